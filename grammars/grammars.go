@@ -1,0 +1,47 @@
+// Package grammars embeds the description of each built-in grammar: where its
+// source comes from and which files it parses.
+package grammars
+
+import (
+	"embed"
+	"encoding/json"
+	"fmt"
+	"sync"
+)
+
+//go:embed */grammar.json
+var folders embed.FS
+
+// Spec is one grammar.json.
+type Spec struct {
+	Name string `json:"-"` // the folder's name
+
+	Package   string `json:"package"` // on npm, from the grammar's makers
+	Version   string `json:"version"`
+	Integrity string `json:"integrity"` // of the package's tarball
+	Source    string `json:"source"`    // the folder in it that holds parser.c
+
+	Extensions   []string `json:"extensions"`
+	Filenames    []string `json:"filenames"`
+	Interpreters []string `json:"interpreters"` // named by a shebang line, less any version
+}
+
+// All returns every grammar, sorted by name. The caller must not change them.
+var All = sync.OnceValue(func() []Spec {
+	entries, err := folders.ReadDir(".")
+	if err != nil {
+		panic(err)
+	}
+	specs := make([]Spec, len(entries))
+	for i, entry := range entries {
+		specs[i].Name = entry.Name()
+		data, err := folders.ReadFile(entry.Name() + "/grammar.json")
+		if err == nil {
+			err = json.Unmarshal(data, &specs[i])
+		}
+		if err != nil {
+			panic(fmt.Errorf("embedded grammar %s: %w", entry.Name(), err))
+		}
+	}
+	return specs
+})
