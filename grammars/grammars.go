@@ -12,14 +12,23 @@ import (
 //go:embed */grammar.json
 var folders embed.FS
 
+// Pin names C sources in one release of an npm package.
+type Pin struct {
+	Package   string `json:"package"` // from the sources' own makers
+	Version   string `json:"version"`
+	Integrity string `json:"integrity"` // of the package's tarball
+	Source    string `json:"source"`    // the folder in it; for a grammar, that of parser.c
+}
+
 // Spec is one grammar.json.
 type Spec struct {
 	Name string `json:"-"` // the folder's name
 
-	Package   string `json:"package"` // on npm, from the grammar's makers
-	Version   string `json:"version"`
-	Integrity string `json:"integrity"` // of the package's tarball
-	Source    string `json:"source"`    // the folder in it that holds parser.c
+	Pin
+
+	// Batch turns the batch driver on. Set it only for a grammar whose trees
+	// equal the stock runtime's on real code.
+	Batch bool `json:"batch"`
 
 	Extensions   []string `json:"extensions"`
 	Filenames    []string `json:"filenames"`
