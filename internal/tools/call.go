@@ -24,6 +24,8 @@ type Request struct {
 	Tool string
 	// Args is JSON as the caller sent it. It may be empty.
 	Args []byte
+	// JSON makes JSON the format unless Args name one.
+	JSON bool
 	// Progress, if set, hears how long work is going. total is 0 when unknown.
 	Progress func(done, total int, message string)
 }
@@ -31,6 +33,7 @@ type Request struct {
 // Response is a call's one block of text.
 type Response struct {
 	Text   string
+	JSON   bool
 	Status Status
 }
 
@@ -81,7 +84,7 @@ func (h *Host) Call(ctx context.Context, request Request) (response Response) {
 			// The cause may quote source, so only the stack is logged.
 			h.log.Error("a tool panicked", "tool", request.Tool, "stack", string(debug.Stack()))
 			bug := failure.New(failure.Internal, "%s failed because of a bug in Tenon: %v", request.Tool, cause)
-			response = Response{c.renderFailure(bug), Failed}
+			response = c.fail(bug, Failed)
 		}
 		if c.tool != nil {
 			h.usage.record(c.tool.Name, response, time.Since(started))
@@ -89,25 +92,29 @@ func (h *Host) Call(ctx context.Context, request Request) (response Response) {
 	}()
 	leave, err := h.enter()
 	if err != nil {
-		return Response{c.renderFailure(failure.From(err)), Failed}
+		return c.fail(err, Failed)
 	}
 	defer leave()
 
 	args, err := c.accept(request)
 	if err != nil {
-		return Response{c.renderFailure(failure.From(err)), Misused}
+		return c.fail(err, Misused)
 	}
 	if response, err = c.run(ctx, args); err != nil {
-		return Response{c.renderFailure(failure.From(err)), Failed}
+		return c.fail(err, Failed)
 	}
 	return response
+}
+
+func (c *Call) fail(err error, status Status) Response {
+	return Response{Text: c.renderFailure(failure.From(err)), JSON: c.json, Status: status}
 }
 
 // accept finds the tool and coerces the arguments.
 func (c *Call) accept(request Request) (map[string]any, error) {
 	given, err := parseArguments(request.Args)
 	common, _ := coerce(CommonArgs, given, "") // its errors come again below
-	c.json = common["format"] == "json"
+	c.json = common["format"] == "json" || request.JSON && common["format"] == nil
 	if c.tool = c.Host.tool(request.Tool); c.tool == nil {
 		return nil, c.Host.noSuchTool(request.Tool)
 	}
@@ -146,6 +153,9 @@ func (c *Call) run(ctx context.Context, args map[string]any) (Response, error) {
 		return Response{}, err
 	}
 
+	if ctx.Err() != nil {
+		return Response{}, failure.New(failure.Cancelled, "the call was cancelled before it began")
+	}
 	timeout := cmp.Or(c.tool.Timeout, defaultTimeout)
 	ctx, cancel := context.WithTimeout(ctx, timeout)
 	defer cancel()
@@ -156,7 +166,7 @@ func (c *Call) run(ctx context.Context, args map[string]any) (Response, error) {
 		}
 		return Response{}, err
 	}
-	response := Response{}
+	response := Response{JSON: c.json}
 	if reply.Failed {
 		response.Status = Negative
 	}

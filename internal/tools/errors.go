@@ -10,6 +10,11 @@ import (
 	"tenon/internal/failure"
 )
 
+// FailureJSON words a failure that came before any call, as a call's would be.
+func FailureJSON(f *failure.Error) string {
+	return (&Call{Host: &Host{}, json: true, budget: defaultBudget}).renderFailure(f)
+}
+
 // renderFailure words a failure in the call's format. Its details share the
 // budget: lists are cut and say so, and other values that do not fit are left out.
 func (c *Call) renderFailure(f *failure.Error) string {

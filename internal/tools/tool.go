@@ -62,10 +62,13 @@ type Arg struct {
 	// Aliases are other names that are accepted but not advertised.
 	Aliases []string
 	// Positional arguments are typed without a flag, in the order of definition.
-	// A list takes all the words that remain.
+	// A list takes all the words that remain. Positional Objects let a person
+	// type one entry, with its Fields as the command's own words and flags.
 	Positional bool
 	// Path marks paths and targets: an absolute one selects the root that holds it.
 	Path bool
+	// Multiline gives the command line a --NAME-file flag too.
+	Multiline bool
 	// Unlisted keeps a rarely needed argument out of the schema. It is still
 	// accepted and documented.
 	Unlisted bool

@@ -38,7 +38,8 @@ func Scripts(t *testing.T, pattern string) {
 		t.Fatalf("no scripts match %s (%v)", pattern, err)
 	}
 	for _, file := range files {
-		t.Run(strings.TrimSuffix(filepath.Base(file), ".txtar"), func(t *testing.T) { runScript(t, file) })
+		name := filepath.Base(filepath.Dir(file)) + "/" + strings.TrimSuffix(filepath.Base(file), ".txtar")
+		t.Run(name, func(t *testing.T) { runScript(t, file) })
 	}
 }
 

@@ -1,0 +1,105 @@
+package cli
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"tenon/internal/failure"
+	"tenon/internal/tools"
+)
+
+func (a *app) callCommand() *cobra.Command {
+	var names []string
+	for _, tool := range tools.Catalogue() {
+		names = append(names, tool.Name)
+	}
+	return &cobra.Command{
+		Use:       "call TOOL [JSON|-]",
+		Short:     "Call any tool with the arguments that an MCP client would send",
+		Example:   "  tenon call read '{\"targets\": [\"Client.Close\"]}'\n  tenon call edit - < edits.json",
+		Args:      cobra.RangeArgs(1, 2),
+		ValidArgs: names,
+		RunE: func(command *cobra.Command, words []string) error {
+			args := []byte(strings.Join(words[1:], ""))
+			if string(args) == "-" {
+				var err error
+				if args, err = a.readInput(command.Context()); err != nil {
+					return err
+				}
+			}
+			return a.call(command.Context(), words[0], args)
+		},
+	}
+}
+
+func (a *app) indexCommand() *cobra.Command {
+	var force bool
+	command := &cobra.Command{
+		Use:   "index [DIR]",
+		Short: "Build or refresh the index now; the tools otherwise do so when they need it",
+		Args:  cobra.MaximumNArgs(1),
+		RunE: func(command *cobra.Command, dirs []string) error {
+			a.options.Workspaces = append(dirs, a.options.Workspaces...)
+			return a.call(command.Context(), "admin", fmt.Appendf(nil, `{"action":"reindex","force":%t}`, force))
+		},
+	}
+	command.Flags().BoolVar(&force, "force", false, "discard the index and parse every file again")
+	return command
+}
+
+// readInput reads all of standard input, unless a signal comes first.
+func (a *app) readInput(ctx context.Context) ([]byte, error) {
+	var data []byte
+	done := make(chan error, 1)
+	go func() {
+		var err error
+		data, err = io.ReadAll(a.stdin)
+		done <- err
+	}()
+	select {
+	case <-ctx.Done():
+		return nil, failure.New(failure.Cancelled, "interrupted")
+	case err := <-done:
+		if err != nil {
+			return nil, failure.New(failure.IO, "reading standard input: %w", err)
+		}
+		return data, nil
+	}
+}
+
+// call runs one tool and prints its reply.
+func (a *app) call(ctx context.Context, tool string, args []byte) error {
+	host, err := a.openHost()
+	if err != nil {
+		return err
+	}
+	defer a.closeHost(host)
+	request := tools.Request{Tool: tool, Args: args, JSON: a.json}
+	line := newStatusLine(a.stderr)
+	if line != nil {
+		request.Progress = line.show
+	}
+	response := host.Call(ctx, request)
+	line.clear()
+
+	out := a.stdout
+	if response.IsError() && !response.JSON {
+		out = a.stderr
+	}
+	if _, err := fmt.Fprintln(out, strings.TrimSuffix(response.Text, "\n")); err != nil {
+		return failure.New(failure.IO, "printing the reply: %w", err)
+	}
+	switch response.Status {
+	case tools.Done:
+		a.status = exitDone
+	case tools.Misused:
+		a.status = exitUsage
+	default:
+		a.status = exitFailed
+	}
+	return nil
+}
