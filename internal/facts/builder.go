@@ -19,7 +19,7 @@ type Builder struct {
 	Package, Condition string
 
 	tree    *syntax.Tree
-	file    File
+	file    *File
 	drafts  []*Draft
 	spare   []Draft // allocated in chunks, so that a *Draft stays valid
 	names   map[string]uint32
@@ -44,7 +44,7 @@ func NewBuilder(tree *syntax.Tree) *Builder {
 	return &Builder{
 		Scope: FileScope,
 		tree:  tree,
-		file: File{
+		file: &File{
 			Scopes:    make([]Scope, 2),
 			Exprs:     make([]Expr, 1, 1+nodes/3),
 			Names:     []string{""},
@@ -160,10 +160,9 @@ func (b *Builder) Finish() *File {
 		}
 		f.Decls[d.ID] = d.Decl
 	}
-	f.Names = b.file.Names
 	f.Outline = b.outline(f.Decls)
 	f.prune()
-	return &f
+	return f
 }
 
 // outline orders the listed declarations and points decls at their entries.

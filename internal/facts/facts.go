@@ -4,6 +4,8 @@
 // on its path or on other files, and are immutable once built.
 package facts
 
+import "sync/atomic"
+
 // FormatVersion changes with the meaning or the encoding of facts.
 const FormatVersion = 1
 
@@ -35,6 +37,7 @@ type File struct {
 	Condition string
 
 	arguments []ExprID // runs of a count and that many expressions
+	tables    atomic.Pointer[tables]
 }
 
 // Decl binds a name. It also stands for a function, function type or type that
@@ -159,5 +162,5 @@ type ImportSite struct {
 
 // Footprint estimates the bytes of memory that f holds beyond its outline.
 func (f *File) Footprint() int {
-	return 104*len(f.Decls) + 12*len(f.Scopes) + 24*len(f.Exprs) + 4*len(f.arguments) + 28*len(f.Names) + 64*len(f.Imports)
+	return 150*len(f.Decls) + 12*len(f.Scopes) + 28*len(f.Exprs) + 4*len(f.arguments) + 28*len(f.Names) + 64*len(f.Imports)
 }

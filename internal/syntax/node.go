@@ -33,6 +33,9 @@ func (n Node) Kind() string {
 	return n.tree.Grammar.Kinds[n.record().Kind].Name
 }
 
+// KindIndex returns the index of the node's type in [Grammar.Kinds].
+func (n Node) KindIndex() int { return int(n.record().Kind) }
+
 // Field returns the name of the field that n fills in its parent, or "".
 func (n Node) Field() string {
 	if n.tree == nil {

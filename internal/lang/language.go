@@ -1,0 +1,47 @@
+// Package lang is what a language supplies, and the terms in which it does: an
+// extractor from trees to facts, and the rules by which its names are resolved.
+// Each language is a package below this one.
+package lang
+
+import (
+	"io/fs"
+
+	"tenon/internal/facts"
+	"tenon/internal/syntax"
+)
+
+// Language describes one language. It is immutable.
+type Language struct {
+	// Name is also the name of its grammar, which says what files it parses.
+	Name string
+	// Version changes whenever the same bytes would give other facts.
+	Version int
+	// Family is shared by the languages whose files refer to each other.
+	Family *Family
+
+	// Claims, if set, takes a file that the patterns give to no grammar, or to
+	// this one and others. It gets the file's text.
+	Claims func(path string, source []byte) bool
+	// MayClaim, if set, says which unmatched paths Claims should see.
+	MayClaim func(path string) bool
+	// Prepare, if set, returns a copy of source, of the same length, that the
+	// grammar parses better; or source itself.
+	Prepare func(source []byte) []byte
+	// Extract reports everything under root, which may hold syntax errors.
+	Extract func(b *facts.Builder, root syntax.Node)
+	// Flow gives the node kinds that branch, from which metrics are counted.
+	Flow map[string]Flow
+	// IsTest reports whether the language's conventions make path a test file.
+	IsTest func(path string) bool
+}
+
+// Family is a set of languages that resolve names together.
+type Family struct {
+	// NewRules returns the rules for one snapshot of a workspace. They are never
+	// called concurrently, and may keep what they work out from files and facts.
+	NewRules func(r Resolver) Rules
+	// Prelude declares, in the language itself, the parts of its standard library
+	// that hand workspace types back, such as containers. See [Resolver.Prelude].
+	// A file's name may end in ".txt", so that other tools leave it alone.
+	Prelude fs.FS
+}

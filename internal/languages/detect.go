@@ -1,0 +1,94 @@
+package languages
+
+import (
+	"bytes"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"tenon/grammars"
+	"tenon/internal/lang"
+)
+
+// patterns maps what a file's name or shebang says to the languages that it fits.
+type patterns struct {
+	extensions, filenames, interpreters map[string][]*lang.Language
+}
+
+var known = sync.OnceValue(func() patterns {
+	p := patterns{map[string][]*lang.Language{}, map[string][]*lang.Language{}, map[string][]*lang.Language{}}
+	for _, language := range All {
+		spec := grammars.All()[slices.IndexFunc(grammars.All(), func(s grammars.Spec) bool { return s.Name == language.Name })]
+		add := func(table map[string][]*lang.Language, keys []string) {
+			for _, key := range keys {
+				table[key] = append(table[key], language)
+			}
+		}
+		add(p.extensions, spec.Extensions)
+		add(p.filenames, spec.Filenames)
+		add(p.interpreters, spec.Interpreters)
+	}
+	return p
+})
+
+// ByName returns the languages that a file's name alone fits.
+func ByName(file string) []*lang.Language {
+	if fits := known().filenames[path.Base(file)]; fits != nil {
+		return fits
+	}
+	return known().extensions[strings.ToLower(path.Ext(file))]
+}
+
+// Detect returns the language of a file with the given decoded text, or nil. The
+// name decides, else a shebang line. Where the name fits no language, the start
+// of the text is enough.
+func Detect(file string, source []byte) *lang.Language {
+	fits := ByName(file)
+	if fits == nil {
+		fits = known().interpreters[interpreter(source)]
+	}
+	if len(fits) == 1 {
+		return fits[0]
+	}
+	for _, language := range All {
+		eligible := slices.Contains(fits, language) || fits == nil && language.MayClaim != nil && language.MayClaim(file)
+		if eligible && language.Claims != nil && language.Claims(file, source) {
+			return language
+		}
+	}
+	if fits == nil {
+		return nil
+	}
+	return fits[0]
+}
+
+// interpreter returns the program that a shebang line runs, less its version.
+func interpreter(source []byte) string {
+	rest, ok := bytes.CutPrefix(source[:min(len(source), 256)], []byte("#!"))
+	if !ok {
+		return ""
+	}
+	line, _, _ := strings.Cut(string(rest), "\n")
+	for word := range strings.FieldsSeq(line) {
+		if name := path.Base(word); name != "env" && !strings.HasPrefix(word, "-") && !strings.Contains(word, "=") {
+			return strings.TrimRight(name, "0123456789.")
+		}
+	}
+	return ""
+}
+
+// IsTest reports whether a file holds tests or their fixtures, by the conventions
+// of its language, which may be nil, or by the folder that it is in.
+func IsTest(language *lang.Language, file string) bool {
+	if language != nil && language.IsTest != nil && language.IsTest(file) {
+		return true
+	}
+	for folder := range strings.SplitSeq(path.Dir(file), "/") {
+		switch folder {
+		case "test", "tests", "testdata", "__tests__", "__mocks__":
+			return true
+		}
+	}
+	return false
+}
