@@ -27,12 +27,12 @@ type Settings struct {
 const (
 	defaultParseLimitMB = 8
 	maxParseLimitMB     = 64
-	defaultJournalDays  = 30
+	defaultJournalHours = 24
 )
 
 // Default returns the settings that hold when nothing is configured.
 func Default() Settings {
-	return Settings{ParseLimit: defaultParseLimitMB << 20, JournalExpiry: defaultJournalDays * 24 * time.Hour, Watch: true}
+	return Settings{ParseLimit: defaultParseLimitMB << 20, JournalExpiry: defaultJournalHours * time.Hour, Watch: true}
 }
 
 // Load reads the environment and the project file in the folder root. After an error the
@@ -68,7 +68,7 @@ func (s *Settings) readEnvironment() error {
 		return fallback
 	}
 	s.ParseLimit = int64(number("TENON_PARSE_LIMIT_MB", defaultParseLimitMB, maxParseLimitMB) * (1 << 20))
-	s.JournalExpiry = time.Duration(number("TENON_JOURNAL_DAYS", defaultJournalDays, 36500) * float64(24*time.Hour))
+	s.JournalExpiry = time.Duration(number("TENON_JOURNAL_HOURS", defaultJournalHours, 876000) * float64(time.Hour))
 	switch value := os.Getenv("TENON_WATCH"); value {
 	case "", "on":
 	case "off":
