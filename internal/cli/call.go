@@ -73,6 +73,7 @@ func (a *app) readInput(ctx context.Context) ([]byte, error) {
 
 // call runs one tool and prints its reply.
 func (a *app) call(ctx context.Context, tool string, args []byte) error {
+	a.options.Once = true
 	host, err := a.openHost()
 	if err != nil {
 		return err

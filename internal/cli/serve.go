@@ -36,6 +36,7 @@ func (a *app) serve(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
+	host.StartIndexing()
 	a.log.Info("serving MCP on stdio", "version", tools.Version(), "tools", len(host.Tools()))
 	if err := mcpserver.ServeStdio(ctx, host, a.stdin, a.stdout, a.log); err != nil {
 		return failure.From(err) // closing the host would wait for stuck calls

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime/debug"
 	"slices"
@@ -11,12 +12,15 @@ import (
 	"time"
 
 	"tenon/internal/failure"
+	"tenon/internal/index"
 	"tenon/internal/secret"
 )
 
 const (
 	defaultTimeout   = 2 * time.Minute
 	progressInterval = 100 * time.Millisecond
+	// maxTries is how often a question is put when files change under it.
+	maxTries = 4
 )
 
 // Request is one tool call, from any front end.
@@ -66,8 +70,8 @@ type Call struct {
 
 	workspace   *Workspace
 	noWorkspace error
-	// snapshotID identifies the snapshot that the handler read, if it read one.
-	snapshotID string
+	// basis, if set, identifies the files that the answer rests on.
+	basis func() string
 
 	mu           sync.Mutex // guards what follows
 	limits       []string
@@ -157,13 +161,24 @@ func (c *Call) run(ctx context.Context, args map[string]any) (Response, error) {
 		return Response{}, failure.New(failure.Cancelled, "the call was cancelled before it began")
 	}
 	timeout := cmp.Or(c.tool.Timeout, defaultTimeout)
-	ctx, cancel := context.WithTimeout(ctx, timeout)
-	defer cancel()
+	if !c.Host.options.Once {
+		var cancel context.CancelFunc
+		ctx, cancel = context.WithTimeout(ctx, timeout)
+		defer cancel()
+	}
+	response, err := c.answer(ctx, handle)
+	for try := 1; try < maxTries && c.tool.Effect == Reads && errors.Is(err, index.ErrChanged); try++ {
+		response, err = c.answer(ctx, handle)
+	}
+	if errors.Is(err, context.DeadlineExceeded) && ctx.Err() != nil {
+		err = failure.New(failure.Timeout, "%s did not finish in time (at most %s); narrow the request, or try again", c.tool.Name, timeout)
+	}
+	return response, err
+}
+
+func (c *Call) answer(ctx context.Context, handle bound) (Response, error) {
 	reply, err := handle(ctx, c)
 	if err != nil {
-		if known := failure.From(err); known.Code == failure.Timeout && known.Message == context.DeadlineExceeded.Error() {
-			err = failure.New(failure.Timeout, "%s did not finish in time (at most %s); narrow the request, or try again", c.tool.Name, timeout)
-		}
 		return Response{}, err
 	}
 	response := Response{JSON: c.json}

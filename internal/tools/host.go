@@ -27,6 +27,9 @@ type Options struct {
 	Profiles []string
 	Dirs     config.Dirs
 	NoMask   bool
+	// Once says that the process makes one call, for someone who can interrupt
+	// it: the call has no timeout, and waits for the whole index.
+	Once bool
 	// IdleAfter is how long the host waits without a call before it gives its
 	// memory back. Zero means five minutes.
 	IdleAfter time.Duration

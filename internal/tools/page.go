@@ -78,7 +78,10 @@ func (p *page) reach(index int) (Divisible, error) {
 // everything before it.
 func (p *page) state() digest {
 	sum := sha256.New()
-	fmt.Fprintln(sum, p.call.snapshotID, p.total)
+	fmt.Fprintln(sum, p.total)
+	if p.call.basis != nil {
+		fmt.Fprintln(sum, p.call.basis())
+	}
 	for index, item := range p.reached[:p.end.item+1] {
 		parts := item.Parts
 		if index == p.end.item {

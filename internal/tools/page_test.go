@@ -89,7 +89,7 @@ func TestACutListSaysHowManyAndRepeatsItsHeadings(t *testing.T) {
 func TestACursorIsBoundToItsQueryAndItsAnswer(t *testing.T) {
 	items, snapshot := numbered(73), "one"
 	run := func(_ context.Context, c *Call) (*Reply, error) {
-		c.snapshotID = snapshot
+		c.basis = func() string { return snapshot }
 		return Paged(List("callers", items, line)), nil
 	}
 	cursor := cursorInText.FindStringSubmatch(callProbe(probe(t, Options{}, Reads, run), map[string]any{"query": "a", "budget": 300}).Text)[1]

@@ -1,0 +1,146 @@
+package target
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/index"
+)
+
+// query is a selector, read leniently: "Client::Close", "(*Client).Close",
+// "rpc.Client.Close" and "Close()" all fit the method Close of Client.
+type query struct {
+	written string
+	// name is the selector less its rank, in normal form.
+	name string
+	// rank is n of "@n", or 0.
+	rank int
+}
+
+var (
+	rankSuffix = regexp.MustCompile(`.(@[1-9]\d{0,8})$`)
+	goReceiver = regexp.MustCompile(`\(\*?([^()]+)\)\.`)
+	normalForm = strings.NewReplacer("::", ".", " ", "")
+)
+
+func newQuery(selector string) query {
+	q := query{written: selector}
+	if m := rankSuffix.FindStringSubmatch(selector); m != nil {
+		q.rank, _ = strconv.Atoi(m[1][1:])
+		selector = strings.TrimSuffix(selector, m[1])
+	}
+	q.name = normalForm.Replace(goReceiver.ReplaceAllString(selector, "$1."))
+	return q
+}
+
+// match is a symbol that fits a query.
+type match struct {
+	file    *index.File
+	outline *facts.Outline
+	symbol  int
+	// whole says that the query gave all of the qualified name.
+	whole bool
+}
+
+func (m match) declared() *facts.Symbol { return &m.outline.Symbols[m.symbol] }
+
+func (q query) inFile(file *index.File, outline *facts.Outline) []match {
+	var found []match
+	ranks := map[string]int{}
+	for i := range outline.Symbols {
+		symbol := &outline.Symbols[i]
+		if !strings.Contains(q.written, symbol.Name) && !strings.Contains(q.name, normalForm.Replace(symbol.Name)) {
+			continue
+		}
+		qualified := outline.Qualified(i)
+		ranks[qualified]++
+		// A name may itself look like a rank or a receiver, so the literal reading comes first.
+		literal := q.written == qualified || q.written == qualified+symbol.Overload || q.written == qualified+"@"+strconv.Itoa(ranks[qualified])
+		fits, whole := q.fits(normalForm.Replace(qualified), symbol, file)
+		if literal || fits && (q.rank == 0 || q.rank == ranks[qualified]) {
+			found = append(found, match{file, outline, i, whole || literal})
+		}
+	}
+	return found
+}
+
+func (q query) fits(qualified string, symbol *facts.Symbol, file *index.File) (fits, whole bool) {
+	parameters := normalForm.Replace(symbol.Overload)
+	if parameters == "" && symbol.Kind.IsCallable() {
+		parameters = "()"
+	}
+	for _, name := range []string{q.name, strings.TrimSuffix(q.name, parameters)} {
+		if prefix, ok := strings.CutSuffix(name, "."+qualified); name == qualified || ok && namesModule(prefix, file) {
+			return true, true
+		}
+		fits = fits || endsWith(qualified, name)
+	}
+	return fits, false
+}
+
+// endsWith reports whether the last parts of a dotted name are tail.
+func endsWith(name, tail string) bool { return strings.HasSuffix("."+name, "."+tail) }
+
+// namesModule reports whether prefix is the end of a file's package, folder or own name.
+func namesModule(prefix string, file *index.File) bool {
+	dotted := strings.ReplaceAll(strings.TrimSuffix(file.Path, path.Ext(file.Path)), "/", ".")
+	folder := strings.ReplaceAll(path.Dir(file.Path), "/", ".")
+	return prefix != "" && (endsWith(normalForm.Replace(file.Package()), prefix) || endsWith(dotted, prefix) || endsWith(folder, prefix))
+}
+
+// lastName returns the symbol's own name, as far as the query shows it.
+func (q query) lastName() string {
+	name := q.name
+	if open := strings.IndexByte(name, '('); open > 0 {
+		name = name[:open]
+	}
+	return name[strings.LastIndexByte(name, '.')+1:]
+}
+
+func (q query) inFiles(s *index.Snapshot, files []*index.File) ([]match, error) {
+	var found []match
+	for _, file := range files {
+		if !q.mayFit(file.Roster()) {
+			continue
+		}
+		outline, err := s.Outline(file)
+		if err != nil {
+			return nil, err
+		}
+		found = append(found, q.inFile(file, outline)...)
+	}
+	return found, nil
+}
+
+// mayFit spares loading the outlines of files that lack the name.
+func (q query) mayFit(roster *index.Roster) bool {
+	name := q.lastName()
+	return name != "" && (strings.Contains(roster.Names, name+"\n") || strings.Contains(roster.Names, name+"(") || strings.Contains(roster.Names, "\n"+q.written+"\n"))
+}
+
+// principal reduces the declarations of one thing to the main one: a type with
+// its constructors and impl blocks, or a function with its prototypes.
+func principal(found []match) []match {
+	secondary := func(m match) bool {
+		s := m.declared()
+		return s.Kind == facts.Impl || s.Kind == facts.Constructor && !m.whole || s.Flags.Has(facts.Forward)
+	}
+	mains := slices.DeleteFunc(slices.Clone(found), secondary)
+	if len(mains) != 1 {
+		return found
+	}
+	main := mains[0]
+	for _, other := range found {
+		m, o := main.declared(), other.declared()
+		partOfType := m.Kind.IsType() && (o.Kind == facts.Impl || o.Kind == facts.Constructor)
+		prototype := other.outline.Qualified(other.symbol) == main.outline.Qualified(main.symbol) && o.Overload == m.Overload
+		if !partOfType && !prototype {
+			return found
+		}
+	}
+	return mains
+}

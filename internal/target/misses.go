@@ -1,0 +1,201 @@
+package target
+
+import (
+	"bytes"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/failure"
+	"tenon/internal/index"
+	"tenon/internal/languages"
+	"tenon/internal/text"
+)
+
+const (
+	maxNear       = 5
+	maxCandidates = 20
+	// maxTroubleBytes bounds the search for a missing name in files that did not parse.
+	maxTroubleBytes = 32 << 20
+)
+
+func outlineOf(path string) map[string]any {
+	return map[string]any{"targets": []string{path}, "view": "outline"}
+}
+
+func ambiguous(written string, files []string, symbols []match) error {
+	count := len(files) + len(symbols)
+	isTest := func(m match) bool { return languages.IsTest(languages.Named(m.file.Language), m.file.Path) }
+	slices.SortStableFunc(symbols, func(a, b match) int { return rankOf(isTest(a)) - rankOf(isTest(b)) })
+	candidates := files[:min(len(files), maxCandidates)]
+	for _, m := range symbols[:min(len(symbols), maxCandidates-len(candidates))] {
+		candidates = append(candidates, Symbol(m.file.Path, m.outline.Selector(m.symbol)))
+	}
+	if count == len(candidates) {
+		return failure.New(failure.Ambiguous, "%s has %d matches; pass one of the candidates", written, count).With("candidates", candidates)
+	}
+	search := map[string]any{"query": written}
+	if len(symbols) == 0 {
+		search["kind"] = "file"
+	}
+	return failure.New(failure.Ambiguous, "%s has %d matches, of which %d are listed; add its owner or its file", written, count, len(candidates)).
+		With("candidates", candidates).Then("find", search)
+}
+
+func rankOf(later bool) int {
+	if later {
+		return 1
+	}
+	return 0
+}
+
+func withNear(miss *failure.Error, near []string) *failure.Error {
+	return miss.With("near", near[:min(len(near), maxNear)])
+}
+
+func noSuchPath(s *index.Snapshot, t Target) error {
+	near := nearPaths(s, t.Path)
+	for i := range near {
+		near[i] += t.suffix
+	}
+	return withNear(failure.New(failure.NotFound, "%s does not exist", t.Path), near)
+}
+
+// nearPaths returns the files and folders with the same or a similar last
+// element, those most like the whole path first.
+func nearPaths(s *index.Snapshot, missing string) []string {
+	byName, seen := map[string][]string{}, map[string]bool{}
+	var names []string
+	for _, file := range s.Files() {
+		for p := file.Path; p != "." && !seen[p]; p = path.Dir(p) {
+			name := path.Base(p)
+			if seen[p] = true; byName[name] == nil {
+				names = append(names, name)
+			}
+			byName[name] = append(byName[name], p)
+		}
+	}
+	near := byName[path.Base(missing)]
+	if near == nil {
+		for _, name := range text.Nearest(path.Base(missing), slices.Values(names), maxNear) {
+			near = append(near, byName[name]...)
+		}
+	}
+	distances := map[string]int{}
+	for _, p := range near {
+		if !strings.HasSuffix(p, "/"+missing) {
+			distances[p] = 1 + text.Distance(missing, p, 30)
+		}
+	}
+	slices.SortStableFunc(near, func(a, b string) int { return distances[a] - distances[b] })
+	return near
+}
+
+// parseTrouble ends a message about a symbol that a syntax error may have hidden.
+func parseTrouble(file *index.File) string {
+	if file.Status != index.Partial {
+		return ""
+	}
+	return ", but the file was only partly parsed (" + file.Detail + "), which may hide it"
+}
+
+func noSuchSymbolIn(p *Place, outline *facts.Outline, selector string) error {
+	q := newQuery(selector)
+	near := nearSymbols(p.Snapshot, []*index.File{p.File}, q)
+	// It may have moved to another file.
+	if elsewhere, err := q.inFiles(p.Snapshot, p.Snapshot.Files()); err == nil && len(elsewhere) <= maxNear {
+		var moved []string
+		for _, m := range elsewhere {
+			moved = append(moved, Symbol(m.file.Path, m.outline.Selector(m.symbol)))
+		}
+		near = append(moved, near...)
+	}
+	miss := withNear(failure.New(failure.NotFound, "%s declares no %s%s", p.Path, selector, parseTrouble(p.File)), near)
+	if len(near) == 0 && len(outline.Symbols) > 0 {
+		miss = miss.Then("read", outlineOf(p.Path))
+	}
+	return miss
+}
+
+func noSuchName(s *index.Snapshot, folder, selector string) error {
+	q, files := newQuery(selector), s.Under(folder)
+	near := nearSymbols(s, files, q)
+	what := "no symbol in " + folder
+	if folder == "." {
+		what = "no symbol or file"
+		if paths := nearPaths(s, selector); len(paths) > 0 && path.Ext(paths[0]) == path.Ext(selector) && path.Ext(selector) != "" {
+			near = paths
+		} else {
+			near = append(near, paths...)
+		}
+	}
+	miss := withNear(failure.New(failure.NotFound, "%s is named %s%s", what, selector, hidingPlaces(s, files, q.lastName())), near)
+	if len(near) == 0 && q.lastName() != "" {
+		miss = miss.Then("find", map[string]any{"query": q.lastName(), "kind": "text"})
+	}
+	return miss
+}
+
+// hidingPlaces ends a message with the code that holds name but was not fully parsed.
+func hidingPlaces(s *index.Snapshot, files []*index.File, name string) string {
+	var places []string
+	var searched int64
+	for _, file := range files {
+		if file.Status != index.Partial && file.Status != index.Failed && file.Status != index.TooLarge {
+			continue
+		}
+		if searched += file.Size; searched > maxTroubleBytes || len(places) == 3 {
+			break
+		}
+		if document, err := s.Document(file); err == nil && bytes.Contains(document.Text, []byte(name)) {
+			places = append(places, fmt.Sprintf("%s (%s)", file.Path, file.Detail))
+		}
+	}
+	if places == nil {
+		return ""
+	}
+	return ", but the name occurs in code that was not fully parsed: " + strings.Join(places, ", ")
+}
+
+// nearSymbols returns the targets of symbols whose own name is like the query's,
+// those most like the whole query first.
+func nearSymbols(s *index.Snapshot, files []*index.File, q query) []string {
+	names := text.Nearest(q.lastName(), func(yield func(string) bool) {
+		for _, file := range files {
+			for name := range strings.FieldsFuncSeq(file.Roster().Names, func(r rune) bool { return r == '\n' }) {
+				if !yield(name) {
+					return
+				}
+			}
+		}
+	}, maxNear)
+	type candidate struct {
+		file             *index.File
+		symbol, distance int
+	}
+	var candidates []candidate
+	for _, file := range files {
+		roster := file.Roster()
+		if !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(roster.Names, "\n"+name+"\n") }) {
+			continue
+		}
+		for i := range roster.Len() {
+			if name := roster.Name(i); slices.Contains(names, name) {
+				if owner := roster.Owner(i); owner != "" && strings.Contains(q.name, ".") {
+					name = owner + "." + name
+				}
+				candidates = append(candidates, candidate{file, i, text.Distance(q.name, name, 30)})
+			}
+		}
+	}
+	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.distance - b.distance })
+	var near []string
+	for _, c := range candidates[:min(len(candidates), maxNear)] {
+		if outline, err := s.Outline(c.file); err == nil {
+			near = append(near, Symbol(c.file.Path, outline.Selector(c.symbol)))
+		}
+	}
+	return near
+}
