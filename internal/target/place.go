@@ -122,14 +122,15 @@ func At(s *index.Snapshot, file *index.File, symbol int) (*Place, error) {
 	if err != nil {
 		return nil, err
 	}
-	whole, err := indexed(s, file)
+	whole, err := InFile(s, file)
 	if err != nil {
 		return nil, err
 	}
 	return whole.declaration(outline, symbol), nil
 }
 
-func indexed(s *index.Snapshot, file *index.File) (*Place, error) {
+// InFile returns the place of a whole indexed file.
+func InFile(s *index.Snapshot, file *index.File) (*Place, error) {
 	document, err := s.Document(file)
 	if err != nil {
 		return nil, err
@@ -144,7 +145,7 @@ func open(s *index.Snapshot, path string) (*Place, error) {
 		return nil, err
 	}
 	if file := s.File(real); file != nil {
-		return indexed(s, file)
+		return InFile(s, file)
 	}
 	place := &Place{Kind: Folder, Path: real, Snapshot: s, Symbol: facts.NoSymbol}
 	if info, err := s.Root().Stat(real); len(s.Under(real)) > 0 || err == nil && info.IsDir() {

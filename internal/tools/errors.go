@@ -25,8 +25,7 @@ func (c *Call) renderFailure(f *failure.Error) string {
 		limits = append(limits, "some details did not fit the budget")
 	}
 	if c.json {
-		body := append(object{{"code", mustEncode(f.Code)}, {"message", mustEncode(message)}}, details...)
-		o := object{{"error", body.encode()}}
+		o := object{{"error", errorObject(f.Code, message, details).encode()}}
 		c.jsonTail(&o, limits, f.Next)
 		return string(o.encode())
 	}
@@ -35,6 +34,10 @@ func (c *Call) renderFailure(f *failure.Error) string {
 	writeDetails(&w, details)
 	c.textTail(&w, limits, f.Next)
 	return string(w.out)
+}
+
+func errorObject(code failure.Code, message string, details object) object {
+	return append(object{{"code", mustEncode(code)}, {"message", mustEncode(message)}}, details...)
 }
 
 // fitDetails encodes details within room. If one must be left out, so is a

@@ -3,6 +3,7 @@ package tools
 import (
 	"cmp"
 	"errors"
+	"io"
 	"log/slog"
 	"runtime/debug"
 	"slices"
@@ -116,18 +117,20 @@ func (h *Host) rest() {
 	if h.running > 0 || h.closed {
 		return
 	}
-	if err := h.release(false); err != nil {
-		h.log.Warn("releasing idle services", "error", err)
+	for _, value := range h.openServices() {
+		if value, ok := value.(releaser); ok {
+			value.Release()
+		}
 	}
 	debug.FreeOSMemory()
 }
 
-func (h *Host) release(all bool) error {
-	var errs []error
+func (h *Host) openServices() []any {
+	var values []any
 	for _, w := range h.roots.all() {
-		errs = append(errs, w.services.release(all))
+		values = append(values, w.services.latestFirst()...)
 	}
-	return errors.Join(append(errs, h.services.release(all))...)
+	return append(values, h.services.latestFirst()...)
 }
 
 // Close refuses new calls, waits for those that are running, so that no write
@@ -135,6 +138,9 @@ func (h *Host) release(all bool) error {
 func (h *Host) Close() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
+	if h.closed {
+		return nil
+	}
 	h.closed = true
 	for h.running > 0 {
 		h.quiet.Wait()
@@ -142,5 +148,14 @@ func (h *Host) Close() error {
 	if h.idle != nil {
 		h.idle.Stop()
 	}
-	return h.release(true)
+	var errs []error
+	for _, value := range h.openServices() {
+		switch value := value.(type) {
+		case io.Closer:
+			errs = append(errs, value.Close())
+		case releaser:
+			value.Release()
+		}
+	}
+	return errors.Join(errs...)
 }

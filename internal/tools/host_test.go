@@ -42,7 +42,7 @@ func TestServicesOpenOnUseRestWhenIdleAndCloseLast(t *testing.T) {
 			events = append(events, "open data")
 			return resource{"data", &events}, nil
 		}}
-		cache := service[*Workspace, resource]{closeWhenIdle: true, open: func(ctx context.Context, w *Workspace) (resource, error) {
+		cache := service[*Workspace, resource]{open: func(ctx context.Context, w *Workspace) (resource, error) {
 			if _, err := data.of(ctx, w.Host); err != nil {
 				return resource{}, err
 			}
@@ -63,10 +63,10 @@ func TestServicesOpenOnUseRestWhenIdleAndCloseLast(t *testing.T) {
 		callProbe(host, nil)
 		expectEvents("after two long calls", "open data", "open cache")
 		time.Sleep(2 * time.Second)
-		expectEvents("when idle", "close cache", "release data")
+		expectEvents("when idle", "release cache", "release data")
 
 		go callProbe(host, nil)
-		expectEvents("on the next call", "open cache")
+		expectEvents("on the next call")
 		go host.Close()
 		expectEvents("while that call runs")
 		if got := callProbe(host, nil).Text; !strings.HasPrefix(got, "error unavailable") {

@@ -2,8 +2,6 @@ package tools
 
 import (
 	"context"
-	"errors"
-	"io"
 	"slices"
 	"sync"
 )
@@ -11,15 +9,16 @@ import (
 // service is something that is opened on first use and then kept: one for each
 // *Workspace, or one for the *Host. Declare it as a package variable.
 //
-// A value that is an io.Closer is closed with its owner. When the host falls
-// idle, a value with a Release method is asked to drop what it can.
+// When the host falls idle, a value with a Release method is asked to drop what
+// it can. When the host closes, so does a value that is an io.Closer; any other
+// is released.
 type service[Owner serviceOwner, T any] struct {
 	// open must not tie the value's life to ctx, which is one call's. After an
 	// error it is tried again by the next call.
 	open func(ctx context.Context, owner Owner) (T, error)
-	// closeWhenIdle suits a value that holds nothing but caches.
-	closeWhenIdle bool
 }
+
+type releaser interface{ Release() }
 
 type serviceOwner interface{ serviceSet() *serviceSet }
 
@@ -39,9 +38,9 @@ func (s *service[Owner, T]) of(ctx context.Context, owner Owner) (T, error) {
 		if err != nil {
 			return none, err
 		}
-		slot.value, slot.closeWhenIdle = value, s.closeWhenIdle
+		slot.value = value
 		set.mu.Lock()
-		set.opened = append(set.opened, slot)
+		set.opened = append(set.opened, value)
 		set.mu.Unlock()
 	}
 	return slot.value.(T), nil
@@ -52,13 +51,12 @@ type serviceSet struct {
 	mu    sync.Mutex
 	slots map[any]*serviceSlot
 	// opened is in order of opening, so a service follows those that it uses.
-	opened []*serviceSlot
+	opened []any
 }
 
 type serviceSlot struct {
-	lock          chan struct{}
-	value         any
-	closeWhenIdle bool
+	lock  chan struct{}
+	value any
 }
 
 func (s *serviceSet) slot(key any) *serviceSlot {
@@ -73,21 +71,11 @@ func (s *serviceSet) slot(key any) *serviceSlot {
 	return s.slots[key]
 }
 
-// release closes every service, or only what idleness allows. No call may be running.
-func (s *serviceSet) release(all bool) error {
+// latestFirst returns the open services, each before those that it uses.
+func (s *serviceSet) latestFirst() []any {
 	s.mu.Lock()
 	defer s.mu.Unlock()
-	var errs []error
-	for _, slot := range slices.Backward(s.opened) {
-		if all || slot.closeWhenIdle {
-			if closer, ok := slot.value.(io.Closer); ok {
-				errs = append(errs, closer.Close())
-			}
-			slot.value = nil
-		} else if releaser, ok := slot.value.(interface{ Release() }); ok {
-			releaser.Release()
-		}
-	}
-	s.opened = slices.DeleteFunc(s.opened, func(slot *serviceSlot) bool { return slot.value == nil })
-	return errors.Join(errs...)
+	values := slices.Clone(s.opened)
+	slices.Reverse(values)
+	return values
 }

@@ -1,33 +1,253 @@
 package tools
 
 import (
+	"cmp"
 	"context"
+	"fmt"
+	"maps"
+	"runtime"
+	"slices"
+	"strings"
 	"time"
+
+	"tenon/internal/index"
+	"tenon/internal/sandbox"
 )
 
 var adminTool = define(Tool{
-	Name: "admin", Profile: ProfileAdmin, Effect: Records,
-	Summary: "Server status.",
+	Name: "admin", Profile: ProfileAdmin, Effect: Records, Timeout: time.Hour,
+	Summary: "Check on the server and its index. coverage lists skipped and partly parsed files, with reasons. The index refreshes itself: reindex is rarely needed.",
+	Help: "- `status`: the version, the roots, how far the index has got, and this process's calls. It does not wait for indexing.\n" +
+		"- `reindex`: waits until every file is indexed.\n" +
+		"- `coverage`: the files that are `partial` (syntax errors), `unparsed` (too large, or the parser gave up) or `skipped`, each with its reason.",
 	Args: []Arg{
-		{Name: "action", Enum: []string{"status"}, Default: "status", Positional: true},
+		{Name: "action", Enum: []string{"status", "reindex", "coverage"}, Default: "status", Positional: true, Help: "What to do"},
+		{Name: "path", Path: true, Positional: true, Help: "Limits coverage to a file or folder"},
+		{Name: "force", Type: Bool, Unlisted: true, Help: "Makes reindex discard the index and parse every file again"},
 	},
+	Examples: []string{"admin status", "admin coverage src", "admin reindex --force"},
 }, runAdmin)
 
 type adminArgs struct {
 	Action string `json:"action"`
+	Path   string `json:"path"`
+	Force  bool   `json:"force"`
 }
 
-func runAdmin(_ context.Context, c *Call, _ adminArgs) (*Reply, error) {
-	status := struct {
-		Version string `json:"version"`
-		Uptime  int    `json:"uptime_seconds"`
-	}{Version(), int(time.Since(c.Host.started).Seconds())}
+func runAdmin(ctx context.Context, c *Call, args adminArgs) (*Reply, error) {
+	switch args.Action {
+	case "reindex":
+		return adminReindex(ctx, c, args.Force)
+	case "coverage":
+		return adminCoverage(ctx, c, args.Path)
+	}
+	return adminStatus(ctx, c)
+}
+
+// statusPatience lets a few changed files be caught up with.
+const statusPatience = 200 * time.Millisecond
+
+type serverStatus struct {
+	Version  string        `json:"version"`
+	Platform string        `json:"platform"`
+	Uptime   int           `json:"uptime_seconds"`
+	Profiles []Profile     `json:"profiles"`
+	Masking  bool          `json:"masking"`
+	Roots    []rootStatus  `json:"roots"`
+	Index    *indexStatus  `json:"index,omitempty"`
+	Sandbox  sandbox.Stats `json:"sandbox"`
+	Usage    []toolUsage   `json:"usage"`
+}
+
+type rootStatus struct {
+	Path     string `json:"path"`
+	Writable bool   `json:"writable"`
+}
+
+type indexStatus struct {
+	Root    string `json:"root"`
+	Files   int    `json:"files"`
+	Parsed  int    `json:"parsed"`
+	Partial int    `json:"partial"`
+	// Unparsed files are in a known language; Text files are in none.
+	Unparsed int `json:"unparsed"`
+	Text     int `json:"text"`
+	Pending  int `json:"pending"`
+	Skipped  int `json:"skipped"`
+	Symbols  int `json:"symbols"`
+	index.Stats
+}
+
+func adminStatus(ctx context.Context, c *Call) (*Reply, error) {
+	h := c.Host
+	s := serverStatus{
+		Version: Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH, Uptime: int(time.Since(h.started).Seconds()),
+		Profiles: h.profiles, Masking: c.Masking(), Usage: h.usage.counts(),
+	}
+	for _, w := range h.roots.all() {
+		s.Roots = append(s.Roots, rootStatus{w.Root.Path(), w.Root.Writable()})
+	}
+	// Status is what one asks when things are broken, so it reports that instead of failing.
+	if snapshot, err := c.await(ctx, index.Wait{Patience: statusPatience}); err != nil {
+		c.Limit("%v", err)
+	} else if s.Index, err = describeIndex(ctx, c, c.rely(snapshot)); err != nil {
+		c.Limit("%v", err)
+	}
+	box, err := sandboxService.of(ctx, h)
+	if err != nil {
+		return nil, err
+	}
+	s.Sandbox = box.Stats()
+	return &Reply{Data: s, Text: s.write}, nil
+}
+
+func (s serverStatus) write(w *Writer) {
+	w.Line("tenon %s on %s, up %s, profiles %s", s.Version, s.Platform, time.Duration(s.Uptime)*time.Second, strings.Trim(fmt.Sprint(s.Profiles), "[]"))
+	if !s.Masking {
+		w.Line("secrets are not masked")
+	}
+	for _, root := range s.Roots {
+		w.Line("root: %s%s", root.Path, map[bool]string{false: " (read-only)"}[root.Writable])
+	}
+	if s.Index != nil {
+		s.Index.write(w)
+		w.Line("database: %s (%.1f MB)", s.Index.Database, float64(s.Index.Bytes)/1e6)
+	}
+	if box := s.Sandbox; box.Engine != "" {
+		w.Line("sandbox: %s, %s, %s", box.Engine, Count(int(box.Batch+box.HandedOver+box.Stock), "parse"), Count(int(box.Faults), "fault"))
+	}
+	for _, u := range s.Usage {
+		w.Group("usage:")
+		w.Line("%s: %s, %s, %s", u.Tool, Count(u.Calls, "call"), Count(u.Errors, "error"), Count(u.ReplyBytes, "byte"))
+	}
+}
+
+func describeIndex(ctx context.Context, c *Call, snapshot *index.Snapshot) (*indexStatus, error) {
+	x, err := indexService.of(ctx, c.workspace)
+	if err != nil {
+		return nil, err
+	}
+	n := snapshot.Coverage()
+	s := &indexStatus{
+		Root: snapshot.Root().Path(), Files: n.Files, Parsed: n.Parsed, Partial: n.Partial,
+		Unparsed: n.TooLarge + n.Failed, Text: n.NoLanguage, Pending: n.Pending, Skipped: n.Skipped,
+	}
+	for _, file := range snapshot.Files() {
+		s.Symbols += file.Roster().Len()
+	}
+	if s.Stats, err = x.Stats(ctx); s.Error != "" {
+		c.Limit("the index cannot be saved, so each start parses again: %s", s.Error)
+	}
+	return s, err
+}
+
+func (s *indexStatus) write(w *Writer) {
+	states := []string{fmt.Sprint(s.Parsed, " parsed")}
+	for _, state := range []struct {
+		count int
+		label string
+	}{{s.Partial, "partly parsed"}, {s.Unparsed, "unparsed"}, {s.Text, "plain text"}, {s.Pending, "not indexed yet"}} {
+		if state.count > 0 {
+			states = append(states, fmt.Sprint(state.count, " ", state.label))
+		}
+	}
+	w.Line("index of %s: %s in %s (%s), %d skipped", s.Root, Count(s.Symbols, "symbol"), Count(s.Files, "file"), strings.Join(states, ", "), s.Skipped)
+}
+
+func adminReindex(ctx context.Context, c *Call, force bool) (*Reply, error) {
+	w, err := c.Workspace()
+	if err != nil {
+		return nil, err
+	}
+	x, err := indexService.of(ctx, w)
+	if err == nil && force {
+		err = x.Rebuild(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := c.CompleteSnapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	s, err := describeIndex(ctx, c, snapshot)
+	if err != nil {
+		return nil, err
+	}
+	reply := &Reply{Data: s, Text: s.write}
+	if s.Partial+s.Unparsed > 0 {
+		reply.Then("admin", map[string]any{"action": "coverage"})
+	}
+	return reply, nil
+}
+
+// gap is a file or folder that the index does not know in full.
+type gap struct {
+	File   string `json:"file"`
+	Reason string `json:"reason"`
+	Detail string `json:"detail"`
+	Folder bool   `json:"folder,omitempty"`
+}
+
+func gapList(key string, gaps []gap) Section {
+	return List(key, gaps, func(w *Writer, g gap) {
+		w.Group(key + ":")
+		w.Line("%s%s: %s", g.File, map[bool]string{true: "/"}[g.Folder], g.Detail)
+	})
+}
+
+func adminCoverage(ctx context.Context, c *Call, written string) (*Reply, error) {
+	snapshot, err := c.Snapshot(ctx)
+	if err != nil {
+		return nil, err
+	}
+	path, err := snapshot.Root().Rel(written)
+	if err != nil {
+		return nil, err
+	}
+	var partial, unparsed, skipped []gap
+	var totals struct {
+		Files int `json:"files"`
+		// Languages counts files; "none" is text in no known language.
+		Languages map[string]int `json:"languages"`
+	}
+	totals.Languages = map[string]int{}
+	for _, file := range snapshot.Under(path) {
+		totals.Files++
+		totals.Languages[cmp.Or(file.Language, "none")]++
+		switch g := (gap{File: file.Path, Reason: file.Status.String(), Detail: file.Detail}); {
+		case file.Status == index.Partial:
+			partial = append(partial, g)
+		case file.Status == index.TooLarge || file.Status == index.Failed || file.Status == index.NoLanguage && file.Path == path:
+			unparsed = append(unparsed, g)
+		}
+	}
+	for _, skip := range snapshot.Skipped() {
+		if path == "." || strings.HasPrefix(skip.Path+"/", path+"/") || strings.HasPrefix(path, skip.Path+"/") {
+			skipped = append(skipped, gap{skip.Path, string(skip.Reason), skip.Detail, skip.IsDir})
+		}
+	}
+	if totals.Files+len(skipped) == 0 {
+		if _, err := snapshot.Root().Stat(path); err != nil {
+			return nil, err
+		}
+	}
 	return &Reply{
-		Data: status,
-		Text: func(w *Writer) { w.Line("tenon %s, up %d s", status.Version, status.Uptime) },
-		Sections: []Section{List("usage", c.Host.usage.counts(), func(w *Writer, u toolUsage) {
-			w.Group("usage")
-			w.Line("%s: %s, %s, %d bytes", u.Tool, Count(u.Calls, "call"), Count(u.Errors, "error"), u.ReplyBytes)
-		})},
+		Data: totals, Repeatable: true,
+		Text: func(w *Writer) {
+			w.Line("%s indexed%s; %d partial, %d unparsed, %d skipped", Count(totals.Files, "file"), byLanguage(totals.Languages), len(partial), len(unparsed), len(skipped))
+		},
+		Sections: []Section{gapList("unparsed", unparsed), gapList("partial", partial), gapList("skipped", skipped)},
 	}, nil
+}
+
+func byLanguage(counts map[string]int) string {
+	if len(counts) == 0 {
+		return ""
+	}
+	var parts []string
+	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+		parts = append(parts, fmt.Sprint(counts[name], " ", strings.Replace(name, "none", "plain text", 1)))
+	}
+	return " (" + strings.Join(parts, ", ") + ")"
 }
