@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
-	"tenon/internal/secret"
 	"tenon/internal/target"
 )
 
@@ -35,7 +34,7 @@ type Entry struct {
 
 // OutlineOf lists the symbols of a file, those that touch some lines, or a symbol
 // with its members, down to a depth. Depth 0 means all.
-func OutlineOf(ctx context.Context, p *target.Place, depth int, mask bool) (Outline, error) {
+func OutlineOf(ctx context.Context, p *target.Place, depth int) (Outline, error) {
 	outline, err := p.Outline(ctx)
 	if err != nil {
 		return Outline{}, err
@@ -61,7 +60,7 @@ func OutlineOf(ctx context.Context, p *target.Place, depth int, mask bool) (Outl
 		_, last := p.Document.Lines(int(s.Range.Start), int(s.Range.End))
 		result.Symbols = append(result.Symbols, Entry{
 			Target: target.Symbol(p.Path, selectors[i]), Name: s.Name, Kind: s.Kind.String(),
-			Line: p.Document.Line(int(max(s.NameSpan.Start, s.Range.Start))), EndLine: last, Signature: signature(p, s, mask), Depth: depths[i],
+			Line: p.Document.Line(int(max(s.NameSpan.Start, s.Range.Start))), EndLine: last, Signature: s.Signature, Depth: depths[i],
 		})
 	}
 	result.Total = len(result.Symbols)
@@ -76,18 +75,4 @@ func belongs(p *target.Place, outline *facts.Outline, symbol int) bool {
 	// Members may be declared outside their type, as Go's methods are.
 	member := outline.Symbols[p.Symbol].Kind.IsType() && strings.HasPrefix(outline.Qualified(symbol), outline.Qualified(p.Symbol)+".")
 	return member || p.Start <= int(span.Start) && int(span.End) <= p.End
-}
-
-// signature returns a symbol's. One that was cut short may end in the first half
-// of a secret, which no mask would match, so it then ends before any literal.
-func signature(p *target.Place, s *facts.Symbol, mask bool) string {
-	if !mask || !strings.HasSuffix(s.Signature, "…") {
-		return s.Signature
-	}
-	if _, holdsSecret := secret.MaskRange(p.Document.Text, int(s.Range.Start), int(s.Range.End)); holdsSecret {
-		if quote := strings.IndexAny(s.Signature, "\"'`="); quote >= 0 {
-			return s.Signature[:quote+1] + "…"
-		}
-	}
-	return s.Signature
 }

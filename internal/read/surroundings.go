@@ -46,7 +46,7 @@ func Surround(p *target.Place, mask bool) (Surroundings, error) {
 	span := facts.Span{Start: uint32(p.Start), End: uint32(p.End)}
 	header := func(symbol int) Header {
 		s := &file.Symbols[symbol]
-		return Header{target.Symbol(p.Path, file.Selector(symbol)), p.Document.Line(int(s.NameSpan.Start)), signature(p, s, mask)}
+		return Header{target.Symbol(p.Path, file.Selector(symbol)), p.Document.Line(int(s.NameSpan.Start)), s.Signature}
 	}
 	var result Surroundings
 	within := enclosing(file.Outline, span)

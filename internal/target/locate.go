@@ -8,6 +8,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/index"
+	"tenon/internal/text"
 )
 
 // Locate returns the one place that a target names. Files that the index skips
@@ -27,11 +28,28 @@ func Locate(ctx context.Context, s *index.Snapshot, written string) (*Place, err
 		return nil, noSuchPath(s, t)
 	}
 	p, err := open(s, t.Path)
-	switch {
-	case err != nil || t.Form == PathForm:
-		return p, err
-	case p.Kind == Folder && t.Form == SymbolForm:
+	if err != nil {
+		return nil, err
+	}
+	if p.Kind == Folder && t.Form == SymbolForm {
 		return locateUnder(s, p.Path, t.Selector)
+	}
+	return p.narrow(ctx, t)
+}
+
+// InText is [Locate] for a caller that has read the target's file itself, at the
+// given path. outline is called only if t names a symbol. The place has no
+// Snapshot and no File. t must not be of the NameForm.
+func InText(ctx context.Context, t Target, path string, document *text.Document, outline func() (*facts.Outline, error)) (*Place, error) {
+	whole := &Place{Kind: File, Path: path, Document: document, End: len(document.Text), Symbol: facts.NoSymbol, outline: outline}
+	return whole.narrow(ctx, t)
+}
+
+// narrow returns the part of a whole file that t names.
+func (p *Place) narrow(ctx context.Context, t Target) (*Place, error) {
+	switch {
+	case t.Form == PathForm:
+		return p, nil
 	case p.Kind == Folder:
 		return nil, failure.New(failure.InvalidInput, "%s is a folder, and has no lines", p.Path)
 	case t.Form == SymbolForm:
@@ -65,7 +83,7 @@ func (p *Place) locatePosition(ctx context.Context, line, column int) (*Place, e
 	if i := slices.IndexFunc(outline.Symbols, func(s facts.Symbol) bool { return s.NameSpan.Holds(uint32(offset)) }); i >= 0 {
 		return p.declaration(outline, i), nil
 	}
-	miss := failure.New(failure.NotFound, "no symbol is declared at %s:%d:%d%s", p.Path, line, column, parseTrouble(p.File))
+	miss := failure.New(failure.NotFound, "no symbol is declared at %s:%d:%d%s", p.Path, line, column, p.parseTrouble(outline))
 	if around := outline.Around(uint32(offset)); around != facts.NoSymbol {
 		miss = miss.With("near", []string{Symbol(p.Path, outline.Selector(around))})
 	}
@@ -77,7 +95,7 @@ func (p *Place) locateSymbol(ctx context.Context, selector string) (*Place, erro
 	if err != nil {
 		return nil, err
 	}
-	found := newQuery(selector).inFile(p.File, outline)
+	found := newQuery(selector).inFile(p.Path, outline)
 	// What is printed for one symbol may be the tail of another's name.
 	if i := slices.IndexFunc(found, func(m match) bool { return m.whole && outline.Selector(m.symbol) == selector }); i >= 0 {
 		found = found[i : i+1]
@@ -103,7 +121,7 @@ func locateUnder(s *index.Snapshot, folder, selector string) (*Place, error) {
 	case len(found) > 1:
 		return nil, ambiguous(selector, nil, found)
 	}
-	return At(s, found[0].file, found[0].symbol)
+	return At(s, s.File(found[0].path), found[0].symbol)
 }
 
 // locateName finds the one symbol or file that has a name.
@@ -122,7 +140,7 @@ func locateName(s *index.Snapshot, t Target) (*Place, error) {
 	case len(found)+len(files) > 1:
 		return nil, ambiguous(t.Selector, files, found)
 	case len(found) == 1:
-		return At(s, found[0].file, found[0].symbol)
+		return At(s, s.File(found[0].path), found[0].symbol)
 	case len(files) == 1:
 		return open(s, files[0])
 	case t.refused != nil && t.Selector[0] == '.':

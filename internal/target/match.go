@@ -1,6 +1,7 @@
 package target
 
 import (
+	"cmp"
 	"path"
 	"regexp"
 	"slices"
@@ -39,16 +40,18 @@ func newQuery(selector string) query {
 
 // match is a symbol that fits a query.
 type match struct {
-	file    *index.File
+	path    string
 	outline *facts.Outline
 	symbol  int
 	// whole says that the query gave all of the qualified name.
 	whole bool
 }
 
+func (m match) String() string { return Symbol(m.path, m.outline.Selector(m.symbol)) }
+
 func (m match) declared() *facts.Symbol { return &m.outline.Symbols[m.symbol] }
 
-func (q query) inFile(file *index.File, outline *facts.Outline) []match {
+func (q query) inFile(file string, outline *facts.Outline) []match {
 	var found []match
 	ranks := map[string]int{}
 	for i := range outline.Symbols {
@@ -60,7 +63,7 @@ func (q query) inFile(file *index.File, outline *facts.Outline) []match {
 		ranks[qualified]++
 		// A name may itself look like a rank or a receiver, so the literal reading comes first.
 		literal := q.written == qualified || q.written == qualified+symbol.Overload || q.written == qualified+"@"+strconv.Itoa(ranks[qualified])
-		fits, whole := q.fits(normalForm.Replace(qualified), symbol, file)
+		fits, whole := q.fits(normalForm.Replace(qualified), symbol, file, outline.Package)
 		if literal || fits && (q.rank == 0 || q.rank == ranks[qualified]) {
 			found = append(found, match{file, outline, i, whole || literal})
 		}
@@ -68,13 +71,13 @@ func (q query) inFile(file *index.File, outline *facts.Outline) []match {
 	return found
 }
 
-func (q query) fits(qualified string, symbol *facts.Symbol, file *index.File) (fits, whole bool) {
+func (q query) fits(qualified string, symbol *facts.Symbol, file, pkg string) (fits, whole bool) {
 	parameters := normalForm.Replace(symbol.Overload)
 	if parameters == "" && symbol.Kind.IsCallable() {
 		parameters = "()"
 	}
 	for _, name := range []string{q.name, strings.TrimSuffix(q.name, parameters)} {
-		if prefix, ok := strings.CutSuffix(name, "."+qualified); name == qualified || ok && namesModule(prefix, file) {
+		if prefix, ok := strings.CutSuffix(name, "."+qualified); name == qualified || ok && namesModule(prefix, file, pkg) {
 			return true, true
 		}
 		fits = fits || endsWith(qualified, name)
@@ -86,10 +89,10 @@ func (q query) fits(qualified string, symbol *facts.Symbol, file *index.File) (f
 func endsWith(name, tail string) bool { return strings.HasSuffix("."+name, "."+tail) }
 
 // namesModule reports whether prefix is the end of a file's package, folder or own name.
-func namesModule(prefix string, file *index.File) bool {
-	dotted := strings.ReplaceAll(strings.TrimSuffix(file.Path, path.Ext(file.Path)), "/", ".")
-	folder := strings.ReplaceAll(path.Dir(file.Path), "/", ".")
-	return prefix != "" && (endsWith(normalForm.Replace(file.Package()), prefix) || endsWith(dotted, prefix) || endsWith(folder, prefix))
+func namesModule(prefix, file, pkg string) bool {
+	dotted := strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".")
+	folder := strings.ReplaceAll(path.Dir(file), "/", ".")
+	return prefix != "" && (endsWith(normalForm.Replace(pkg), prefix) || endsWith(dotted, prefix) || endsWith(folder, prefix))
 }
 
 // lastName returns the symbol's own name, as far as the query shows it.
@@ -101,6 +104,7 @@ func (q query) lastName() string {
 	return name[strings.LastIndexByte(name, '.')+1:]
 }
 
+// inFiles returns the matches in source before those in tests and the like.
 func (q query) inFiles(s *index.Snapshot, files []*index.File) ([]match, error) {
 	var found []match
 	for _, file := range files {
@@ -111,8 +115,9 @@ func (q query) inFiles(s *index.Snapshot, files []*index.File) ([]match, error) 
 		if err != nil {
 			return nil, err
 		}
-		found = append(found, q.inFile(file, outline)...)
+		found = append(found, q.inFile(file.Path, outline)...)
 	}
+	slices.SortStableFunc(found, func(a, b match) int { return cmp.Compare(s.File(a.path).Role, s.File(b.path).Role) })
 	return found, nil
 }
 

@@ -10,7 +10,6 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/index"
-	"tenon/internal/languages"
 	"tenon/internal/text"
 )
 
@@ -27,11 +26,9 @@ func outlineOf(path string) map[string]any {
 
 func ambiguous(written string, files []string, symbols []match) error {
 	count := len(files) + len(symbols)
-	isTest := func(m match) bool { return languages.IsTest(languages.Named(m.file.Language), m.file.Path) }
-	slices.SortStableFunc(symbols, func(a, b match) int { return rankOf(isTest(a)) - rankOf(isTest(b)) })
 	candidates := files[:min(len(files), maxCandidates)]
 	for _, m := range symbols[:min(len(symbols), maxCandidates-len(candidates))] {
-		candidates = append(candidates, Symbol(m.file.Path, m.outline.Selector(m.symbol)))
+		candidates = append(candidates, m.String())
 	}
 	if count == len(candidates) {
 		return failure.New(failure.Ambiguous, "%s has %d matches; pass one of the candidates", written, count).With("candidates", candidates)
@@ -42,13 +39,6 @@ func ambiguous(written string, files []string, symbols []match) error {
 	}
 	return failure.New(failure.Ambiguous, "%s has %d matches, of which %d are listed; add its owner or its file", written, count, len(candidates)).
 		With("candidates", candidates).Then("find", search)
-}
-
-func rankOf(later bool) int {
-	if later {
-		return 1
-	}
-	return 0
 }
 
 func withNear(miss *failure.Error, near []string) *failure.Error {
@@ -94,25 +84,32 @@ func nearPaths(s *index.Snapshot, missing string) []string {
 }
 
 // parseTrouble ends a message about a symbol that a syntax error may have hidden.
-func parseTrouble(file *index.File) string {
-	if file.Status != index.Partial {
-		return ""
+func (p *Place) parseTrouble(outline *facts.Outline) string {
+	switch {
+	case len(outline.Errors) > 0:
+		return fmt.Sprintf(", but a syntax error from line %d on may hide it", p.Document.Line(int(outline.Errors[0].Start)))
+	case outline.TooDeep:
+		return ", but its most deeply nested code was not parsed"
 	}
-	return ", but the file was only partly parsed (" + file.Detail + "), which may hide it"
+	return ""
 }
 
 func noSuchSymbolIn(p *Place, outline *facts.Outline, selector string) error {
 	q := newQuery(selector)
-	near := nearSymbols(p.Snapshot, []*index.File{p.File}, q)
-	// It may have moved to another file.
-	if elsewhere, err := q.inFiles(p.Snapshot, p.Snapshot.Files()); err == nil && len(elsewhere) <= maxNear {
-		var moved []string
-		for _, m := range elsewhere {
-			moved = append(moved, Symbol(m.file.Path, m.outline.Selector(m.symbol)))
+	var near []string
+	if p.Snapshot != nil { // it may have moved to another file
+		if elsewhere, err := q.inFiles(p.Snapshot, p.Snapshot.Files()); err == nil && len(elsewhere) <= 2 {
+			for _, m := range elsewhere {
+				near = append(near, m.String())
+			}
 		}
-		near = append(moved, near...)
 	}
-	miss := withNear(failure.New(failure.NotFound, "%s declares no %s%s", p.Path, selector, parseTrouble(p.File)), near)
+	var names []string
+	for i := range outline.Symbols {
+		names = append(names, outline.Symbols[i].Name)
+	}
+	near = append(near, q.closest(named(p.Path, outline, text.Nearest(q.lastName(), slices.Values(names), maxNear)))...)
+	miss := withNear(failure.New(failure.NotFound, "%s declares no %s%s", p.Path, selector, p.parseTrouble(outline)), near)
 	if len(near) == 0 && len(outline.Symbols) > 0 {
 		miss = miss.Then("read", outlineOf(p.Path))
 	}
@@ -159,8 +156,7 @@ func hidingPlaces(s *index.Snapshot, files []*index.File, name string) string {
 	return ", but the name occurs in code that was not fully parsed: " + strings.Join(places, ", ")
 }
 
-// nearSymbols returns the targets of symbols whose own name is like the query's,
-// those most like the whole query first.
+// nearSymbols returns the targets of symbols whose own name is like the query's.
 func nearSymbols(s *index.Snapshot, files []*index.File, q query) []string {
 	names := text.Nearest(q.lastName(), func(yield func(string) bool) {
 		for _, file := range files {
@@ -171,31 +167,40 @@ func nearSymbols(s *index.Snapshot, files []*index.File, q query) []string {
 			}
 		}
 	}, maxNear)
-	type candidate struct {
-		file             *index.File
-		symbol, distance int
-	}
-	var candidates []candidate
+	var found []match
 	for _, file := range files {
-		roster := file.Roster()
-		if !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(roster.Names, "\n"+name+"\n") }) {
+		if !slices.ContainsFunc(names, func(name string) bool { return strings.Contains(file.Roster().Names, "\n"+name+"\n") }) {
 			continue
 		}
-		for i := range roster.Len() {
-			if name := roster.Name(i); slices.Contains(names, name) {
-				if owner := roster.Owner(i); owner != "" && strings.Contains(q.name, ".") {
-					name = owner + "." + name
-				}
-				candidates = append(candidates, candidate{file, i, text.Distance(q.name, name, 30)})
-			}
+		if outline, err := s.Outline(file); err == nil { // a hint is not worth failing for
+			found = append(found, named(file.Path, outline, names)...)
 		}
 	}
-	slices.SortStableFunc(candidates, func(a, b candidate) int { return a.distance - b.distance })
-	var near []string
-	for _, c := range candidates[:min(len(candidates), maxNear)] {
-		if outline, err := s.Outline(c.file); err == nil {
-			near = append(near, Symbol(c.file.Path, outline.Selector(c.symbol)))
+	return q.closest(found)
+}
+
+func named(path string, outline *facts.Outline, names []string) (found []match) {
+	for i := range outline.Symbols {
+		if slices.Contains(names, outline.Symbols[i].Name) {
+			found = append(found, match{path: path, outline: outline, symbol: i})
 		}
 	}
-	return near
+	return found
+}
+
+// closest returns the targets of the few symbols that are most like the whole query.
+func (q query) closest(symbols []match) (targets []string) {
+	distances := map[match]int{}
+	for _, m := range symbols {
+		name := m.declared().Name
+		if strings.Contains(q.name, ".") {
+			name = m.outline.Qualified(m.symbol)
+		}
+		distances[m] = text.Distance(q.name, name, 30)
+	}
+	slices.SortStableFunc(symbols, func(a, b match) int { return distances[a] - distances[b] })
+	for _, m := range symbols[:min(len(symbols), maxNear)] {
+		targets = append(targets, m.String())
+	}
+	return targets
 }

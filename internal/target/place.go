@@ -38,6 +38,8 @@ type Place struct {
 	// Symbol is a Declaration's index in its outline, and Selector its name there.
 	Symbol   int
 	Selector string
+
+	outline func() (*facts.Outline, error) // stands in for Snapshot after InText
 }
 
 // String returns a target that locates p again.
@@ -60,6 +62,8 @@ func (p *Place) Outline(ctx context.Context) (*facts.Outline, error) {
 		return nil, failure.New(failure.InvalidInput, "%s is a folder, not a file", p.Path)
 	case p.Document.IsBinary():
 		return nil, failure.New(failure.NotParsed, "%s was not parsed: it is binary", p.Path)
+	case p.outline != nil:
+		return p.outline()
 	case p.File == nil || p.File.Status == index.Pending:
 		overlay, err := p.Snapshot.Overlay(ctx, []index.Change{{Path: p.Path, Content: p.Document.Raw}})
 		if err != nil {
@@ -93,7 +97,7 @@ func (p *Place) Enclosing(ctx context.Context) (*Place, error) {
 		found = outline.Symbols[found].Parent
 	}
 	if found == facts.NoSymbol {
-		return nil, failure.New(failure.NotFound, "no one symbol holds %s%s", p, parseTrouble(p.File)).Then("read", outlineOf(p.Path))
+		return nil, failure.New(failure.NotFound, "no one symbol holds %s%s", p, p.parseTrouble(outline)).Then("read", outlineOf(p.Path))
 	}
 	return p.declaration(outline, found), nil
 }

@@ -62,11 +62,12 @@ func (r Response) IsError() bool { return r.Status >= Failed }
 type Call struct {
 	Host *Host
 
-	tool   *Tool
-	json   bool
-	budget int
-	query  digest
-	cursor *cursor
+	tool        *Tool
+	json        bool
+	budget      int
+	budgetGiven bool
+	query       digest
+	cursor      *cursor
 
 	workspace   *Workspace
 	noWorkspace error
@@ -128,7 +129,7 @@ func (c *Call) accept(request Request) (map[string]any, error) {
 	if budget, _ := common["budget"].(int64); budget < 0 {
 		return nil, invalid("budget must be a positive number of bytes")
 	} else if budget > 0 {
-		c.budget = int(min(budget, largestBudget))
+		c.budget, c.budgetGiven = int(min(budget, largestBudget)), true
 	}
 	return coerce(c.tool.allArgs(), given, "")
 }
@@ -177,6 +178,9 @@ func (c *Call) run(ctx context.Context, args map[string]any) (Response, error) {
 }
 
 func (c *Call) answer(ctx context.Context, handle bound) (Response, error) {
+	if err := c.settle(ctx); err != nil {
+		return Response{}, err
+	}
 	reply, err := handle(ctx, c)
 	if err != nil {
 		return Response{}, err

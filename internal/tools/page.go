@@ -118,6 +118,10 @@ func (p *page) fill() error {
 		if err != nil {
 			return err
 		}
+		section, _ := p.locate(p.end.item)
+		if most := p.reply.Sections[section].atMost; most > 0 && len(p.shown[section]) == most && !p.call.budgetGiven {
+			return nil
+		}
 		if now := len(p.call.limitsSoFar()); now != limits { // computing an item may add one
 			limits, frame = now, p.frameSize()
 		}
@@ -132,7 +136,6 @@ func (p *page) fill() error {
 			to++
 			piece = p.format(item.Slice(from, to))
 		}
-		section, _ := p.locate(p.end.item)
 		p.shown[section] = append(p.shown[section], piece.data)
 		p.groups = piece.groups
 		used += len(piece.data) + len(",")

@@ -138,3 +138,17 @@ func TestALazyListComputesOnePage(t *testing.T) {
 		t.Errorf("%d items computed for\n%s", computed, page)
 	}
 }
+
+func TestAListCanEndItsPageEarlyUnlessABudgetIsGiven(t *testing.T) {
+	host := probe(t, Options{}, Reads, func(context.Context, *Call) (*Reply, error) {
+		return Paged(List("callers", numbered(73), line).AtMost(25)), nil
+	})
+	page := callProbe(host, nil).Text
+	next := callProbe(host, map[string]any{"cursor": cursorInText.FindStringSubmatch(page)[1]}).Text
+	if !strings.Contains(page, "[shown: 25 of 73 callers;") || !strings.Contains(next, "[shown: 26-50 of 73 callers;") {
+		t.Errorf("got\n%s%s", page, next)
+	}
+	if page := callProbe(host, map[string]any{"budget": 8000}).Text; strings.Count(page, "\n") != 73 {
+		t.Errorf("with a budget:\n%s", page)
+	}
+}

@@ -36,10 +36,11 @@ func (r *Reply) Then(tool string, args map[string]any) *Reply {
 // A cursor stays valid only while the items before it come out the same, so
 // their order must be stable and they must not hold the time of the call.
 type Section struct {
-	key   string
-	count int
-	item  func(i int) (Divisible, error)
-	empty string
+	key    string
+	count  int
+	item   func(i int) (Divisible, error)
+	empty  string
+	atMost int
 	// block marks a single item whose value is the key's value, not an array's entry.
 	block bool
 }
@@ -89,6 +90,12 @@ func (c *Call) Block(key, content string) Section {
 		return part, func(w *Writer) { w.Verbatim(part) }
 	}}
 	return Section{key: key, count: 1, block: true, item: func(int) (Divisible, error) { return whole, nil }}
+}
+
+// AtMost ends a page after n of the list's items, unless the caller set a budget.
+func (s Section) AtMost(n int) Section {
+	s.atMost = n
+	return s
 }
 
 // OrElse sets the line that stands in the text format for an empty list.

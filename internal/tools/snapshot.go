@@ -98,22 +98,31 @@ func (c *Call) await(ctx context.Context, wait index.Wait) (*index.Snapshot, err
 	if err != nil {
 		return nil, err
 	}
-	// A change that a crash left half made is settled before anything is read.
-	changes, err := journalService.of(ctx, w)
-	if err != nil {
-		return nil, err
-	}
-	warnings, err := changes.Settle(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, warning := range warnings {
-		c.Limit("%s", warning)
-	}
 	x, err := indexService.of(ctx, w)
 	if err != nil {
 		return nil, err
 	}
 	wait.Progress = func(done, total int) { c.Progress(done, total, "indexing") }
 	return x.Await(ctx, wait)
+}
+
+// settle finishes or takes back a change that a crash left half made, so that no
+// call sees it.
+func (c *Call) settle(ctx context.Context) error {
+	if c.workspace == nil {
+		return nil
+	}
+	changes, err := journalService.of(ctx, c.workspace)
+	if err != nil {
+		return err
+	}
+	warnings, err := changes.Settle(ctx)
+	for _, warning := range warnings {
+		c.Limit("%s", warning)
+	}
+	if err != nil && c.tool.Effect == Records && ctx.Err() == nil {
+		c.Limit("%v", err) // such a tool is still of use, if only to find out what is wrong
+		return nil
+	}
+	return err
 }

@@ -225,7 +225,7 @@ func (r *reading) addOutlines(ctx context.Context, folder string) (outlined bool
 }
 
 func (r *reading) outline(ctx context.Context, place *target.Place, depth int) (read.Outline, error) {
-	outline, err := read.OutlineOf(ctx, place, depth, r.Masking())
+	outline, err := read.OutlineOf(ctx, place, depth)
 	if err == nil && place.File.Status == index.Partial {
 		r.Limit("%s was only partly parsed (%s), so symbols may be missing", place.Path, place.File.Detail)
 	}
