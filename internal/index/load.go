@@ -75,7 +75,12 @@ func (s *Snapshot) read(f *File, buffer []byte) (raw []byte, vouched bool, err e
 }
 
 // Outline returns a file's symbols. It fails with not_parsed for a file without facts.
-func (s *Snapshot) Outline(f *File) (*facts.Outline, error) {
+func (s *Snapshot) Outline(f *File) (*facts.Outline, error) { return s.outline(f, true) }
+
+// OutlineOnce is [Snapshot.Outline] for one pass over many files: it adds nothing to the cache.
+func (s *Snapshot) OutlineOnce(f *File) (*facts.Outline, error) { return s.outline(f, false) }
+
+func (s *Snapshot) outline(f *File, keep bool) (*facts.Outline, error) {
 	if !f.Status.HasFacts() {
 		return nil, failure.New(failure.NotParsed, "%s was not parsed: %s", f.Path, f.Detail)
 	}
@@ -90,6 +95,9 @@ func (s *Snapshot) Outline(f *File) (*facts.Outline, error) {
 	outline, err := facts.DecodeOutline(data)
 	if err != nil {
 		return nil, failure.New(failure.Internal, "%s: %w", f.Path, err)
+	}
+	if !keep {
+		return outline, nil
 	}
 	return retain(&s.index.recent, key, outline, len(data)+len(outline.Symbols)*int(unsafe.Sizeof(facts.Symbol{}))), nil
 }
@@ -113,9 +121,7 @@ func (s *Snapshot) Facts(f *File) (*facts.File, error) {
 	if err != nil {
 		return nil, failure.New(failure.Internal, "%s: %w", f.Path, err)
 	}
-	cost := len(data) + len(file.Decls)*int(unsafe.Sizeof(facts.Decl{})) + len(file.Exprs)*int(unsafe.Sizeof(facts.Expr{})) +
-		len(file.Scopes)*int(unsafe.Sizeof(facts.Scope{})) + len(file.Names)*int(unsafe.Sizeof(""))
-	return retain(&s.index.recent, key, file, cost), nil
+	return retain(&s.index.recent, key, file, file.Footprint()), nil
 }
 
 // encoded returns one part of a file's facts. If the database has lost them, it parses the file again.

@@ -22,6 +22,15 @@ type Change struct {
 	Deleted bool
 }
 
+// Blank returns, without scanning or waiting, a snapshot of no files. Overlaying it gives the
+// facts of single files through the cache.
+func (x *Index) Blank(ctx context.Context) (*Snapshot, error) {
+	if x.life.Err() != nil {
+		return nil, errClosed()
+	}
+	return x.newSnapshot(loadSetup(x.root), nil, nil, nil), ctx.Err()
+}
+
 // Overlay returns the snapshot as it would be after some changes, applied in order. Nothing is
 // written. A file is added even where the ignore rules would leave it out, unless it is binary.
 func (s *Snapshot) Overlay(ctx context.Context, changes []Change) (*Snapshot, error) {
