@@ -143,6 +143,8 @@ func locateName(s *index.Snapshot, t Target) (*Place, error) {
 		return At(s, s.File(found[0].path), found[0].symbol)
 	case len(files) == 1:
 		return open(s, files[0])
+	case t.Exists:
+		return open(s, t.Path)
 	case t.refused != nil && t.Selector[0] == '.':
 		return nil, t.refused
 	}

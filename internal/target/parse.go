@@ -82,6 +82,9 @@ func parse(root *workspace.Root, written string, unwritten func(path string) boo
 	case len(existing) > 1 && !strings.HasSuffix(written, "#") && isRival(root, existing[1]):
 		return Target{}, failure.New(failure.Ambiguous, "%s can be read in two ways, because of a file's unusual name", written).
 			With("candidates", []string{existing[0].unmistakable(), existing[1].unmistakable()})
+	case len(existing) > 0 && existing[0].Path != written && strings.EqualFold(existing[0].Path, written) && isName(written, missing):
+		// Where the disk ignores case, the type Server must not be taken for the folder server.
+		return Target{Form: NameForm, Path: existing[0].Path, Exists: true, Selector: written}, nil
 	case len(existing) > 0:
 		return existing[0].checked()
 	case isName(written, missing):

@@ -2,6 +2,7 @@ package target
 
 import (
 	"context"
+	"path"
 
 	"tenon/internal/facts"
 	"tenon/internal/failure"
@@ -81,7 +82,7 @@ func (p *Place) Enclosing(ctx context.Context) (*Place, error) {
 		return p, nil
 	}
 	if p.Kind != LineRange {
-		return nil, failure.New(failure.InvalidInput, "%s is a file or folder; name a symbol, as in %s", p.Path, Symbol(p.Path, "Name"))
+		return nil, failure.New(failure.InvalidInput, "%s is a file or folder; name a symbol in it as %[1]s#Name, or one of the same name as #%s", p.Path, path.Base(p.Path))
 	}
 	outline, err := p.Outline(ctx)
 	if err != nil {
@@ -143,8 +144,8 @@ func InFile(s *index.Snapshot, file *index.File) (*Place, error) {
 }
 
 // open returns the place of a whole file or folder, indexed or not.
-func open(s *index.Snapshot, path string) (*Place, error) {
-	real, err := s.Root().Resolve(path)
+func open(s *index.Snapshot, rel string) (*Place, error) {
+	real, err := s.Root().Resolve(rel)
 	if err != nil {
 		return nil, err
 	}

@@ -31,6 +31,10 @@ func (p *page) progress() progress {
 		before := min(max(p.start.item-first, 0), section.count)
 		switch shown := len(p.shown[i]); {
 		case section.count == 0:
+		case !section.block && p.total == 1 && more:
+			spans = append(spans, "a part")
+		case !section.block && p.total == 1:
+			spans = append(spans, "the last part")
 		case !section.block:
 			spans = append(spans, listSpan(section, before, shown, divided))
 		case shown == 0:

@@ -27,7 +27,9 @@ type Options struct {
 	// Profiles are names from ProfileNames. None means all.
 	Profiles []string
 	Dirs     config.Dirs
-	NoMask   bool
+	// ModuleCache is the folder for compiled grammars, if not the one under Dirs.
+	ModuleCache string
+	NoMask      bool
 	// Once says that the process makes one call, for someone who can interrupt
 	// it: the call has no timeout, and waits for the whole index.
 	Once bool

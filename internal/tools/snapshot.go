@@ -1,6 +1,7 @@
 package tools
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"time"
@@ -17,7 +18,8 @@ const patience = 25 * time.Second
 
 var sandboxService = service[*Host, *sandbox.Sandbox]{
 	open: func(_ context.Context, h *Host) (*sandbox.Sandbox, error) {
-		return sandbox.New(sandbox.Options{CacheDir: filepath.Join(h.options.Dirs.Cache, "modules")}), nil
+		cache := cmp.Or(h.options.ModuleCache, filepath.Join(h.options.Dirs.Cache, "modules"))
+		return sandbox.New(sandbox.Options{CacheDir: cache}), nil
 	},
 }
 

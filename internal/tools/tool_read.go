@@ -135,6 +135,9 @@ func (r *reading) add(ctx context.Context, written string) error {
 	if err != nil {
 		return err
 	}
+	if place.Path == written && len(r.snapshot.Declaring(written)) > 0 {
+		r.Limit("%s was taken for a path; the symbol of that name is #%[1]s", written)
+	}
 	if place.Kind != target.Folder {
 		r.places = append(r.places, place)
 	}

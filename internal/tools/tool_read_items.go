@@ -22,12 +22,12 @@ func (r *reading) sourceItem(place *target.Place) (Divisible, error) {
 			return Divisible{}, err
 		}
 	}
-	content := place.Document.Text[place.Start:place.End]
+	content := string(place.Document.Text[place.Start:place.End])
 	// Surroundings must never be the reason why the text itself is cut.
-	if size := len(mustEncode(surroundings)); len(content)*5/4+size+400 > r.budget {
+	if len(content) > r.budget || len(mustEncode([]any{content, surroundings, place.String(), place.Path}))+300 > r.budget {
 		surroundings = read.Surroundings{}
 	}
-	cuts := cutPoints(string(content))
+	cuts := cutPoints(content)
 	return Divisible{Parts: len(cuts) - 1, Slice: func(from, to int) (any, func(*Writer)) {
 		var source read.Source
 		if to-from == len(cuts)-1 {

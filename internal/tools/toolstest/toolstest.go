@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"tenon/internal/config"
+	"tenon/internal/sandbox/sandboxtest"
 	"tenon/internal/tools"
 )
 
@@ -36,7 +37,7 @@ func New(t testing.TB, archive string, adjust ...func(*tools.Options)) *Project 
 	for _, file := range txtar.Parse([]byte(archive)).Files {
 		p.Write(file.Name, string(file.Data))
 	}
-	p.options = tools.Options{Workspaces: []string{dir}, Dirs: config.DirsUnder(t.TempDir())}
+	p.options = tools.Options{Workspaces: []string{dir}, Dirs: config.DirsUnder(t.TempDir()), ModuleCache: sandboxtest.CacheDir()}
 	for _, change := range adjust {
 		change(&p.options)
 	}
