@@ -100,7 +100,7 @@ func (s *setup) newFile(file string, size int64, hash [sha256.Size]byte, languag
 		return f
 	}
 	if f.Language = language.Name; size > s.settings.ParseLimit {
-		f.Status, f.Detail = TooLarge, fmt.Sprintf("it is larger than the parse limit of %.4g MB", float64(s.settings.ParseLimit)/(1<<20))
+		f.Status, f.Detail = TooLarge, fmt.Sprintf("it is larger than the parse limit of %.3g MB", float64(s.settings.ParseLimit)/(1<<20))
 	}
 	return f
 }

@@ -1,0 +1,116 @@
+package search
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/index"
+	"tenon/internal/text"
+)
+
+// nearNames returns what a name that was not found may be a slip for: for a qualified one, the
+// owner's other members and the same name under other owners.
+func (s *symbolSearch) nearNames(q qualifiedName) []string {
+	if len(q.owners) == 0 {
+		return s.nearest(q.last, func(f *index.File, symbol int) string { return f.Roster().Name(symbol) })
+	}
+	owner := q.owners[len(q.owners)-1] + "."
+	near := s.nearest(q.last, func(f *index.File, symbol int) string {
+		if !q.holds(f, symbol) {
+			return ""
+		}
+		return f.Roster().Name(symbol)
+	})
+	for i := range near {
+		near[i] = owner + near[i]
+	}
+	var namesakes []string
+	s.eachHolding(fold(q.last), func(file, symbol int) {
+		if roster := s.files[file].Roster(); len(roster.Name(symbol)) == len(q.last) {
+			namesakes = append(namesakes, qualified(roster, symbol))
+		}
+	})
+	near = append(near, text.Nearest(owner+q.last, slices.Values(namesakes), maxNear)...)
+	for _, namesake := range namesakes {
+		if len(near) < maxNear && !slices.Contains(near, namesake) {
+			near = append(near, namesake)
+		}
+	}
+	return near[:min(len(near), maxNear)]
+}
+
+// nearest offers text.Nearest the names, as spelled by nameOf, that have nearly the same letters as name.
+func (s *symbolSearch) nearest(name string, nameOf func(f *index.File, symbol int) string) []string {
+	const maxSlips = 3
+	folded := fold(name)
+	var inName [256]bool
+	for i := range len(folded) {
+		inName[folded[i]] = true
+	}
+	plausible := func(candidate string) bool {
+		if len(candidate) > len(folded)+maxSlips || 2*len(candidate) < len(folded) {
+			return false
+		}
+		strangers := 0
+		for i := 0; i < len(candidate) && strangers <= maxSlips; i++ {
+			if !inName[candidate[i]] && candidate[i]&0xc0 != 0x80 {
+				strangers++
+			}
+		}
+		return strangers <= min(maxSlips, max(1, len(folded)/3))
+	}
+	seen := map[string]bool{"": true}
+	var candidates []string
+	for i, names := range s.foldedNames() {
+		for roster, j := s.files[i].Roster(), 0; j < roster.Len(); j++ {
+			if start, end := roster.Span(j); plausible(names[start:end]) && s.kinds.has(roster.Kind(j)) {
+				if candidate := nameOf(s.files[i], j); !seen[candidate] {
+					seen[candidate] = true
+					candidates = append(candidates, candidate)
+				}
+			}
+		}
+	}
+	return text.Nearest(name, slices.Values(candidates), maxNear)
+}
+
+// findUnparsed looks for the name in the files whose symbols are not all known.
+func (s *symbolSearch) findUnparsed(ctx context.Context) error {
+	s.soughtUnparsed = true
+	var files []*index.File
+	for _, f := range s.files {
+		switch f.Status {
+		case index.Failed, index.TooLarge, index.Partial:
+			files = append(files, f)
+		case index.NoLanguage:
+			if len(s.files) == 1 || f.Role <= index.Test && f.Size <= 1<<20 && !isProseOrData(f.Path) {
+				files = append(files, f)
+			}
+		}
+	}
+	if len(files) == 0 {
+		return nil
+	}
+	const boundary = `[^\pL\pN_]`
+	word := "(?:^|" + boundary + ")" + regexp.QuoteMeta(s.Name) + "(?:$|" + boundary + ")"
+	mentions, err := searchFiles(ctx, s.snapshot, files, TextQuery{Query: word, Regex: true})
+	if err != nil {
+		return err
+	}
+	for _, file := range mentions.Files {
+		s.Unparsed = append(s.Unparsed, file.File)
+	}
+	s.Unparsed = append(s.Unparsed, mentions.Unread...)
+	return nil
+}
+
+// isProseOrData reports whether a file is of a common kind that declares nothing.
+func isProseOrData(file string) bool {
+	switch strings.ToLower(file[strings.LastIndexByte(file, '.')+1:]) {
+	case "md", "mdx", "txt", "rst", "adoc", "json", "jsonl", "yaml", "yml", "toml", "xml", "csv", "tsv", "svg", "log", "snap", "golden":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,210 @@
+package search
+
+import (
+	"bytes"
+	"regexp"
+	"regexp/syntax"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"tenon/internal/failure"
+)
+
+const maxQueryLength = 10_000
+
+func compile(expression string) (*regexp.Regexp, error) {
+	if len(expression) > maxQueryLength {
+		return nil, failure.New(failure.TooLarge, "a query may have at most %d bytes", maxQueryLength)
+	}
+	compiled, err := regexp.Compile(expression)
+	if err != nil {
+		return nil, failure.New(failure.InvalidInput, "%w (the syntax is RE2's, without look-around or back-references)", err)
+	}
+	return compiled, nil
+}
+
+// pattern finds matches in text. Go's regular expressions are slow, so it first looks for
+// literals that every match must hold, and runs the expression on those lines only.
+type pattern struct {
+	expression *regexp.Regexp
+	// literal is set if the pattern is exactly its one clue.
+	literal bool
+	// clues are literals of which a match holds at least one; nil if there are none such.
+	clues [][]byte
+	// folded says that the clues are in lower case, and to be sought in folded text.
+	folded bool
+	// multiline says that the pattern names a line break, and so is run on whole files.
+	multiline bool
+}
+
+func newPattern(query string, regex, ignoreCase bool) (*pattern, error) {
+	if !utf8.ValidString(query) {
+		return nil, failure.New(failure.InvalidInput, "the query is not valid UTF-8")
+	}
+	source := query
+	if !regex {
+		source = strings.ReplaceAll(regexp.QuoteMeta(strings.ReplaceAll(query, "\r\n", "\n")), "\n", `\r?\n`)
+	}
+	if _, err := compile(source); err != nil {
+		return nil, err // worded without the flags
+	}
+	flags := "(?m)"
+	if ignoreCase {
+		flags = "(?mi)"
+	}
+	expression, err := compile(flags + source)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := syntax.Parse(flags+source, syntax.Perl)
+	if err != nil {
+		return nil, err
+	}
+	p := &pattern{expression: expression, multiline: anyNode(tree, breaksLine)}
+	p.folded = anyNode(tree, func(n *syntax.Regexp) bool { return n.Op == syntax.OpLiteral && n.Flags&syntax.FoldCase != 0 })
+	p.literal = !regex && !ignoreCase && !p.multiline
+	for _, clue := range cluesOf(tree) {
+		if p.folded {
+			clue = fold(clue)
+		}
+		p.clues = append(p.clues, []byte(clue))
+	}
+	if p.literal {
+		p.clues = [][]byte{[]byte(query)}
+	}
+	return p, nil
+}
+
+func breaksLine(n *syntax.Regexp) bool {
+	return n.Op == syntax.OpAnyChar || n.Op == syntax.OpLiteral && slices.Contains(n.Rune, '\n')
+}
+
+func anyNode(n *syntax.Regexp, is func(*syntax.Regexp) bool) bool {
+	return is(n) || slices.ContainsFunc(n.Sub, func(sub *syntax.Regexp) bool { return anyNode(sub, is) })
+}
+
+const maxClues = 32
+
+// cluesOf returns literals of which every match of n holds at least one, or nil.
+func cluesOf(n *syntax.Regexp) (clues []string) {
+	switch n.Op {
+	case syntax.OpLiteral:
+		return []string{string(n.Rune)}
+	case syntax.OpCapture, syntax.OpPlus:
+		return cluesOf(n.Sub[0])
+	case syntax.OpRepeat:
+		if n.Min > 0 {
+			return cluesOf(n.Sub[0])
+		}
+	case syntax.OpConcat:
+		for _, sub := range n.Sub {
+			if other := cluesOf(sub); shortest(other) > shortest(clues) {
+				clues = other
+			}
+		}
+	case syntax.OpAlternate:
+		for _, sub := range n.Sub {
+			other := cluesOf(sub)
+			if clues = append(clues, other...); other == nil || len(clues) > maxClues {
+				return nil
+			}
+		}
+	}
+	return clues
+}
+
+func shortest(clues []string) int {
+	if clues == nil {
+		return 0
+	}
+	return len(slices.MinFunc(clues, func(a, b string) int { return len(a) - len(b) }))
+}
+
+// fold maps the letters that differ only in case to one of them, and keeps every offset.
+func fold(s string) string { return string(appendFolded(make([]byte, 0, len(s)), s)) }
+
+var asciiLower = func() (table [256]byte) {
+	for c := range table {
+		if table[c] = byte(c); 'A' <= c && c <= 'Z' {
+			table[c] += 'a' - 'A'
+		}
+	}
+	return table
+}()
+
+// appendFolded leaves alone the few letters, such as the Kelvin sign, whose other case has another length.
+func appendFolded[T string | []byte](buffer []byte, source T) []byte {
+	start := len(buffer)
+	buffer = append(buffer, source...)
+	folded, seen := buffer[start:], byte(0)
+	for i, c := range folded {
+		folded[i] = asciiLower[c]
+		seen |= c
+	}
+	for i := 0; seen >= utf8.RuneSelf && i < len(folded); i++ {
+		if folded[i] >= utf8.RuneSelf {
+			r, size := utf8.DecodeRune(folded[i:])
+			if lower := unicode.ToLower(unicode.ToUpper(r)); lower != r && utf8.RuneLen(lower) == size {
+				utf8.EncodeRune(folded[i:], lower)
+			}
+			i += size - 1
+		}
+	}
+	return buffer
+}
+
+// hinted reports whether text holds a clue. Haystack is the text, folded if the clues are.
+func (p *pattern) hinted(haystack []byte) bool {
+	return p.clues == nil || slices.ContainsFunc(p.clues, func(clue []byte) bool { return bytes.Contains(haystack, clue) })
+}
+
+// eachMatch calls found with the first match of each line, until it returns false.
+func (p *pattern) eachMatch(source, haystack []byte, found func(start, end int) bool) {
+	if p.multiline {
+		lineEnd := -1
+		for _, match := range p.expression.FindAllIndex(source, -1) {
+			if match[0] > lineEnd && match[0] < len(source) {
+				if lineEnd = endOfLine(source, match[0]); !found(match[0], match[1]) {
+					return
+				}
+			}
+		}
+		return
+	}
+	next := slices.Repeat([]int{-1}, len(p.clues)) // where each clue stands next
+	for at := 0; at < len(source); {
+		candidate := at
+		if p.clues != nil {
+			for i, clue := range p.clues {
+				if next[i] < at {
+					if offset := bytes.Index(haystack[at:], clue); offset >= 0 {
+						next[i] = at + offset
+					} else {
+						next[i] = len(source)
+					}
+				}
+			}
+			if candidate = slices.Min(next); candidate == len(source) {
+				return
+			}
+		}
+		start, end := at+bytes.LastIndexByte(source[at:candidate], '\n')+1, endOfLine(source, candidate)
+		at = end + 1
+		if p.literal {
+			if !found(candidate, candidate+len(p.clues[0])) {
+				return
+			}
+		} else if match := p.expression.FindIndex(bytes.TrimSuffix(source[start:end], []byte("\r"))); match != nil && !found(start+match[0], start+match[1]) {
+			return
+		}
+	}
+}
+
+func endOfLine(source []byte, at int) int {
+	if offset := bytes.IndexByte(source[at:], '\n'); offset >= 0 {
+		return at + offset
+	}
+	return len(source)
+}
