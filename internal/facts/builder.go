@@ -158,6 +158,9 @@ func (b *Builder) Finish() *File {
 		if b.inside[d.Scope] {
 			d.Flags |= Local
 		}
+		if d.nameEnd <= d.At || int(d.nameEnd) > len(b.tree.Source) || string(b.tree.Source[d.At:d.nameEnd]) != d.Name {
+			d.Flags |= Implied
+		}
 		f.Decls[d.ID] = d.Decl
 	}
 	f.Outline = b.outline(f.Decls)
@@ -172,6 +175,7 @@ func (b *Builder) outline(decls []Decl) *Outline {
 		if d.Listed != nil && d.Name != "" {
 			s := *d.Listed
 			s.Name, s.Kind, s.Flags, s.Decl, s.NameSpan = d.Name, d.Kind, d.Flags, d.ID, Span{d.At, d.nameEnd}
+			s.Body = Span{min(s.Body.Start, s.Range.End), min(s.Body.End, s.Range.End)} // an unclosed body runs on into white space
 			o.Symbols = append(o.Symbols, s)
 		}
 	}

@@ -56,6 +56,9 @@ func (k Kind) IsCallable() bool { return Function <= k && k <= Macro }
 // IsType reports whether k names a type.
 func (k Kind) IsType() bool { return Class <= k && k <= Alias || k == TypeParameter }
 
+// IsContainer reports whether k only groups other declarations under a name.
+func (k Kind) IsContainer() bool { return k == Module || k == Namespace }
+
 // IsData reports whether k is a listed kind that holds a value.
 func (k Kind) IsData() bool { return Field <= k && k <= Variable }
 
@@ -77,6 +80,7 @@ const (
 	Variadic // a parameter that takes the rest; Decl.Type is the type of each
 	ByName   // a parameter that no positional argument fills
 	Embedded // a field whose members are promoted
+	Implied  // its name is not written at Decl.At; the Builder sets it
 
 	// FirstOwnFlag and the bits above it mean what each language says.
 	FirstOwnFlag Flags = 1 << 16

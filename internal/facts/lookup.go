@@ -14,13 +14,14 @@ type tables struct {
 	firstChild []int32
 	users      []ExprID
 	starts     map[ExprID]DeclID
+	referrers  map[DeclID]ExprID
 }
 
 func (f *File) derived() *tables {
 	if t := f.tables.Load(); t != nil {
 		return t
 	}
-	t := &tables{byName: map[string][]DeclID{}, starts: map[ExprID]DeclID{}}
+	t := &tables{byName: map[string][]DeclID{}, starts: map[ExprID]DeclID{}, referrers: map[DeclID]ExprID{}}
 	t.indexDecls(f.Decls)
 	t.users = make([]ExprID, len(f.Exprs))
 	for i := ExprID(len(f.Exprs) - 1); i > 0; i-- {
@@ -35,6 +36,11 @@ func (f *File) derived() *tables {
 		}
 	}
 	t.users[0] = 0
+	for i := ExprID(len(f.Exprs) - 1); i > 0; i-- {
+		if e := &f.Exprs[i]; e.Op == OpDecl && (t.users[i] != 0 || t.starts[i] != 0) {
+			t.referrers[e.Decl()] = i
+		}
+	}
 	f.tables.Store(t)
 	return t
 }
@@ -92,3 +98,6 @@ func (f *File) User(id ExprID) ExprID { return f.derived().users[id] }
 
 // Starts returns the declaration with a declared type whose Value is id.
 func (f *File) Starts(id ExprID) DeclID { return f.derived().starts[id] }
+
+// Referrer returns the first OpDecl of id that has a context.
+func (f *File) Referrer(id DeclID) ExprID { return f.derived().referrers[id] }

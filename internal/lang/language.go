@@ -4,8 +4,6 @@
 package lang
 
 import (
-	"io/fs"
-
 	"tenon/internal/facts"
 	"tenon/internal/syntax"
 )
@@ -41,7 +39,12 @@ type Family struct {
 	// called concurrently, and may keep what they work out from files and facts.
 	NewRules func(r Resolver) Rules
 	// Prelude declares, in the language itself, the parts of its standard library
-	// that hand workspace types back, such as containers. See [Resolver.Prelude].
-	// A file's name may end in ".txt", so that other tools leave it alone.
-	Prelude fs.FS
+	// that hand workspace types back, such as containers. It is a txtar archive,
+	// whose files the rules get from [Resolver.Prelude].
+	Prelude string
+	// Keywords reports whether arguments can be passed by a parameter's name.
+	Keywords bool
+	// SelfNames are the names, such as "super", under which a type's own code or
+	// a subtype's runs its constructors.
+	SelfNames []string
 }

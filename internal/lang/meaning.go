@@ -1,6 +1,9 @@
 package lang
 
-import "slices"
+import (
+	"cmp"
+	"slices"
+)
 
 // Meaning is what an expression stands for. It is one of:
 //
@@ -17,6 +20,8 @@ type Meaning struct {
 	Sure    bool
 	// Open reports that namesakes other than Symbols may be meant too.
 	Open bool
+	// Via is the import through which a bare name was found, if any.
+	Via Symbol
 
 	absent bool
 }
@@ -27,6 +32,19 @@ var Absent = Meaning{Sure: true, absent: true}
 // Typed returns the meaning of something that binds to no declaration of the
 // workspace, and has the given type, which may be unknown.
 func Typed(t *Type) Meaning { return Meaning{Type: t, Sure: true} }
+
+// OutsideMember returns the meaning of a member that something outside the
+// workspace declares. Its type is from outside too, unless the receiver holds
+// types of the workspace, which it may hand back.
+func OutsideMember(receiver *Type, name string) Meaning {
+	switch {
+	case !receiver.IsForeign():
+		return Typed(nil)
+	case receiver.Name == "" || name == "":
+		return Typed(OutsideType(""))
+	}
+	return Typed(OutsideType(receiver.Name + "." + name))
+}
 
 // IsAbsent reports whether m is [Absent].
 func (m Meaning) IsAbsent() bool { return m.absent }
@@ -39,7 +57,7 @@ func (m Meaning) IsUnknown() bool { return !m.Sure && (m.Open || len(m.Symbols) 
 
 // Doubted returns m with its symbols, and what is reached through them, in doubt.
 func (m Meaning) Doubted() Meaning {
-	return Meaning{Symbols: m.Symbols, Type: UnionType(m.Type, nil), Open: m.IsUnknown()}
+	return Meaning{Symbols: m.Symbols, Type: UnionType(m.Type, nil), Open: m.IsUnknown(), Via: m.Via}
 }
 
 // Merge returns the meaning of a name that has all the given ones at once:
@@ -81,6 +99,7 @@ func Join(meanings ...Meaning) Meaning {
 			}
 		}
 		types = append(types, m.Type)
+		joined.Via = cmp.Or(joined.Via, m.Via)
 		joined.Sure = joined.Sure && m.Sure
 		joined.Open = joined.Open || m.IsUnknown()
 	}

@@ -51,12 +51,13 @@ type Rules struct {
 
 	// Same returns the declarations that are one thing with s, and s: prototypes,
 	// merged declarations, alternatives under build conditions. They share their
-	// uses. The default is its namesakes in its scope that are no other overload.
+	// uses. The default is [Symbol.Redeclarations].
 	Same func(s Symbol) []Symbol
 	// Overridden returns the members that s overrides or implements, directly or
 	// not. The default is [Resolver.Namesakes].
 	Overridden func(s Symbol) []Symbol
-	// Implementers returns the types that are subtypes of s without saying so.
+	// Implementers returns all subtypes of s, where they need not say that they
+	// are. The default follows [Resolver.Subtypes].
 	Implementers func(s Symbol) []Symbol
 	// Plausible reports whether a use of unknown meaning could be one of target,
 	// which has its name. The default is [CouldMean].
@@ -99,8 +100,10 @@ type Resolver interface {
 
 	// Unit returns a parsed file of this family, or nil.
 	Unit(path string) *Unit
-	// Prelude returns a file of the family's prelude, named without ".txt", or nil.
+	// Prelude returns a file of the family's prelude, or nil.
 	Prelude(path string) *Unit
+	// PreludeMentioning returns the files of the prelude whose text holds a name.
+	PreludeMentioning(name string) []*Unit
 	// Declaring returns the listed declarations of a name in the workspace.
 	Declaring(name string) []Symbol
 	// Mentioning returns the units that may hold a name.
@@ -141,7 +144,9 @@ type Resolver interface {
 	Ancestors(t *Type) []*Type
 	// Subtypes returns the declarations that name s as a direct base.
 	Subtypes(s Symbol) []Symbol
-	// Namesakes returns the methods of the name of s in its owner's ancestors,
+	// Same returns what [Rules.Same] does.
+	Same(s Symbol) []Symbol
+	// Namesakes returns the members of the name of s in its owner's ancestors,
 	// unless one side is private or static.
 	Namesakes(s Symbol) []Symbol
 

@@ -35,8 +35,18 @@ const (
 	Nothing
 )
 
-// Tuple is the name of the Builtin type whose items an OpNth takes.
-const Tuple = "tuple"
+// Names that mean the same in every language.
+const (
+	// Tuple is the Builtin type whose items an OpNth takes.
+	Tuple = "tuple"
+	// Rest is the Builtin type of a variadic parameter, over the type of each item.
+	Rest = "rest"
+	// Spread is the operator around an argument that stands for any number of them.
+	Spread = "..."
+	// Super is the operator that stands for a receiver whose members are those of
+	// a base type, and are not overridden. The language's rules give its type.
+	Super = "super"
+)
 
 // Type is what is known of an expression. It is immutable, and may be nil.
 type Type struct {

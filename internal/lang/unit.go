@@ -1,6 +1,10 @@
 package lang
 
-import "tenon/internal/facts"
+import (
+	"slices"
+
+	"tenon/internal/facts"
+)
 
 // Unit is one parsed file, as the resolver of one snapshot holds it.
 type Unit struct {
@@ -107,6 +111,19 @@ func (s Symbol) Members(name string, space facts.Space) []Symbol {
 		}
 	}
 	return members
+}
+
+// Redeclarations returns s and the namesakes in its scope that neither hide it
+// nor overload it.
+func (s Symbol) Redeclarations() []Symbol {
+	d := s.Decl()
+	if d.Visible != 0 || d.Name == "" {
+		return []Symbol{s}
+	}
+	return slices.DeleteFunc(s.Unit.Declared(d.Scope, d.Name, d.Space), func(other Symbol) bool {
+		overloads := s.Listed() != nil && other.Listed() != nil && s.Listed().Overload != other.Listed().Overload
+		return other != s && (overloads || other.Decl().Visible != 0 || other.Kind() == facts.Import || other.Has(facts.Static) != s.Has(facts.Static))
+	})
 }
 
 // IsMember reports whether s belongs to a type rather than to a module or function.

@@ -2,17 +2,21 @@
 package golang
 
 import (
+	_ "embed"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 )
 
+//go:embed prelude.txt
+var prelude string
+
 // Language is Go.
 var Language = &lang.Language{
 	Name:    "go",
 	Version: 1,
-	Family:  &lang.Family{},
+	Family:  &lang.Family{NewRules: newRules, Prelude: prelude},
 	Extract: extract,
 	IsTest:  isTestFile,
 	Flow: map[string]lang.Flow{

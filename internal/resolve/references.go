@@ -1,0 +1,152 @@
+package resolve
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+)
+
+// Certainty says how firmly a use is tied to a declaration. Lower is firmer.
+type Certainty uint8
+
+// The certainties. Their String is part of the tools' replies.
+const (
+	// Certain: scopes, imports and types bind the use to this very declaration.
+	Certain Certainty = iota + 1
+	// Dispatch: it binds to a method that this one implements or overrides.
+	Dispatch
+	// Possible: the name fits, and what it binds to is not known.
+	Possible
+)
+
+func (c Certainty) String() string { return [...]string{"", "certain", "dispatch", "possible"}[c] }
+
+// Reference is a use of one declaration. The use may spell it otherwise: as an
+// alias, or for a constructor, as the name of its type.
+type Reference struct {
+	Use
+	Certainty Certainty
+}
+
+// spelling is a name under which a file may mention something.
+type spelling struct {
+	unit *lang.Unit
+	name string
+}
+
+// spellings returns where declarations that are the same thing may be mentioned:
+// under their name, and under each that imports and re-exports give them.
+func (e *engine) spellings(same []lang.Symbol) []spelling {
+	var places []spelling
+	seen, everywhere := map[spelling]bool{}, map[string]bool{}
+	add := func(u *lang.Unit, name string, escapes bool) {
+		units := []*lang.Unit{u}
+		if escapes && !everywhere[name] {
+			everywhere[name] = true
+			units = append(e.Mentioning(name), u)
+		}
+		for _, u := range units {
+			if place := (spelling{u, name}); !seen[place] && !u.Prelude {
+				seen[place] = true
+				places = append(places, place)
+			}
+		}
+	}
+	for _, s := range same {
+		add(s.Unit, s.Name(), s.IsMember() || !s.Has(facts.Local) || s.Listed() != nil || s.Kind() == facts.Parameter && e.hasKeywords(s))
+	}
+	for i := 0; i < len(places); i++ {
+		u, name := places[i].unit, places[i].name
+		for id := range u.Decls {
+			d := &u.Decls[id]
+			if d.Kind != facts.Import || d.Name == name || d.Name == "" || d.Name == facts.Wildcard {
+				continue
+			}
+			value := u.Site(d.Value)
+			if (value.Name() == name || value.Symbol().Name() == name) && shares(e.Eval(value).Symbols, same) {
+				add(u, d.Name, d.Flags.Has(facts.Exported))
+			}
+		}
+	}
+	return places
+}
+
+// hasKeywords reports whether other files could pass an argument by this name.
+func (e *engine) hasKeywords(param lang.Symbol) bool {
+	return param.Unit.Language.Family.Keywords && param.Parent().Listed() != nil
+}
+
+func shares(some, others []lang.Symbol) bool {
+	return slices.ContainsFunc(some, func(s lang.Symbol) bool { return slices.Contains(others, s) })
+}
+
+// constructorSpellings returns where a constructor may be run without its name.
+func (e *engine) constructorSpellings(constructor lang.Symbol) (places []spelling) {
+	owner := e.OwnerOf(constructor)
+	if !owner.Is(lang.Named) {
+		return nil
+	}
+	for _, class := range append(e.descendants(owner.Symbol), owner.Symbol) {
+		places = append(places, e.spellings(e.Same(class))...)
+		for _, name := range class.Unit.Language.Family.SelfNames {
+			places = append(places, spelling{class.Unit, name})
+		}
+	}
+	return places
+}
+
+func (e *engine) references(ctx context.Context, target lang.Symbol) []Reference {
+	// A receiver from outside the workspace rules a use out, even an interface.
+	same, bases := e.Same(target), slices.DeleteFunc(slices.Clone(e.overridden(target)), func(s lang.Symbol) bool { return s.Unit.Prelude })
+	places := e.spellings(same)
+	if target.Kind() == facts.Constructor {
+		places = append(places, e.constructorSpellings(target)...)
+	}
+	var found []Reference
+	for _, place := range places {
+		if ctx.Err() != nil {
+			return nil
+		}
+		name := uint32(max(0, slices.Index(place.unit.Names, place.name)))
+		for id := range place.unit.Exprs {
+			if x := &place.unit.Exprs[id]; x.Name == name && x.IsUse() {
+				use := e.bind(place.unit.Site(facts.ExprID(id)))
+				if certainty := e.certainty(use, target, same, bases); certainty != 0 {
+					found = append(found, Reference{use, certainty})
+				}
+			}
+		}
+	}
+	slices.SortFunc(found, func(x, y Reference) int {
+		return cmp.Or(cmp.Compare(x.Unit.Path, y.Unit.Path), cmp.Compare(x.Expr().At, y.Expr().At), cmp.Compare(x.Certainty, y.Certainty), cmp.Compare(x.ID, y.ID))
+	})
+	return slices.CompactFunc(found, func(x, y Reference) bool { return x.Unit == y.Unit && x.Expr().At == y.Expr().At })
+}
+
+// certainty says how firmly use is one of target, or 0 if it is none.
+func (e *engine) certainty(use Use, target lang.Symbol, same, bases []lang.Symbol) Certainty {
+	m := use.Meaning
+	if shares(use.Constructors.Symbols, same) {
+		m = use.Constructors
+	}
+	direct, inherited := shares(m.Symbols, same), shares(m.Symbols, bases) && !use.IsStaticallyBound()
+	switch {
+	case direct && m.Sure:
+		return Certain
+	case inherited && m.Sure:
+		return Dispatch
+	case direct, inherited, m.IsUnknown() && use.Name() == target.Name() && e.plausible(use.Site, target):
+		return Possible
+	}
+	return 0
+}
+
+// IsStaticallyBound reports whether the use goes through "super" or the like, and
+// so never reaches an override.
+func (u Use) IsStaticallyBound() bool {
+	receiver := u.X()
+	return u.Op() == facts.OpMember && receiver.Op() == facts.OpOperator && receiver.Name() == lang.Super
+}

@@ -1,0 +1,108 @@
+package resolve
+
+import (
+	"slices"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+)
+
+// Use is a name in the source, and what it binds to.
+type Use struct {
+	lang.Site
+	// Meaning holds only the overloads that the use can mean.
+	Meaning lang.Meaning
+	// Constructors are what the use runs, if it names a type in order to make one.
+	Constructors lang.Meaning
+}
+
+// Span returns where the name is written.
+func (u Use) Span() facts.Span {
+	at := u.Expr().At
+	return facts.Span{Start: at, End: at + uint32(len(u.Name()))}
+}
+
+func (e *engine) bind(site lang.Site) Use {
+	use := Use{Site: site, Meaning: e.Eval(site), Constructors: lang.Absent}
+	m, call := &use.Meaning, site.Call()
+	is := func(form lang.Form) bool {
+		return slices.ContainsFunc(m.Type.Arms(), func(t *lang.Type) bool { return t.Is(form) })
+	}
+	overloaded := len(m.Symbols) > 1 && is(lang.Overloads) && m.Symbols[0].Kind().IsCallable()
+	switch {
+	case site.Op() == facts.OpKeyword && len(m.Symbols) == 0:
+		*m = e.keyword(site)
+	case call.ID != 0 && is(lang.Static):
+		use.Constructors = e.Invoked(call)
+		use.Constructors.Sure = use.Constructors.Sure && (m.Sure || len(m.Symbols) == 0)
+	case call.ID != 0 && overloaded:
+		invoked := e.Invoked(call)
+		chosen := slices.DeleteFunc(slices.Clone(m.Symbols), func(s lang.Symbol) bool { return !slices.Contains(invoked.Symbols, s) })
+		if len(chosen) > 0 {
+			m.Symbols = chosen
+		}
+		m.Sure = m.Sure && invoked.Sure
+	case overloaded && site.Expr().Role != facts.AsImport:
+		m.Sure = m.Sure && e.allSame(m.Symbols)
+	}
+	return use
+}
+
+// keyword binds the name of an argument to the parameter that it fills.
+func (e *engine) keyword(site lang.Site) lang.Meaning {
+	invoked := e.Invoked(site.User())
+	m := lang.Meaning{Sure: invoked.Sure, Open: invoked.IsUnknown()}
+	for _, function := range invoked.Symbols {
+		if param := byKeyword(function.Children(facts.Parameter), site.Name()); param.Name() == site.Name() {
+			m.Symbols = append(m.Symbols, param)
+		}
+	}
+	return m
+}
+
+// usesIn binds the uses that start in span, in source order.
+func (e *engine) usesIn(u *lang.Unit, span facts.Span) []Use {
+	var uses []Use
+	for id := range u.Exprs {
+		if x := &u.Exprs[id]; x.IsUse() && span.Holds(x.At) {
+			uses = append(uses, e.bind(u.Site(facts.ExprID(id))))
+		}
+	}
+	slices.SortStableFunc(uses, func(x, y Use) int { return int(x.Expr().At) - int(y.Expr().At) })
+	return uses
+}
+
+func (e *engine) plausible(use lang.Site, target lang.Symbol) bool {
+	if e.rules.Plausible != nil {
+		return e.rules.Plausible(use, target)
+	}
+	return lang.CouldMean(use, target)
+}
+
+// importedFiles returns the files of the workspace that an import brings in.
+func (e *engine) importedFiles(d lang.Symbol) (files []string) {
+	for site := d.Unit.Site(d.Decl().Value); site.ID != 0 && len(files) == 0; site = site.X() {
+		// The innermost module that is named, not the one that it re-exports from.
+		for _, module := range e.value(site).Arms() {
+			switch {
+			case !module.Is(lang.Module):
+			case e.rules.Files != nil:
+				files = append(files, e.rules.Files(module)...)
+			case module.Symbol.Exists() && !module.Symbol.Unit.Prelude:
+				files = append(files, module.Symbol.Unit.Path)
+			}
+		}
+	}
+	// Of a module that spans files, those that declare what is imported.
+	var declaring []string
+	for _, s := range e.Eval(d.Unit.Site(d.Decl().Value)).Symbols {
+		if !s.Unit.Prelude && (len(files) == 0 || slices.Contains(files, s.Unit.Path)) && !s.Kind().IsContainer() {
+			declaring = append(declaring, s.Unit.Path)
+		}
+	}
+	if len(declaring) > 0 {
+		files = declaring
+	}
+	slices.Sort(files)
+	return slices.Compact(files)
+}
