@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/secret"
 	"tenon/internal/target"
 )
 
@@ -46,7 +47,11 @@ func Surround(p *target.Place, mask bool) (Surroundings, error) {
 	span := facts.Span{Start: uint32(p.Start), End: uint32(p.End)}
 	header := func(symbol int) Header {
 		s := &file.Symbols[symbol]
-		return Header{target.Symbol(p.Path, file.Selector(symbol)), p.Document.Line(int(s.NameSpan.Start)), s.Signature}
+		signature := s.Signature
+		if mask { // here, so that a reply does not flag the text itself as masked
+			signature, _ = secret.MaskString(signature)
+		}
+		return Header{target.Symbol(p.Path, file.Selector(symbol)), p.Document.Line(int(s.NameSpan.Start)), signature}
 	}
 	var result Surroundings
 	within := enclosing(file.Outline, span)

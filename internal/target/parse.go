@@ -108,6 +108,8 @@ func readings(written string) []Target {
 		} else if m[4] != "" {
 			t.Form = PositionForm
 			t.Column, _ = strconv.Atoi(m[4])
+			// The first number may end the file's name.
+			all = append(all, Target{Form: LinesForm, Path: t.Path + ":" + m[1], Line: t.Column, LastLine: t.Column, suffix: ":" + m[4]})
 		}
 		all = append(all, t)
 	}

@@ -19,7 +19,7 @@ var adminTool = define(Tool{
 	Summary: "Check on the server and its index. coverage lists skipped and partly parsed files, with reasons. The index refreshes itself: reindex is rarely needed.",
 	Help: "- `status`: the version, the roots, how far the index has got, and this process's calls. It does not wait for indexing.\n" +
 		"- `reindex`: waits until every file is indexed.\n" +
-		"- `coverage`: the files that are `partial` (syntax errors), `unparsed` (too large, or the parser gave up) or `skipped`, each with its reason.",
+		"- `coverage`: the files that are `partial` (they have syntax errors) or `skipped`, each with its reason. Those skipped as `too_large` or `failed` have no symbols, but can still be searched, read and patched.",
 	Args: []Arg{
 		{Name: "action", Enum: []string{"status", "reindex", "coverage"}, Default: "status", Positional: true, Help: "What to do"},
 		{Name: "path", Path: true, Positional: true, Help: "Limits coverage to a file or folder"},
@@ -205,7 +205,7 @@ func adminCoverage(ctx context.Context, c *Call, written string) (*Reply, error)
 	if err != nil {
 		return nil, err
 	}
-	var partial, unparsed, skipped []gap
+	var partial, skipped []gap
 	var totals struct {
 		Files int `json:"files"`
 		// Languages counts files; "none" is text in no known language.
@@ -219,7 +219,7 @@ func adminCoverage(ctx context.Context, c *Call, written string) (*Reply, error)
 		case file.Status == index.Partial:
 			partial = append(partial, g)
 		case file.Status == index.TooLarge || file.Status == index.Failed || file.Status == index.NoLanguage && file.Path == path:
-			unparsed = append(unparsed, g)
+			skipped = append(skipped, g)
 		}
 	}
 	for _, skip := range snapshot.Skipped() {
@@ -235,9 +235,9 @@ func adminCoverage(ctx context.Context, c *Call, written string) (*Reply, error)
 	return &Reply{
 		Data: totals, Repeatable: true,
 		Text: func(w *Writer) {
-			w.Line("%s indexed%s; %d partial, %d unparsed, %d skipped", Count(totals.Files, "file"), byLanguage(totals.Languages), len(partial), len(unparsed), len(skipped))
+			w.Line("%s indexed%s; %d partly parsed, %d skipped", Count(totals.Files, "file"), byLanguage(totals.Languages), len(partial), len(skipped))
 		},
-		Sections: []Section{gapList("unparsed", unparsed), gapList("partial", partial), gapList("skipped", skipped)},
+		Sections: []Section{gapList("partial", partial), gapList("skipped", skipped)},
 	}, nil
 }
 

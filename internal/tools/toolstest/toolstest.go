@@ -11,8 +11,10 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"tenon/internal/config"
+	"tenon/internal/journal"
 	"tenon/internal/sandbox/sandboxtest"
 	"tenon/internal/tools"
+	"tenon/internal/workspace"
 )
 
 // Project is a folder of files and a host whose root it is.
@@ -62,6 +64,24 @@ func (p *Project) Restart() {
 	if p.Host, err = tools.NewHost(p.options); err != nil {
 		p.t.Fatal(err)
 	}
+}
+
+// HoldWriteLock makes changes wait until the test ends, as another process's would.
+func (p *Project) HoldWriteLock() {
+	p.t.Helper()
+	root, err := workspace.Open(p.Dir, true)
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	other := journal.Open(root, p.options.Dirs, config.Default().JournalExpiry)
+	writer, err := other.Lock(p.t.Context())
+	if err != nil {
+		p.t.Fatal(err)
+	}
+	p.t.Cleanup(func() {
+		writer.Unlock()
+		other.Release()
+	})
 }
 
 // Path returns the absolute path of a file in the project.
