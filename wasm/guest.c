@@ -5,10 +5,6 @@
 #include <string.h>
 #include <tree_sitter/api.h>
 
-const TSLanguage *LANGUAGE_FUNCTION(void);
-
-const TSLanguage *guest_language(void) { return LANGUAGE_FUNCTION(); }
-
 // The host adds calls to this import when it loads the module. The export only
 // keeps the linker from dropping it.
 __attribute__((import_module("tenon"), import_name("refuel"))) int32_t refuel(void);
@@ -78,8 +74,9 @@ EXPORT("reserve") uint8_t *reserve(uint32_t length) {
   return source;
 }
 
-EXPORT("parse") Answer *parse(uint32_t length, uint32_t try_batch_driver) {
+// Parses the reserved source. Whatever goes wrong, it traps.
+EXPORT("parse") Answer *parse(uint32_t length, bool with_batch_driver) {
   static Answer answer;
-  stock_parse(source, length, &answer);
+  answer = with_batch_driver ? batch_parse(source, length) : stock_parse(source, length);
   return &answer;
 }

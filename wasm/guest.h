@@ -23,7 +23,6 @@ enum { FLAG_ERROR = 1, FLAG_MISSING = 2, FLAG_EXTRA = 4 };
 typedef struct {
   Record *records;
   uint32_t count;
-  uint32_t by_batch_driver;
 } Answer;
 
 const struct TSLanguage *guest_language(void);
@@ -34,6 +33,8 @@ Record *guest_records(uint32_t count);
 // Like realloc, but traps where that fails.
 void *guest_realloc(void *block, size_t size);
 
-void stock_parse(const uint8_t *source, uint32_t length, Answer *answer);
+// Both give the same tree. A NUL must follow the source.
+Answer stock_parse(const uint8_t *source, uint32_t length);
+Answer batch_parse(const uint8_t *source, uint32_t length);
 
 #endif

@@ -4,14 +4,16 @@
 package sandbox
 
 import (
+	"cmp"
 	"context"
 	"errors"
-	"fmt"
+	"os"
+	"runtime"
+	"slices"
 	"sync"
+	"time"
 
-	"github.com/klauspost/compress/zstd"
-	"github.com/tetratelabs/wazero"
-
+	"tenon/grammars"
 	"tenon/internal/syntax"
 	vendorwasm "tenon/vendor-wasm"
 )
@@ -24,6 +26,10 @@ type Options struct {
 	// Modules maps grammar names to uncompressed modules that add to or
 	// replace the built-in ones.
 	Modules map[string][]byte
+	// Stock turns the batch driver off, as TENON_PARSER=stock does.
+	Stock bool
+	// Timeout ends an attempt that still has fuel. The default is two minutes.
+	Timeout time.Duration
 }
 
 // Stats counts a sandbox's work since [New].
@@ -40,21 +46,28 @@ type Stats struct {
 // concurrent use.
 type Sandbox struct {
 	options Options
+	turns   chan struct{} // a token per running parse, which bounds memory
+	closing chan struct{}
+	busy    sync.WaitGroup // parses and compilations
 
-	mu      sync.Mutex
-	runtime wazero.Runtime
-	pools   map[string]*pool
-	stats   Stats
+	mu     sync.Mutex
+	closed bool
+	pools  map[string]*pool
+	stats  Stats
 }
 
-type pool struct {
-	compiled func() (wazero.CompiledModule, error)
-	idle     []*instance
-}
+var errClosed = errors.New("the sandbox is closed")
 
 // New returns a sandbox. Nothing is decompressed or compiled until first use.
 func New(options Options) *Sandbox {
-	return &Sandbox{options: options, pools: map[string]*pool{}}
+	options.Stock = options.Stock || os.Getenv("TENON_PARSER") == "stock"
+	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
+	return &Sandbox{
+		options: options,
+		turns:   make(chan struct{}, max(8, 2*runtime.GOMAXPROCS(0))),
+		closing: make(chan struct{}),
+		pools:   map[string]*pool{},
+	}
 }
 
 // Version identifies a built-in grammar's module, for cache keys. It is "" for
@@ -66,80 +79,137 @@ func Version(grammar string) string { return vendorwasm.Checksum(grammar) }
 // a [*Fault].
 func (s *Sandbox) Parse(ctx context.Context, grammar string, source []byte) (*syntax.Tree, error) {
 	tree, fault := s.parse(ctx, grammar, source)
-	if fault != nil {
-		fault.Grammar = grammar
-		return nil, fault
+	if fault == nil {
+		return tree, nil
 	}
-	return tree, nil
+	if fault.Cause != Cancelled {
+		s.count(&s.stats.Faults)
+	}
+	fault.Grammar = grammar
+	return nil, fault
 }
 
 func (s *Sandbox) parse(ctx context.Context, grammar string, source []byte) (*syntax.Tree, *Fault) {
 	if err := ctx.Err(); err != nil {
 		return nil, cancelled(err)
 	}
-	s.mu.Lock()
-	if s.runtime == nil {
-		config := wazero.NewRuntimeConfig()
-		if s.options.CacheDir != "" {
-			if cache, err := wazero.NewCompilationCacheWithDir(s.options.CacheDir); err == nil {
-				config = config.WithCompilationCache(cache)
-			}
-		}
-		s.runtime = wazero.NewRuntimeWithConfig(context.Background(), config)
-		if _, err := s.runtime.NewHostModuleBuilder("tenon").NewFunctionBuilder().WithFunc(func() int32 { return 1 }).Export("refuel").Instantiate(context.Background()); err != nil {
-			s.mu.Unlock()
-			return nil, unavailable(err)
-		}
+	if len(source) > maxMemory {
+		return nil, &Fault{Cause: OutOfMemory, Reason: "the file is larger than a parser's memory"}
 	}
-	p := s.pools[grammar]
+	p := s.enter(grammar)
 	if p == nil {
-		p = &pool{compiled: sync.OnceValues(func() (wazero.CompiledModule, error) { return s.compile(grammar) })}
-		s.pools[grammar] = p
+		return nil, unavailable(errClosed)
 	}
-	var guest *instance
-	if n := len(p.idle); n > 0 {
-		guest, p.idle = p.idle[n-1], p.idle[:n-1]
+	defer s.busy.Done()
+	select {
+	case <-p.loaded:
+	case <-ctx.Done():
+		return nil, cancelled(ctx.Err())
 	}
-	s.mu.Unlock()
-	if guest == nil {
-		compiled, err := p.compiled()
-		if err == nil {
-			guest, err = instantiate(s.runtime, compiled, grammar)
-		}
-		if err != nil {
-			return nil, unavailable(err)
-		}
+	if p.err != nil {
+		return nil, unavailable(p.err)
 	}
-	tree, fault := guest.parse(ctx, source)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if fault != nil {
-		s.stats.Faults++
-		guest.module.Close(ctx)
-		return nil, fault
+	select {
+	case s.turns <- struct{}{}:
+		defer func() { <-s.turns }()
+	case <-ctx.Done():
+		return nil, cancelled(ctx.Err())
 	}
-	s.stats.Stock++
-	p.idle = append(p.idle, guest)
-	return tree, nil
+	return s.parseOrHandOver(ctx, p, source)
 }
 
-func (s *Sandbox) compile(grammar string) (wazero.CompiledModule, error) {
-	module := s.options.Modules[grammar]
-	if module == nil {
-		compressed, err := vendorwasm.Compressed(grammar)
-		if err != nil {
-			return nil, fmt.Errorf("no grammar is named %q", grammar)
-		}
-		decoder, err := zstd.NewReader(nil)
-		if err != nil {
-			return nil, err
-		}
-		defer decoder.Close()
-		if module, err = decoder.DecodeAll(compressed, nil); err != nil {
-			return nil, errors.Join(errors.New("damaged module"), err)
+// parseOrHandOver blames a file only for what it does to the stock runtime in a
+// fresh instance. The batch driver traps to give a file up, and an instance that
+// was used before may have been damaged by another file.
+func (s *Sandbox) parseOrHandOver(ctx context.Context, p *pool, source []byte) (*syntax.Tree, *Fault) {
+	first, second := &s.stats.Stock, &s.stats.Stock
+	if p.batch {
+		first, second = &s.stats.Batch, &s.stats.HandedOver
+	}
+	used := p.takeIdle()
+	tree, fault := s.attempt(ctx, p, used, source, p.batch)
+	counter := first
+	if fault != nil && fault.Permanent() && (p.batch || used != nil) {
+		tree, fault = s.attempt(ctx, p, nil, source, false)
+		counter = second
+	}
+	if fault == nil {
+		s.count(counter)
+	}
+	return tree, fault
+}
+
+// attempt parses once, in the given instance or else a fresh one.
+func (s *Sandbox) attempt(ctx context.Context, p *pool, guest *instance, source []byte, batch bool) (*syntax.Tree, *Fault) {
+	limits := s.allowanceFor(len(source))
+	ctx = limits.attach(ctx)
+	if guest == nil {
+		var err error
+		if guest, err = p.makeFresh(ctx); err != nil {
+			return nil, cmp.Or(limits.fault, unavailable(err))
 		}
 	}
-	return s.runtime.CompileModule(context.Background(), module)
+	tree, fault := guest.parse(ctx, limits, p.module.grammar, source, batch)
+	// An instance made for a hand-over is not kept: its heap is of no use to the driver.
+	if fault != nil || guest.isSwollen() || batch != p.batch {
+		p.discard(guest)
+	} else {
+		p.keep(guest)
+	}
+	return tree, fault
+}
+
+func (s *Sandbox) allowanceFor(sourceSize int) *allowance {
+	return &allowance{fuel: fuelFor(sourceSize), timeout: s.options.Timeout, closing: s.closing}
+}
+
+// enter adds the caller to s.busy and returns the grammar's pool, which may
+// still be loading. It returns nil if the sandbox is closed.
+func (s *Sandbox) enter(grammar string) *pool {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if s.closed {
+		return nil
+	}
+	s.busy.Add(1)
+	p := s.pools[grammar]
+	if p == nil {
+		isBatch := func(spec grammars.Spec) bool { return spec.Name == grammar && spec.Batch }
+		p = &pool{batch: !s.options.Stock && slices.ContainsFunc(grammars.All(), isBatch), loaded: make(chan struct{})}
+		s.pools[grammar] = p
+		s.busy.Go(func() { s.load(grammar, p) })
+	}
+	return p
+}
+
+// load does not depend on any caller, since all who wait share its result.
+func (s *Sandbox) load(grammar string, p *pool) {
+	defer close(p.loaded)
+	limits := s.allowanceFor(0)
+	limits.timeout = time.Hour // fuel bounds it; a slow start must not disable the grammar
+	p.module, p.err = loadModule(limits.attach(context.Background()), grammar, s.options.Modules[grammar], s.options.CacheDir)
+	if p.err == nil {
+		s.mu.Lock()
+		defer s.mu.Unlock()
+		s.stats.Engine = p.module.engine
+	}
+}
+
+func (s *Sandbox) count(counter *int64) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	*counter++
+}
+
+// Stats returns the counters.
+func (s *Sandbox) Stats() Stats {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	stats := s.stats
+	for _, p := range s.pools {
+		stats.Instances += p.size()
+	}
+	return stats
 }
 
 // Release frees the memory of idle instances. Later parses make new ones.
@@ -147,26 +217,27 @@ func (s *Sandbox) Release() {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, p := range s.pools {
-		for _, guest := range p.idle {
-			guest.module.Close(context.Background())
-		}
-		p.idle = nil
+		p.discardIdle()
 	}
 }
 
-// Close frees everything. Later parses fail.
+// Close stops running parses, waits for them and frees everything. Trees stay
+// valid, and later parses fail. It returns nil.
 func (s *Sandbox) Close() error {
 	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.runtime == nil {
+	wasClosed := s.closed
+	s.closed = true
+	s.mu.Unlock()
+	if wasClosed {
 		return nil
 	}
-	return s.runtime.Close(context.Background())
-}
-
-// Stats returns the counters.
-func (s *Sandbox) Stats() Stats {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.stats
+	close(s.closing)
+	s.busy.Wait()
+	for _, p := range s.pools {
+		p.discardIdle()
+		if p.module != nil {
+			p.module.close()
+		}
+	}
+	return nil
 }

@@ -4,11 +4,13 @@ package main
 
 import (
 	"crypto/sha256"
-	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
+	"strings"
 
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/sync/errgroup"
@@ -16,7 +18,14 @@ import (
 	"tenon/grammars"
 )
 
-const workDir = "build/wasm"
+const (
+	workDir   = "build/wasm"
+	outputDir = "vendor-wasm"
+
+	// The test module is this grammar with wasm/misbehaving.c linked in.
+	misbehavingGrammar = "go"
+	misbehavingModule  = "internal/sandbox/sandboxtest/testdata/misbehaving.wasm.zst"
+)
 
 func main() {
 	if err := build(); err != nil {
@@ -25,73 +34,118 @@ func main() {
 	}
 }
 
+// build writes nothing outside workDir until every module is built.
 func build() error {
-	var pin grammars.Pin
-	data, err := os.ReadFile("wasm/runtime.json")
+	if err := checkTools(); err != nil {
+		return err
+	}
+	inputs, err := fingerprint(os.DirFS("."), grammars.All())
 	if err != nil {
 		return err
 	}
-	if err := json.Unmarshal(data, &pin); err != nil {
-		return err
-	}
-	if err := os.MkdirAll(workDir, 0o755); err != nil {
-		return err
-	}
-	runtime, err := fetch(workDir, pin)
+	runtimePin, err := readRuntimePin()
 	if err != nil {
 		return err
 	}
-	lib := filepath.Join(runtime, pin.Source)
-	folders := map[string]string{}
+	pins := []grammars.Pin{runtimePin}
 	for _, spec := range grammars.All() {
-		if folders[spec.Package], err = fetch(workDir, spec.Pin); err != nil {
-			return err
-		}
+		pins = append(pins, spec.Pin)
 	}
-	cc := []string{"cc", "--target=wasm32-wasi", "-O2", "-g0", "-DNDEBUG", "-w"}
-	if err := run("zig", append(cc, "-c", "-I"+lib+"/include", "-I"+lib+"/src", lib+"/src/lib.c", "-o", workDir+"/runtime.o")...); err != nil {
+	if err := fetchAll(pins); err != nil {
 		return err
 	}
+	files, err := buildModules(runtimePin)
+	if err != nil {
+		return err
+	}
+	if err := addLicences(files, pins); err != nil {
+		return err
+	}
+	files[outputDir+"/inputs.txt"] = []byte(inputs)
+	return replaceOutputs(files)
+}
+
+// buildModules returns the compressed modules and their checksums, by path.
+func buildModules(runtimePin grammars.Pin) (map[string][]byte, error) {
+	linker, err := newLinker(runtimePin)
+	if err != nil {
+		return nil, err
+	}
+	specs := grammars.All()
+	modules := make([][]byte, len(specs))
+	var misbehaving []byte
 	var group errgroup.Group
-	group.SetLimit(3)
-	sums := make([]string, len(grammars.All()))
-	for i, spec := range grammars.All() {
-		group.Go(func() error {
-			src := filepath.Join(folders[spec.Package], spec.Source)
-			out := filepath.Join(workDir, spec.Name+".wasm")
-			files, _ := filepath.Glob(src + "/*.c")
-			args := append(cc[:len(cc):len(cc)], "-mexec-model=reactor", "-s", "-Wl,-z,stack-size=1048576", "-I"+src, "-I"+lib+"/include", "-DLANGUAGE_FUNCTION=tree_sitter_"+spec.Name, "wasm/guest.c", "wasm/stock.c", "wasm/no_system.c", workDir+"/runtime.o", "-o", out)
-			if err := run("zig", append(args, files...)...); err != nil {
-				return err
+	group.SetLimit(runtime.NumCPU())
+	for i, spec := range specs {
+		group.Go(func() (err error) {
+			if modules[i], err = linker.module(spec); err == nil && spec.Name == misbehavingGrammar {
+				misbehaving, err = linker.misbehavingModule(spec)
 			}
-			module, err := os.ReadFile(out)
-			if err != nil {
-				return err
-			}
-			sums[i] = fmt.Sprintf("%x  %s.wasm\n", sha256.Sum256(module), spec.Name)
-			encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression))
-			if err != nil {
-				return err
-			}
-			fmt.Println(spec.Name)
-			return writeFile("vendor-wasm/"+spec.Name+".wasm.zst", encoder.EncodeAll(module, nil))
+			return err
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return err
+		return nil, err
 	}
-	var all []byte
-	for _, sum := range sums {
-		all = append(all, sum...)
+
+	encoder, err := zstd.NewWriter(nil, zstd.WithEncoderLevel(zstd.SpeedBestCompression), zstd.WithEncoderConcurrency(1))
+	if err != nil {
+		return nil, err
 	}
-	return writeFile("vendor-wasm/checksums.txt", all)
+	files := map[string][]byte{misbehavingModule: encoder.EncodeAll(misbehaving, nil)}
+	var checksums []byte
+	for i, spec := range specs {
+		files[outputDir+"/"+spec.Name+".wasm.zst"] = encoder.EncodeAll(modules[i], nil)
+		checksums = fmt.Appendf(checksums, "%x  %s.wasm\n", sha256.Sum256(modules[i]), spec.Name)
+	}
+	files[outputDir+"/checksums.txt"] = checksums
+	return files, nil
 }
 
-func run(program string, args ...string) error {
-	if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
-		return fmt.Errorf("%s %q: %w\n%s", program, args, err, output)
+// replaceOutputs writes the files, and removes those of grammars that are gone.
+func replaceOutputs(files map[string][]byte) error {
+	for _, pattern := range []string{"/*.wasm.zst", "/licenses/*"} {
+		old, err := filepath.Glob(outputDir + pattern)
+		if err != nil {
+			return err
+		}
+		for _, path := range old {
+			if _, kept := files[filepath.ToSlash(path)]; !kept {
+				if err := os.Remove(path); err != nil {
+					return err
+				}
+			}
+		}
+	}
+	for path, data := range files {
+		if err := writeFile(path, data); err != nil {
+			return err
+		}
 	}
 	return nil
+}
+
+// checkTools names every tool that is missing.
+func checkTools() error {
+	var problems []error
+	if _, err := exec.LookPath("npm"); err != nil {
+		problems = append(problems, errors.New("npm is not on the PATH; it fetches the pinned packages"))
+	}
+	if version, err := run("zig", "version"); err != nil {
+		problems = append(problems, fmt.Errorf("zig is not on the PATH; version %s compiles the modules", zigVersion))
+	} else if version = strings.TrimSpace(version); version != zigVersion {
+		problems = append(problems, fmt.Errorf("zig is version %s; the modules are reproducible with %s", version, zigVersion))
+	}
+	return errors.Join(problems...)
+}
+
+// run returns what a program prints.
+func run(program string, args ...string) (string, error) {
+	output, err := exec.Command(program, args...).CombinedOutput()
+	if err != nil {
+		return "", fmt.Errorf("%s %s: %w\n%s", program, strings.Join(args, " "), err, output)
+	}
+	return string(output), nil
 }
 
 func writeFile(path string, data []byte) error {

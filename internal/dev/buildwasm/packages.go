@@ -6,6 +6,7 @@ import (
 	"compress/gzip"
 	"crypto/sha512"
 	"encoding/base64"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,28 +17,51 @@ import (
 	"tenon/grammars"
 )
 
-// fetch unpacks a pinned npm package afresh under dir and returns its folder.
-// The tarball is kept, and verified every time. No script of the package runs.
-func fetch(dir string, pin grammars.Pin) (string, error) {
-	folder := filepath.Join(dir, pin.Package)
-	tarball := folder + "-" + pin.Version + ".tgz"
-	if _, err := os.Stat(tarball); err != nil {
-		if err := run("npm", "pack", "--silent", "--ignore-scripts", "--pack-destination", dir, pin.Package+"@"+pin.Version); err != nil {
-			return "", err
+func readRuntimePin() (pin grammars.Pin, err error) {
+	data, err := os.ReadFile("wasm/runtime.json")
+	if err == nil {
+		err = json.Unmarshal(data, &pin)
+	}
+	return pin, err
+}
+
+// packageDir is where a package is unpacked. Its tarball has this name too.
+func packageDir(pin grammars.Pin) string {
+	name := strings.ReplaceAll(strings.TrimPrefix(pin.Package, "@"), "/", "-")
+	return workDir + "/" + name + "-" + pin.Version
+}
+
+func sourceDir(pin grammars.Pin) string { return packageDir(pin) + "/" + pin.Source }
+
+// fetchAll unpacks the packages afresh. Tarballs are kept between builds, and
+// verified every time. No script of a package runs.
+func fetchAll(pins []grammars.Pin) error {
+	if err := os.MkdirAll(workDir, 0o755); err != nil {
+		return err
+	}
+	for _, pin := range pins {
+		tarball := packageDir(pin) + ".tgz"
+		if _, err := os.Stat(tarball); err != nil {
+			if _, err := run("npm", "pack", "--ignore-scripts", "--pack-destination", workDir, pin.Package+"@"+pin.Version); err != nil {
+				return err
+			}
+		}
+		data, err := os.ReadFile(tarball)
+		if err != nil {
+			return err
+		}
+		sum := sha512.Sum512(data)
+		if got := "sha512-" + base64.StdEncoding.EncodeToString(sum[:]); got != pin.Integrity {
+			return fmt.Errorf("%s has the checksum %s, not the pinned %s", tarball, got, pin.Integrity)
+		}
+		if err := os.RemoveAll(packageDir(pin)); err != nil {
+			return err
+		}
+		if err := unpack(data, packageDir(pin)); err != nil {
+			return err
 		}
 	}
-	data, err := os.ReadFile(tarball)
-	if err != nil {
-		return "", err
-	}
-	sum := sha512.Sum512(data)
-	if got := "sha512-" + base64.StdEncoding.EncodeToString(sum[:]); got != pin.Integrity {
-		return "", fmt.Errorf("%s has the checksum %s, not the pinned %s", tarball, got, pin.Integrity)
-	}
-	if err := os.RemoveAll(folder); err != nil {
-		return "", err
-	}
-	return folder, unpack(data, folder)
+	return nil
 }
 
 // unpack writes a tarball's C sources and licences under folder.

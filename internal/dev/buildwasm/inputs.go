@@ -1,0 +1,29 @@
+package main
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"tenon/grammars"
+)
+
+// fingerprint lists all that decides the modules' bytes, an input a line. A
+// grammar's file patterns and its batch switch are no part of that.
+func fingerprint(repository fs.FS, specs []grammars.Spec) (string, error) {
+	var out strings.Builder
+	fmt.Fprintf(&out, "zig %s %s %s\n", zigVersion, strings.Join(compileFlags, " "), strings.Join(linkFlags, " "))
+	for _, spec := range specs {
+		fmt.Fprintf(&out, "grammars/%s %s@%s %s %s\n", spec.Name, spec.Package, spec.Version, spec.Source, spec.Integrity)
+	}
+	err := fs.WalkDir(repository, "wasm", func(path string, entry fs.DirEntry, err error) error {
+		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {
+			return err
+		}
+		data, err := fs.ReadFile(repository, path)
+		fmt.Fprintf(&out, "%s %x\n", path, sha256.Sum256(data))
+		return err
+	})
+	return out.String(), err
+}

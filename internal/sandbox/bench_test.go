@@ -1,0 +1,79 @@
+package sandbox_test
+
+import (
+	"testing"
+	"time"
+
+	"tenon/grammars"
+	"tenon/internal/sandbox"
+	"tenon/internal/sandbox/sandboxtest"
+)
+
+// BenchmarkParse runs both parsers on the same files in turn, so that their
+// ratio holds on a busy machine too. The files are from TENON_CORPORA, or else
+// the fixtures. The time includes the countdown, and the check of the tree.
+// TENON_NATIVE adds native tree-sitter, whose time is for parsing alone.
+func BenchmarkParse(b *testing.B) {
+	for _, spec := range grammars.All() {
+		b.Run(spec.Name, func(b *testing.B) {
+			var files []file
+			if len(corpusFolders()) == 0 {
+				files = []file{fixture(b, spec.Name)}
+			} else if files = sampleOf(b, spec, corpusFolders(), numberFromEnv(b, "TENON_CORPUS_FILES", 200)); len(files) == 0 {
+				b.Skip("no files")
+			}
+			parseAll := func(box *sandbox.Sandbox) time.Duration {
+				start := time.Now()
+				for _, f := range files {
+					mustParse(b, box, spec.Name, f.source)
+				}
+				return time.Since(start)
+			}
+			pair := newPair(b)
+			parseAll(pair.batch)
+			parseAll(pair.stock)
+			var program string
+			if wantsNative() {
+				program = buildNative(b, spec)
+			}
+			var batch, stock, native time.Duration
+			var megabytes float64
+			for b.Loop() {
+				batch += parseAll(pair.batch)
+				stock += parseAll(pair.stock)
+				if program != "" {
+					_, elapsed := parseNatively(b, program, files)
+					native += elapsed
+				}
+				for _, f := range files {
+					megabytes += float64(len(f.source)) / 1e6
+				}
+			}
+			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(megabytes/batch.Seconds(), "batch-MB/s")
+			b.ReportMetric(megabytes/stock.Seconds(), "stock-MB/s")
+			b.ReportMetric(stock.Seconds()/batch.Seconds(), "x-stock")
+			if program != "" {
+				b.ReportMetric(megabytes/native.Seconds(), "native-MB/s")
+				b.ReportMetric(native.Seconds()/batch.Seconds(), "x-native")
+			}
+		})
+	}
+}
+
+// BenchmarkFirstParse measures what a process pays before a grammar's first tree.
+func BenchmarkFirstParse(b *testing.B) {
+	for _, grammar := range []string{"go", "typescript", "cpp"} {
+		source := fixture(b, grammar).source
+		mustParse(b, sandboxtest.Shared(), grammar, source)
+		for _, cache := range [][2]string{{"cached", sandboxtest.CacheDir()}, {"uncached", ""}} {
+			b.Run(grammar+"/"+cache[0], func(b *testing.B) {
+				for b.Loop() {
+					box := sandbox.New(sandbox.Options{CacheDir: cache[1]})
+					mustParse(b, box, grammar, source)
+					box.Close()
+				}
+			})
+		}
+	}
+}
