@@ -94,11 +94,14 @@ func (j *Journal) List(ctx context.Context, filter Filter) ([]Change, error) {
 		ORDER BY status = 'needs_review' DESC, seq DESC`, filter.Transaction, filter.Task, filter.Path)
 }
 
-// Get returns one change.
+// Get returns one change; given no id, the latest.
 func (j *Journal) Get(ctx context.Context, id string) (Change, error) {
-	changes, err := j.changes(ctx, `WHERE id = ?`, id)
+	changes, err := j.changes(ctx, `WHERE ?1 = '' OR id = ?1 ORDER BY seq DESC LIMIT 1`, id)
 	if err != nil {
 		return Change{}, err
+	}
+	if len(changes) == 0 && id == "" {
+		return Change{}, failure.New(failure.NotFound, "the history of %s is empty", j.root.Path())
 	}
 	if len(changes) == 0 {
 		return Change{}, failure.New(failure.NotFound, "no change %s in the history of %s; it may have expired, or belong to another root", id, j.root.Path()).

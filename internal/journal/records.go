@@ -158,24 +158,48 @@ func (j *Journal) Steps(ctx context.Context, id string) (steps []Step, err error
 		return tx.Each(`SELECT path, old_kind, old_mode, old_hash, new_kind, new_mode, new_hash FROM steps WHERE change = ? ORDER BY path`, func(row store.Row) error {
 			step := Step{Path: row.Text(0)}
 			for i, state := range []*State{&step.Old, &step.New} {
-				*state = State{Kind: Kind(row.Text(1 + 3*i)), Mode: row.Int(2 + 3*i)}
-				hash := row.Blob(3 + 3*i)
-				err := tx.Each(`SELECT bytes FROM contents WHERE hash = ? ORDER BY part`, func(part store.Row) error {
-					state.Content = append(state.Content, part.Blob(0)...)
-					return nil
-				}, hash)
+				content, err := selectContent(tx, step.Path, row.Blob(3+3*i))
 				if err != nil {
 					return err
 				}
-				if sum := sha256.Sum256(state.Content); !bytes.Equal(sum[:], hash) {
-					return failure.New(failure.IO, "the journal's copy of %s in change %s is damaged", step.Path, id)
-				}
+				*state = State{Kind: Kind(row.Text(1 + 3*i)), Mode: row.Int(2 + 3*i), Content: content}
 			}
 			steps = append(steps, step)
 			return nil
 		}, id)
 	})
 	return steps, err
+}
+
+func selectContent(tx *store.Tx, path string, hash []byte) (content []byte, err error) {
+	err = tx.Each(`SELECT bytes FROM contents WHERE hash = ? ORDER BY part`, func(part store.Row) error {
+		content = append(content, part.Blob(0)...)
+		return nil
+	}, hash)
+	if sum := sha256.Sum256(content); err == nil && !bytes.Equal(sum[:], hash) {
+		return nil, failure.New(failure.IO, "the journal's copy of %s is damaged", path)
+	}
+	return content, err
+}
+
+// Replaced is a file's former content.
+type Replaced struct {
+	Content []byte
+	// By is the change that replaced it.
+	By string
+}
+
+// Replaced returns up to limit of a file's former contents, the latest first.
+func (j *Journal) Replaced(ctx context.Context, path string, limit int) (past []Replaced, err error) {
+	err = j.read(ctx, func(tx *store.Tx) error {
+		return tx.Each(`SELECT id, old_hash FROM changes JOIN steps ON change = id AND path = ?
+			WHERE old_kind = 'file' AND status != 'abandoned' ORDER BY seq DESC LIMIT ?`, func(row store.Row) error {
+			content, err := selectContent(tx, path, row.Blob(1))
+			past = append(past, Replaced{content, row.Text(0)})
+			return err
+		}, path, limit)
+	})
+	return past, err
 }
 
 // expired selects finished changes older than ?1. A transaction's changes go

@@ -39,6 +39,27 @@ func (w *Writer) End(ctx context.Context, id string) error {
 	})
 }
 
+// Transaction returns id if it has the form of a transaction's, and for no id the
+// only open transaction.
+func (j *Journal) Transaction(ctx context.Context, id string) (string, error) {
+	if IsTransaction(id) {
+		return id, nil
+	}
+	if id != "" {
+		return "", failure.New(failure.InvalidInput, "%s is not a transaction; to take back one change, use undo", id)
+	}
+	open, err := j.OpenTransactions(ctx)
+	switch {
+	case err != nil:
+		return "", err
+	case len(open) == 0:
+		return "", failure.New(failure.NotFound, "no transaction is open")
+	case len(open) > 1:
+		return "", failure.New(failure.Ambiguous, "%d transactions are open; name one", len(open)).With("candidates", open)
+	}
+	return open[0], nil
+}
+
 // TransactionStatus returns where a transaction stands.
 func (j *Journal) TransactionStatus(ctx context.Context, id string) (status Status, err error) {
 	err = j.read(ctx, func(tx *store.Tx) error {

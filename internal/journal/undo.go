@@ -120,7 +120,7 @@ func (w *Writer) subjects(ctx context.Context, id string, d direction) (string, 
 	switch {
 	case err != nil:
 	case change.Status == NeedsReview:
-		err = needsReview(change)
+		err = change.ReviewFailure()
 	case change.Kind == Undo || change.Kind == Redo:
 		err = failure.New(failure.InvalidInput, "%s is the record of %q; name the change itself", id, change.Summary)
 	case change.Status != d.from:
@@ -139,7 +139,7 @@ func (w *Writer) members(ctx context.Context, id string, d direction) ([]Change,
 		return nil, err
 	}
 	if len(all) > 0 && all[0].Status == NeedsReview {
-		return nil, needsReview(all[0])
+		return nil, all[0].ReviewFailure()
 	}
 	changes := slices.DeleteFunc(all, func(c Change) bool { return c.Status != d.from })
 	if len(changes) == 0 && (d.kind == Redo || status == RolledBack) {
@@ -151,9 +151,10 @@ func (w *Writer) members(ctx context.Context, id string, d direction) ([]Change,
 	return changes, nil
 }
 
-func needsReview(change Change) error {
-	return failure.New(failure.NeedsReview, "change %s needs review first: %s", change.ID, change.Problem).
-		Then("history", map[string]any{"action": "show", "change": change.ID})
+// ReviewFailure refuses to act on a change that needs review.
+func (c Change) ReviewFailure() error {
+	return failure.New(failure.NeedsReview, "change %s needs review first: %s", c.ID, c.Problem).
+		Then("history", map[string]any{"action": "show", "change": c.ID})
 }
 
 // laterWork words a refusal, naming the change that is in the way if it is one of ours.

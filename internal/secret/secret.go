@@ -49,16 +49,21 @@ func MaskRange(text []byte, start, end int) ([]byte, bool) {
 			continue
 		}
 		out = append(out, text[copied:first]...)
-		out = append(out, maskStart+match.Kind+"»"...)
-		for line := range bytes.Lines(text[first:last]) {
-			out = append(out, line[len(bytes.TrimRight(line, "\r\n")):]...)
-		}
-		copied = last
+		out, copied = Match{first, last, match.Kind}.AppendMask(out, text), last
 	}
 	if out == nil {
 		return text[start:end], false
 	}
 	return append(out, text[copied:end]...), true
+}
+
+// AppendMask appends what stands for the secret: its mask, and the line ends that it spans.
+func (m Match) AppendMask(out, text []byte) []byte {
+	out = append(out, maskStart+m.Kind+"»"...)
+	for line := range bytes.Lines(text[m.Start:m.End]) {
+		out = append(out, line[len(bytes.TrimRight(line, "\r\n")):]...)
+	}
+	return out
 }
 
 // MaskString is [Mask] for a string.

@@ -42,10 +42,6 @@ const markSpacing = 512
 // the bytes, and never fails: a byte that fits no character still gets one.
 func Decode(raw []byte) *Document {
 	encoding, bom, verbatim := detect(raw)
-	return decodeAs(raw, encoding, bom, verbatim)
-}
-
-func decodeAs(raw []byte, encoding Encoding, bom int, verbatim bool) *Document {
 	d := &Document{Raw: raw, Encoding: encoding, bom: bom}
 	switch {
 	case encoding == Binary:
@@ -65,6 +61,11 @@ func decodeAs(raw []byte, encoding Encoding, bom int, verbatim bool) *Document {
 		}
 	}
 	return d
+}
+
+// FromText returns a document of text that is already decoded.
+func FromText(decoded []byte) *Document {
+	return &Document{Raw: decoded, Text: decoded, Encoding: UTF8}
 }
 
 // IsBinary reports whether the file holds no text.

@@ -12,6 +12,8 @@ func Catalogue() []*Tool {
 	return []*Tool{
 		findTool,
 		readTool,
+		editTool,
+		historyTool,
 		adminTool,
 	}
 }

@@ -1,0 +1,106 @@
+package edit
+
+import (
+	"bytes"
+	"context"
+	"regexp"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/target"
+	"tenon/internal/text"
+)
+
+// planInsert adds whole lines wherever the target has its lines to itself, and
+// otherwise puts the text right beside it.
+func planInsert(ctx context.Context, d *Draft, e Edit) error {
+	if *e.Text == "" {
+		return invalid("insert needs text")
+	}
+	place, f, err := d.locate(ctx, e)
+	if err != nil {
+		return err
+	}
+	doc := place.Document
+	var splice text.Splice
+	switch inside := e.Where == "start" || e.Where == "end"; {
+	case place.Kind == target.Declaration && inside:
+		if splice, err = insertInside(ctx, place, e.Where == "start", *e.Text); err != nil {
+			return err
+		}
+	case e.Where == "before" || e.Where == "start":
+		splice = insertBefore(doc, place.Start, *e.Text)
+	case place.Kind == target.Declaration:
+		splice = insertAfter(doc, place.End, *e.Text)
+	default:
+		splice = insertLines(doc, place.End, *e.Text)
+	}
+	f.add(d.current, false, splice)
+	return nil
+}
+
+func insertInside(ctx context.Context, place *target.Place, atStart bool, addition string) (text.Splice, error) {
+	symbol, err := bodied(ctx, place)
+	if err != nil {
+		return text.Splice{}, err
+	}
+	doc, start, end := place.Document, int(symbol.Body.Start), int(symbol.Body.End)
+	body := doc.Text[start:end]
+	if isBraced(body) || symbol.Kind.IsData() && body[0] == '[' && body[len(body)-1] == ']' {
+		if atStart {
+			return insertAfter(doc, start+1, addition), nil
+		}
+		return insertBefore(doc, end-1, addition), nil
+	}
+	if _, ownLines := indentBefore(doc, start); !ownLines || symbol.Kind.IsData() {
+		return text.Splice{}, invalid("the body of %s is not a block to insert into; use replace or patch", place)
+	}
+	switch length := docStringLength(symbol, body); {
+	case !atStart:
+		return insertAfter(doc, end, addition), nil
+	case length > 0:
+		return insertAfter(doc, start+length, addition), nil
+	}
+	return insertBefore(doc, start, addition), nil
+}
+
+var leadingString = regexp.MustCompile(`^(?s)[rRuU]?(?:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*')`)
+
+// docStringLength measures a string that opens a documented body, and must go on doing so.
+func docStringLength(symbol *facts.Symbol, body []byte) int {
+	if symbol.Doc == "" {
+		return 0
+	}
+	return len(leadingString.Find(body))
+}
+
+func insertBefore(doc *text.Document, offset int, addition string) text.Splice {
+	if indent, first := indentBefore(doc, offset); first {
+		return insertLines(doc, offset-len(indent), addition)
+	}
+	return text.Splice{Start: offset, End: offset, Text: addition}
+}
+
+// lineTail matches what may follow a declaration on a line that it has to itself.
+var lineTail = regexp.MustCompile(`^[,;\s]*(?:$|//|#(?:$|[^\w\[])|/\*(?:[^*]|\*+[^*/])*\*+/$)`)
+
+func insertAfter(doc *text.Document, offset int, addition string) text.Splice {
+	if offset > 0 && doc.Text[offset-1] == '\n' {
+		return insertLines(doc, offset, addition)
+	}
+	if rest, next := restOfLine(doc, offset); lineTail.Match(rest) {
+		return insertLines(doc, next, addition)
+	}
+	return text.Splice{Start: offset, End: offset, Text: addition}
+}
+
+// insertLines inserts at the start of a line, or after a last line that has no end.
+func insertLines(doc *text.Document, offset int, addition string) text.Splice {
+	if offset == len(doc.Text) && offset > 0 && !bytes.HasSuffix(doc.Text, []byte("\n")) {
+		if !strings.HasPrefix(addition, "\n") && !strings.HasPrefix(addition, "\r\n") {
+			addition = "\n" + addition
+		}
+		return text.Splice{Start: offset, End: offset, Text: addition}
+	}
+	return text.Splice{Start: offset, End: offset, Text: asLines(addition)}
+}

@@ -1,0 +1,71 @@
+package edit
+
+import (
+	"context"
+	"errors"
+
+	"tenon/internal/failure"
+	"tenon/internal/index"
+	"tenon/internal/target"
+)
+
+// locate finds the text that an edit names, and checks the edit's version if it
+// has one. A target that names its file does not wait for the index.
+func (d *Draft) locate(ctx context.Context, e Edit) (*target.Place, *entry, error) {
+	place, err := d.find(ctx, e.Target)
+	if err != nil {
+		return nil, nil, d.explainAbsence(ctx, e, err)
+	}
+	d.subjects[d.current] = place.String()
+	if place.Kind == target.Folder {
+		return nil, nil, invalid("%s is a folder; %s needs a file, lines or a symbol", place.Path, e.Op)
+	}
+	if place.Document.IsBinary() && e.Op != "delete" {
+		return nil, nil, failure.New(failure.Unsupported, "%s is binary; it can only be moved, copied or deleted", place.Path)
+	}
+	f, err := d.file(place.Path, place.Document)
+	if err == nil {
+		err = d.CheckVersion(ctx, place, e.Version)
+	}
+	return place, f, err
+}
+
+func (d *Draft) find(ctx context.Context, written string) (*target.Place, error) {
+	t, err := target.Parse(d.editor.Root, written)
+	if err != nil {
+		return nil, err
+	}
+	needsIndex := t.Form == target.NameForm
+	if t.Form == target.SymbolForm {
+		info, err := d.editor.Root.Stat(t.Path)
+		needsIndex = err == nil && info.IsDir()
+	}
+	if !needsIndex {
+		place, err := target.Locate(ctx, d.blank, written)
+		// With the index, a miss can name other files too.
+		if !failure.Is(err, failure.NotFound) || !d.Indexed(ctx) {
+			return place, err
+		}
+	}
+	before, err := d.Before(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return target.Locate(ctx, before, written)
+}
+
+// explainAbsence turns a missing symbol into a conflict, if the edit's version
+// shows that the caller read something that the file no longer holds.
+func (d *Draft) explainAbsence(ctx context.Context, e Edit, cause error) error {
+	t, err := target.Parse(d.editor.Root, e.Target)
+	if err != nil || e.Version == "" || !t.Exists || !failure.Is(cause, failure.NotFound) || errors.Is(cause, index.ErrChanged) {
+		return cause
+	}
+	whole, err := target.Locate(ctx, d.blank, t.Path+"#")
+	if err != nil || whole.Kind != target.File || holdsVersion(ctx, whole, e.Version) {
+		return cause
+	}
+	gone := failure.From(cause)
+	gone.Code, gone.Message = failure.VersionConflict, "the target is gone: "+gone.Message
+	return gone.With("changed", "gone")
+}

@@ -1,0 +1,130 @@
+package edit
+
+import (
+	"bytes"
+	"context"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/target"
+	"tenon/internal/text"
+)
+
+func planReplace(ctx context.Context, d *Draft, e Edit) error {
+	place, f, err := d.locate(ctx, e)
+	if err != nil {
+		return err
+	}
+	if e.Version == "" {
+		return d.versionRequired(e.Op, place)
+	}
+	doc := place.Document
+	splice := text.Splice{Start: place.Start, End: place.End, Text: *e.Text}
+	switch {
+	case e.Part == "body":
+		if splice, err = d.replaceBody(ctx, place, *e.Text); err != nil {
+			return err
+		}
+	case place.Kind == target.Declaration:
+		splice = withoutRepeatedIndent(doc, splice)
+	case place.Kind == target.LineRange && splice.Text != "" && !strings.HasSuffix(splice.Text, "\n") && doc.Text[place.End-1] == '\n':
+		splice.Text += "\n" // or the next line would join the last
+	}
+	d.written[place.String()] = true
+	f.add(d.current, false, splice)
+	return nil
+}
+
+func (d *Draft) replaceBody(ctx context.Context, place *target.Place, body string) (text.Splice, error) {
+	symbol, err := bodied(ctx, place)
+	if err != nil {
+		return text.Splice{}, err
+	}
+	doc := place.Document
+	splice := text.Splice{Start: int(symbol.Body.Start), End: int(symbol.Body.End), Text: body}
+	if symbol.Kind.IsData() || !isBraced(doc.Text[splice.Start:splice.End]) || isBraced([]byte(strings.TrimSpace(body))) {
+		return withoutRepeatedIndent(doc, splice), nil
+	}
+	d.Note("the text has no braces of its own, so it went between those of %s", place)
+	splice.Start, splice.End = splice.Start+1, splice.End-1
+	if indent, first := indentBefore(doc, splice.End); first {
+		splice.Text = "\n" + asLines(strings.TrimPrefix(body, "\n")) + indent
+	}
+	return splice, nil
+}
+
+// bodied returns the symbol at a place, if it has a body.
+func bodied(ctx context.Context, place *target.Place) (*facts.Symbol, error) {
+	if place.Kind != target.Declaration {
+		return nil, invalid("%s is not a symbol, so it has no body", place)
+	}
+	outline, err := place.Outline(ctx)
+	if err != nil {
+		return nil, err
+	}
+	symbol := &outline.Symbols[place.Symbol]
+	if symbol.Body.Empty() {
+		return nil, invalid("%s has no body", place)
+	}
+	return symbol, nil
+}
+
+func isBraced(source []byte) bool {
+	return bytes.HasPrefix(source, []byte("{")) && bytes.HasSuffix(source, []byte("}"))
+}
+
+// withoutRepeatedIndent serves a caller who gives the first line's indentation,
+// which stands before a symbol's range and stays in the file.
+func withoutRepeatedIndent(doc *text.Document, splice text.Splice) text.Splice {
+	if indent, first := indentBefore(doc, splice.Start); first {
+		splice.Text = strings.TrimPrefix(splice.Text, indent)
+	}
+	return splice
+}
+
+// indentBefore returns what precedes offset on its line, and whether that is only indentation.
+func indentBefore(doc *text.Document, offset int) (indent string, first bool) {
+	before := doc.Text[doc.LineStart(doc.Line(offset)):offset]
+	if len(bytes.TrimLeft(before, " \t")) > 0 {
+		return "", false
+	}
+	return string(before), true
+}
+
+// restOfLine returns what follows offset on its line, trimmed, and where the next line starts.
+func restOfLine(doc *text.Document, offset int) (rest []byte, next int) {
+	next = doc.LineStart(doc.Line(offset) + 1)
+	return bytes.TrimSpace(doc.Text[offset:next]), next
+}
+
+// asLines ends the last line of text that is not empty.
+func asLines(s string) string {
+	if s == "" || strings.HasSuffix(s, "\n") {
+		return s
+	}
+	return s + "\n"
+}
+
+// deleteText removes lines, or a symbol. A symbol that has its lines to itself
+// takes their indentation, its separator and the last line end with it.
+func (d *Draft) deleteText(ctx context.Context, place *target.Place, f *entry) error {
+	splice := text.Splice{Start: place.Start, End: place.End}
+	if place.Kind == target.Declaration {
+		outline, err := place.Outline(ctx)
+		if err != nil {
+			return err
+		}
+		own := &outline.Symbols[place.Symbol]
+		for i, other := range outline.Symbols {
+			if other.Range == own.Range && other.NameSpan != own.NameSpan && other.Parent == own.Parent && !own.Body.Holds(other.NameSpan.Start) {
+				return invalid("%s is declared in one statement with %s, which would go too; use patch", place, outline.Selector(i))
+			}
+		}
+		indent, first := indentBefore(place.Document, place.Start)
+		if rest, next := restOfLine(place.Document, place.End); first && len(bytes.Trim(rest, ",;")) == 0 {
+			splice.Start, splice.End = place.Start-len(indent), next
+		}
+	}
+	f.add(d.current, false, splice)
+	return nil
+}
