@@ -2,9 +2,11 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"strings"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -91,7 +93,7 @@ func (a *app) call(ctx context.Context, tool string, args []byte) error {
 	if response.IsError() && !response.JSON {
 		out = a.stderr
 	}
-	if _, err := fmt.Fprintln(out, strings.TrimSuffix(response.Text, "\n")); err != nil {
+	if _, err := fmt.Fprintln(out, strings.TrimSuffix(response.Text, "\n")); err != nil && !errors.Is(err, syscall.EPIPE) {
 		return failure.New(failure.IO, "printing the reply: %w", err)
 	}
 	switch response.Status {

@@ -46,6 +46,9 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
 	context.AfterFunc(ctx, stop)
+	// Unhandled, a reader that closes its end would kill us before a change is
+	// finished or the index saved. Ignoring it would be inherited by children.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	a := &app{stdin: stdin, stdout: stdout, stderr: stderr, log: slog.New(slog.NewTextHandler(stderr, nil))}
 	root := a.rootCommand()
@@ -93,9 +96,7 @@ func (a *app) rootCommand() *cobra.Command {
 		SilenceUsage:  true,
 	}
 	root.SetVersionTemplate("tenon {{.Version}}\n")
-	root.SetGlobalNormalizationFunc(func(_ *pflag.FlagSet, name string) pflag.NormalizedName {
-		return pflag.NormalizedName(flagName(name))
-	})
+	root.SetGlobalNormalizationFunc(normalizeFlag)
 	flags := root.PersistentFlags()
 	flags.StringArrayVar(&a.options.Workspaces, "workspace", nil, "a root `folder`; repeat for more (default: the working directory's repository)")
 	flags.StringArrayVar(&a.options.ReadRoots, "read-root", nil, "a root `folder` that may only be read; repeat for more")
@@ -114,6 +115,11 @@ func (a *app) rootCommand() *cobra.Command {
 		a.versionCommand(),
 	)
 	return root
+}
+
+// normalizeFlag lets a flag be spelled as its argument is, with underscores.
+func normalizeFlag(_ *pflag.FlagSet, name string) pflag.NormalizedName {
+	return pflag.NormalizedName(flagName(name))
 }
 
 func (a *app) versionCommand() *cobra.Command {

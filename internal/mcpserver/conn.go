@@ -271,9 +271,8 @@ func (c *lineConn) refuseCalls() {
 	c.refusing = true
 }
 
-// awaitReplies waits until no reply is owed, or none can be sent any more, and
-// reports whether that came about in time.
-func (c *lineConn) awaitReplies(ctx context.Context, limit time.Duration) bool {
+// awaitReplies waits until no reply is owed, none can be sent any more, or time is up.
+func (c *lineConn) awaitReplies(ctx context.Context, limit time.Duration) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	for {
@@ -281,14 +280,14 @@ func (c *lineConn) awaitReplies(ctx context.Context, limit time.Duration) bool {
 		owed := c.unsent
 		c.mu.Unlock()
 		if owed == 0 {
-			return true
+			return
 		}
 		select {
 		case <-c.answered:
 		case <-c.closed:
-			return true
+			return
 		case <-ctx.Done():
-			return false
+			return
 		}
 	}
 }

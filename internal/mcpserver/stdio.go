@@ -10,9 +10,7 @@ import (
 	"tenon/internal/tools"
 )
 
-// ErrStuck reports calls that were cancelled and still did not return. The host
-// cannot be closed, and the process should exit.
-var ErrStuck = errors.New("calls did not stop when cancelled")
+var errStuck = errors.New("calls did not stop when cancelled")
 
 // patience is how long each stage of shutting down may take.
 type patience struct {
@@ -25,6 +23,7 @@ type patience struct {
 
 // ServeStdio speaks MCP over lines of JSON until the input ends, the output
 // breaks or ctx ends. It returns when the calls under way have been answered.
+// After an error some may still be running, so closing the host would block.
 func ServeStdio(ctx context.Context, host *tools.Host, in io.Reader, out io.Writer, log *slog.Logger) error {
 	return serve(ctx, host, newLineConn(in, out, maxLine), log, patience{drain: time.Minute, grace: 2 * time.Second, cancelled: time.Minute})
 }
@@ -47,11 +46,18 @@ func serve(ctx context.Context, host *tools.Host, conn *lineConn, log *slog.Logg
 		conn.awaitReplies(calls, wait.grace)
 	}
 	cancelCalls()
-	if !conn.awaitReplies(context.WithoutCancel(ctx), wait.cancelled) {
-		return ErrStuck
+	ended := make(chan struct{})
+	go func() {
+		defer close(ended)
+		conn.awaitReplies(context.Background(), wait.cancelled)
+		// The SDK cancels what is left, such as a subscription, when its input ends.
+		_ = conn.Close()
+		_ = session.Wait() // all that it can report is the closing above
+	}()
+	select {
+	case <-ended:
+		return nil
+	case <-time.After(wait.cancelled):
+		return errStuck
 	}
-	// The SDK cancels what is left, such as a subscription, when its input ends.
-	_ = conn.Close()
-	_ = session.Wait() // all that it can report is the closing above
-	return nil
 }

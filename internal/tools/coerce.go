@@ -7,6 +7,7 @@ import (
 	"io"
 	"maps"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,9 +20,12 @@ import (
 // parseArguments decodes a call's arguments, which may be absent, null, or an
 // object that was turned into a string.
 func parseArguments(raw []byte) (map[string]any, error) {
+	// Decoding would replace these, and an edit would write the replacement.
 	if !utf8.Valid(raw) {
-		// Decoding would replace the bad bytes, and an edit would write the replacement.
 		return nil, invalid("the arguments are not valid UTF-8")
+	}
+	if half := loneSurrogate(raw); half != nil {
+		return nil, invalid("the arguments hold %s, which is half of a character", half)
 	}
 	raw = bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\ufeff")))
 	if len(raw) == 0 {
@@ -39,6 +43,21 @@ func parseArguments(raw []byte) (map[string]any, error) {
 		return nil, invalid("the arguments must be a JSON object")
 	}
 	return given, nil
+}
+
+// escape matches a JSON escape, and in its group a surrogate that lacks its partner.
+var escape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+
+func loneSurrogate(raw []byte) []byte {
+	if !bytes.Contains(raw, []byte(`\ud`)) && !bytes.Contains(raw, []byte(`\uD`)) {
+		return nil
+	}
+	for _, match := range escape.FindAllSubmatch(raw, -1) {
+		if match[1] != nil {
+			return match[1]
+		}
+	}
+	return nil
 }
 
 func decodeJSON(s string) (value any, err error) {
