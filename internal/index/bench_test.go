@@ -1,33 +1,24 @@
 package index_test
 
 import (
-	"cmp"
 	"fmt"
-	"go/build"
 	"os"
-	"path/filepath"
 	"testing"
 
 	"tenon/internal/index/indextest"
 )
 
-// benchTree is TENON_BENCH_DIR, or else Go's net package.
-func benchTree() string {
-	return cmp.Or(os.Getenv("TENON_BENCH_DIR"), filepath.Join(build.Default.GOROOT, "src", "net"))
-}
-
 func BenchmarkColdIndex(b *testing.B) {
 	indextest.Snapshot(b, shop) // loads the grammar
 	for b.Loop() {
-		p := indextest.At(b, benchTree())
+		p := indextest.At(b, indextest.BenchTree())
 		p.Snapshot()
 		p.Index.Close()
 	}
 }
 
 func BenchmarkWarmIndex(b *testing.B) {
-	p := indextest.At(b, benchTree())
-	p.Snapshot()
+	p := indextest.Warm(b)
 	for _, watch := range []string{"off", "on"} {
 		b.Setenv("TENON_WATCH", watch)
 		p.Restart()
@@ -70,7 +61,7 @@ func BenchmarkWarmIndex(b *testing.B) {
 
 func BenchmarkOneFileChanged(b *testing.B) {
 	dir := b.TempDir()
-	if err := os.CopyFS(dir, os.DirFS(benchTree())); err != nil {
+	if err := os.CopyFS(dir, os.DirFS(indextest.BenchTree())); err != nil {
 		b.Fatal(err)
 	}
 	p := indextest.At(b, dir)

@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"strings"
 	"sync"
 	"testing"
@@ -15,6 +16,8 @@ import (
 	"tenon/internal/config"
 	"tenon/internal/index"
 	"tenon/internal/index/indextest"
+	"tenon/internal/sandbox"
+	"tenon/internal/sandbox/sandboxtest"
 	"tenon/internal/workspace"
 )
 
@@ -61,6 +64,80 @@ func TestIndexWorksWithoutItsDatabase(t *testing.T) {
 	s := p.Snapshot()
 	if stats := must(p.Index.Stats(t.Context())); stats.Error == "" || must(s.Facts(s.File("till.go"))).Symbols[0].Name != "Till" {
 		t.Errorf("%+v", stats)
+	}
+}
+
+func TestFileThatBreaksTheParserCostsOnlyItselfAndOnlyOnce(t *testing.T) {
+	p := indextest.New(t, shop)
+	p.Sandbox = sandboxtest.Misbehaving(t, "go")
+	p.Restart()
+	markers := []string{sandboxtest.Loops, sandboxtest.WritesOutOfBounds, sandboxtest.EatsMemory, sandboxtest.ReturnsBadTree}
+	for _, marker := range markers {
+		p.Write(marker+".go", "package shop // "+marker+"\n")
+	}
+	for _, parses := range []int64{8, 0} {
+		s := p.Snapshot()
+		for _, marker := range markers {
+			if f := s.File(marker + ".go"); f.Status != index.Failed || f.Detail == "" {
+				t.Errorf("%s: %v, %q", marker, f.Status, f.Detail)
+			}
+		}
+		wantFiles(t, s.Declaring("Fee"), "rates/rates.go")
+		wantParses(t, p, parses)
+		p.Restart()
+	}
+	p.Write(sandboxtest.Loops+".go", "package shop; func Mended() {}\n")
+	wantFiles(t, p.Snapshot().Declaring("Mended"), sandboxtest.Loops+".go")
+}
+
+func TestFailureThatMayPassIsNotRemembered(t *testing.T) {
+	p := indextest.New(t, shop)
+	p.Sandbox = sandbox.New(sandbox.Options{})
+	p.Sandbox.Close()
+	p.Restart()
+	first := p.Snapshot()
+	if first.Coverage().Failed != 4 {
+		t.Fatalf("%+v", first.Coverage())
+	}
+	for deadline := time.Now().Add(time.Minute); must(p.Index.Stats(t.Context())).Parses == 4; p.Snapshot() {
+		if time.Sleep(50 * time.Millisecond); time.Now().After(deadline) {
+			t.Fatal("no second try")
+		}
+	}
+	p.Sandbox = sandboxtest.Shared()
+	p.Restart()
+	wantFiles(t, p.Snapshot().Declaring("Fee"), "rates/rates.go")
+}
+
+func TestExtremeFilesAreIndexedOrExplained(t *testing.T) {
+	p := indextest.New(t, shop)
+	p.Write("deep.go", "package shop\nfunc Deep() {}\nvar x = "+strings.Repeat("(", 20000)+"1"+strings.Repeat(")", 20000))
+	p.Write("wide.go", "package shop; func Wide() {}; const s = `"+strings.Repeat("x", 5<<20)+"`")
+	p.Write("empty.go", "")
+	s := p.Snapshot()
+	wantFiles(t, s.Declaring("Wide"), "wide.go")
+	wantFiles(t, s.Declaring("Deep"), "deep.go")
+	if s.File("empty.go").Status != index.Parsed || s.File("deep.go").Status != index.Partial {
+		t.Errorf("%+v", s.Coverage())
+	}
+}
+
+func TestSavingOneFileOverAndOverLeaksNothing(t *testing.T) {
+	p := indextest.New(t, shop)
+	heapAfter := func(from, to int) int64 {
+		for i := from; i < to; i++ {
+			p.Write("hot.go", fmt.Sprintf("package shop\nfunc F%d%s() {}%s", i, strings.Repeat("x", 20<<10), []string{"", "("}[i%2]))
+			p.Snapshot().Declaring("Fee")
+		}
+		must(p.Index.Stats(t.Context()))
+		var stats runtime.MemStats
+		runtime.GC()
+		runtime.ReadMemStats(&stats)
+		return int64(stats.HeapAlloc)
+	}
+	// Keeping each version's name alone would take 4 MB.
+	if before := heapAfter(0, 20); heapAfter(20, 220)-before > 2<<20 {
+		t.Error("the heap grows with every save")
 	}
 }
 

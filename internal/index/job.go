@@ -35,6 +35,7 @@ func (x *Index) startJob(setup *setup, slots []*slot) *job {
 					s.once.Do(func() {
 						s.outcome.Store(x.examine(setup, s.entry, s.earlier))
 						s.earlier = nil
+						s.pending.Store(nil)
 					})
 				}
 				if j.left.Add(-1) == 0 {

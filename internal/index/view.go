@@ -33,6 +33,8 @@ type slot struct {
 	earlier *outcome
 	once    sync.Once
 	outcome atomic.Pointer[outcome]
+	// pending stands for the file until there is an outcome.
+	pending atomic.Pointer[File]
 }
 
 // outcome is a file, a reason to skip it, or neither if it has vanished.
@@ -194,7 +196,12 @@ func (x *Index) snapshotOf(v *view) *Snapshot {
 		o := slot.outcome.Load()
 		switch {
 		case o == nil:
-			files = append(files, v.setup.pendingFile(slot.entry))
+			f := slot.pending.Load()
+			if f == nil {
+				f = v.setup.pendingFile(slot.entry)
+				slot.pending.Store(f)
+			}
+			files = append(files, f)
 			continue
 		case o.file != nil:
 			files = append(files, o.file)

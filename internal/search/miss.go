@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"tenon/internal/index"
 	"tenon/internal/text"
@@ -43,8 +44,8 @@ func (s *symbolSearch) nearNames(q qualifiedName) []string {
 
 // nearest offers text.Nearest the names, as spelled by nameOf, that have nearly the same letters as name.
 func (s *symbolSearch) nearest(name string, nameOf func(f *index.File, symbol int) string) []string {
-	const maxSlips = 3
 	folded := fold(name)
+	maxSlips := min(3, max(1, len(folded)/3))
 	var inName [256]bool
 	for i := range len(folded) {
 		inName[folded[i]] = true
@@ -53,13 +54,17 @@ func (s *symbolSearch) nearest(name string, nameOf func(f *index.File, symbol in
 		if len(candidate) > len(folded)+maxSlips || 2*len(candidate) < len(folded) {
 			return false
 		}
+		if len(candidate) < len(folded)-maxSlips {
+			// Only as a large part of the name; letters of several bytes make the lengths no guide.
+			return 3*len(candidate) >= 2*len(folded) && strings.Contains(folded, candidate) || len(folded) != utf8.RuneCountInString(folded)
+		}
 		strangers := 0
 		for i := 0; i < len(candidate) && strangers <= maxSlips; i++ {
 			if !inName[candidate[i]] && candidate[i]&0xc0 != 0x80 {
 				strangers++
 			}
 		}
-		return strangers <= min(maxSlips, max(1, len(folded)/3))
+		return strangers <= maxSlips
 	}
 	seen := map[string]bool{"": true}
 	var candidates []string

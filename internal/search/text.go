@@ -86,17 +86,29 @@ func searchFiles(ctx context.Context, s *index.Snapshot, files []*index.File, q 
 	if err != nil {
 		return nil, err
 	}
-	results := &TextResults{searcher: searcher{snapshot: s, pattern: p, query: q}}
+	// A file's own text cannot tell whether its masks would match.
+	seeksMask := strings.Contains(q.Query, "masked") || strings.ContainsAny(q.Query, "«»")
+	results := &TextResults{searcher: searcher{snapshot: s, pattern: p, query: q, seeksMask: seeksMask}}
+	var clues []string
+	for _, clue := range p.clues {
+		clues = append(clues, fold(string(clue)))
+	}
 	counts := make([]int, len(files))
 	err = eachInParallel(ctx, len(files), func() func(int) error {
 		own := results.searcher
 		return func(i int) error {
-			_, err := own.search(files[i], func(int, int) bool {
+			filter := filterOf(files[i])
+			if !seeksMask && filter.rulesOut(clues) {
+				return nil
+			}
+			file, err := own.search(files[i], func(int, int) bool {
 				counts[i]++
 				return counts[i]%1024 != 0 || ctx.Err() == nil
 			})
 			if err != nil {
 				counts[i] = -1
+			} else if !file.changed && files[i].Status != index.Pending {
+				own.folded = filter.learn(file.original.Text, own.folded)
 			}
 			return ctx.Err()
 		}
@@ -131,6 +143,7 @@ type searcher struct {
 	snapshot    *index.Snapshot
 	pattern     *pattern
 	query       TextQuery
+	seeksMask   bool
 	raw, folded []byte
 }
 
@@ -144,7 +157,7 @@ type searched struct {
 
 func (r *searcher) search(f *index.File, found func(start, end int) bool) (searched, error) {
 	if int64(cap(r.raw)) < f.Size {
-		r.raw = make([]byte, 0, max(f.Size, 256<<10))
+		r.raw = make([]byte, 0, max(f.Size, 2*int64(cap(r.raw))))
 	}
 	raw, err := r.snapshot.Bytes(f, r.raw)
 	changed := errors.Is(err, index.ErrChanged)
@@ -159,8 +172,7 @@ func (r *searcher) search(f *index.File, found func(start, end int) bool) (searc
 	document := text.Decode(raw)
 	result := searched{document, document, changed}
 	source, haystack := document.Text, r.haystack(document.Text)
-	seeksMask := strings.Contains(r.query.Query, "masked") || strings.ContainsAny(r.query.Query, "«»")
-	if !seeksMask && !r.pattern.hinted(haystack) {
+	if !r.seeksMask && !r.pattern.hinted(haystack) {
 		return result, nil
 	}
 	if !r.query.NoMask {

@@ -68,6 +68,36 @@ func TestTextAgreesWithPlainMatching(t *testing.T) {
 	}
 }
 
+// Files that have been searched before are passed over by their trigrams, which must lose no match.
+func TestRepeatedSearchesFindTheSame(t *testing.T) {
+	random := rand.New(rand.NewPCG(5, 6))
+	letters := []rune("abcdefghABCDéÉßσΣ用_(")
+	word := func(n int) (s string) {
+		for range n {
+			s += string(letters[random.IntN(len(letters))])
+		}
+		return s
+	}
+	p, contents := indextest.New(t, ""), make([]string, 30)
+	for range 400 {
+		i := random.IntN(len(contents))
+		contents[i] = word(random.IntN(300))
+		p.Write(fmt.Sprint(i), contents[i])
+		query, want := word(1+random.IntN(4)), 0
+		if own := []rune(contents[random.IntN(len(contents))]); len(own) > 9 && random.IntN(2) == 0 {
+			query = string(own[random.IntN(len(own)-9):][:1+random.IntN(9)])
+		}
+		for _, content := range contents {
+			if strings.Contains(content, query) {
+				want++
+			}
+		}
+		if got := len(matches(t, p.Snapshot(), search.TextQuery{Query: query})); got != want {
+			t.Fatalf("%q: %d matches, want %d", query, got, want)
+		}
+	}
+}
+
 func TestSecretsCannotBeFoundByGuessing(t *testing.T) {
 	const hidden = "zebra7Qx9Lm2Rt5Vw8Yk3Np6Hs4Jd1Fg0BcU"
 	s := indextest.Snapshot(t, "-- a.go --\npackage a\n\n// Key is ghp_"+hidden+" today.\nconst Key, Next = \"ghp_"+hidden+"\", 2\n")

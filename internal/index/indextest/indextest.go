@@ -2,6 +2,8 @@
 package indextest
 
 import (
+	"cmp"
+	"go/build"
 	"os"
 	"path/filepath"
 	"testing"
@@ -45,6 +47,22 @@ func At(t testing.TB, dir string) *Project {
 	p.check(err)
 	p.Restart()
 	t.Cleanup(func() { p.Index.Close() })
+	return p
+}
+
+// BenchTree returns the folder that benchmarks index: TENON_BENCH_DIR, or else Go's net package.
+func BenchTree() string {
+	return cmp.Or(os.Getenv("TENON_BENCH_DIR"), filepath.Join(build.Default.GOROOT, "src", "net"))
+}
+
+// Warm returns BenchTree, indexed. If TENON_STATE_DIR is set, the index is kept there between runs.
+func Warm(b *testing.B) *Project {
+	p := At(b, BenchTree())
+	if dir := os.Getenv("TENON_STATE_DIR"); dir != "" {
+		p.Dirs = config.DirsUnder(dir)
+		p.Restart()
+	}
+	p.Snapshot()
 	return p
 }
 

@@ -112,6 +112,19 @@ func TestNestedRepositories(t *testing.T) {
 	tr.want(tr.scanner(false, "samples/demo"), ".gitignore billing/.gitignore billing/a.log samples/demo/main.go", "billing/a.tmp=ignored samples/other.go=ignored")
 }
 
+func TestWorktreeInsideTheRootIsLeftOut(t *testing.T) {
+	tr := newTree(t, "a.go", "")
+	tr.git("init")
+	tr.git("add", ".")
+	tr.git("-c", "user.name=Test", "-c", "user.email=test@example.com", "commit", "-m", "First")
+	tr.check(os.MkdirAll(tr.root.Abs("trees/fix"), 0o755))
+	s := tr.scanner(true)
+	tr.scan(s)
+	tr.git("worktree", "add", "trees/fix")
+	tr.want(s, "a.go", "trees/fix=ignored")
+	tr.want(tr.scanner(false, "trees/fix"), "a.go trees/fix/a.go", "")
+}
+
 func TestRulesAboveTheRoot(t *testing.T) {
 	tr := newTree(t, ".gitignore", "/a/b/x.go\nvendor/\n", "a/.gitignore", "*.tmp\n", "a/b/x.go", "", "a/b/y.go", "", "a/b/z.tmp", "", "a/b/kept.tmp", "", "vendor/lib/l.go", "")
 	tr.git("init")

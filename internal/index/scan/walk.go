@@ -95,6 +95,9 @@ func (w *walk) visit(f *folder, stamp Stamp, inherited func() rules, rejudge boo
 		return err
 	}
 	if touched == nil || touched.below[".git"] != nil || touched.below[gitIgnoreFile] != nil || touched.below[tenonIgnoreFile] != nil {
+		if w.isOtherWorktree(f, names, inherited) {
+			return errOtherWorktree
+		}
 		if own := w.readOwnRules(f, names); own != f.own {
 			f.own, rejudge = own, true
 			w.changed.Store(true)
@@ -140,6 +143,18 @@ func (w *walk) names(f *folder, stamp Stamp, touched *marks) ([]string, error) {
 		delete(fresh, name)
 	}
 	return slices.AppendSeq(names, maps.Keys(fresh)), nil
+}
+
+var errOtherWorktree = errors.New("it is another worktree of this repository")
+
+// isOtherWorktree reports whether a folder holds a second checkout of the repository around it,
+// which would double every symbol.
+func (w *walk) isOtherWorktree(f *folder, names []string, inherited func() rules) bool {
+	if f.path == "" || !slices.Contains(names, ".git") || holds(w.includes, f.path) {
+		return false
+	}
+	outer, inner := inherited().repository, git.At(w.abs(f.path))
+	return outer != nil && inner != nil && outer.repo.CommonDir == inner.CommonDir
 }
 
 func (w *walk) readOwnRules(f *folder, names []string) (own ownRules) {
@@ -261,6 +276,9 @@ func (w *walk) visitChild(parent *folder, old child, found status, err error, re
 		w.rewatched.Store(true)
 		if workspace.IsMissing(err) {
 			return child{}
+		}
+		if errors.Is(err, errOtherWorktree) {
+			return skip(Ignored, err.Error())
 		}
 		if !errors.Is(err, fs.ErrPermission) {
 			w.failed.Store(true)

@@ -1,0 +1,74 @@
+package search
+
+import (
+	"math/bits"
+	"slices"
+	"sync/atomic"
+
+	"tenon/internal/index"
+)
+
+// trigramFilter has a bit set for every three bytes in a file's folded text. It lets a search
+// pass over most files without opening them, and takes about a tenth of their size.
+type trigramFilter []uint64
+
+const minFilterBits, maxFilterBits = 1 << 10, 1 << 17
+
+func newTrigramFilter(folded []byte) trigramFilter {
+	size := min(max(1<<bits.Len(uint(len(folded)/2)), minFilterBits), maxFilterBits)
+	filter := make(trigramFilter, size/64)
+	var window uint32
+	for _, c := range folded {
+		window = window<<8 | uint32(c)
+		word, bit := filter.locate(window)
+		filter[word] |= bit
+	}
+	return filter
+}
+
+// locate hashes the low three bytes of window.
+func (f trigramFilter) locate(window uint32) (word int, bit uint64) {
+	hash := window << 8 * 0x9e3779b1 >> 15
+	return int(hash>>6) & (len(f) - 1), 1 << (hash & 63)
+}
+
+// admits reports whether the text may hold a folded literal.
+func (f trigramFilter) admits(literal string) bool {
+	var window uint32
+	for i := range len(literal) {
+		window = window<<8 | uint32(literal[i])
+		if word, bit := f.locate(window); i >= 2 && f[word]&bit == 0 {
+			return false
+		}
+	}
+	return true
+}
+
+// fileFilter is a file's filter, if it has one yet. It is made when the file is searched a
+// second time, so that a process that searches once does not pay for it.
+type fileFilter struct {
+	searches atomic.Int32
+	filter   atomic.Pointer[trigramFilter]
+}
+
+type fileFilterKey struct{}
+
+func filterOf(f *index.File) *fileFilter {
+	filter, _ := index.FileMemo(f, fileFilterKey{}, func() (*fileFilter, error) { return &fileFilter{}, nil })
+	return filter
+}
+
+// rulesOut reports whether the file is known to hold none of some folded literals.
+func (f *fileFilter) rulesOut(literals []string) bool {
+	filter := f.filter.Load()
+	return filter != nil && literals != nil && !slices.ContainsFunc(literals, filter.admits)
+}
+
+// learn notes that the file, which holds source, has been read.
+func (f *fileFilter) learn(source, buffer []byte) []byte {
+	if f.filter.Load() == nil && f.searches.Add(1) == 2 {
+		buffer = appendFolded(buffer[:0], source)
+		f.filter.Store(new(newTrigramFilter(buffer)))
+	}
+	return buffer
+}
