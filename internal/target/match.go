@@ -20,6 +20,10 @@ type query struct {
 	name string
 	// rank is n of "@n", or 0.
 	rank int
+	// word is the last word of the symbol's own name, or "".
+	word string
+	// anywhere lets the name start with its module's, for a target without a file.
+	anywhere bool
 }
 
 var (
@@ -34,7 +38,11 @@ func newQuery(selector string) query {
 		q.rank, _ = strconv.Atoi(m[1][1:])
 		selector = strings.TrimSuffix(selector, m[1])
 	}
-	q.name = normalForm.Replace(goReceiver.ReplaceAllString(selector, "$1."))
+	selector = goReceiver.ReplaceAllString(selector, "$1.")
+	q.name = normalForm.Replace(selector)
+	selector, _, _ = strings.Cut(selector, "(")
+	selector = strings.TrimSpace(selector)
+	q.word = selector[strings.LastIndexAny(selector, ".: ")+1:]
 	return q
 }
 
@@ -77,7 +85,7 @@ func (q query) fits(qualified string, symbol *facts.Symbol, file, pkg string) (f
 		parameters = "()"
 	}
 	for _, name := range []string{q.name, strings.TrimSuffix(q.name, parameters)} {
-		if prefix, ok := strings.CutSuffix(name, "."+qualified); name == qualified || ok && namesModule(prefix, file, pkg) {
+		if prefix, ok := strings.CutSuffix(name, "."+qualified); name == qualified || ok && q.anywhere && namesModule(prefix, file, pkg) {
 			return true, true
 		}
 		fits = fits || endsWith(qualified, name)
@@ -95,18 +103,10 @@ func namesModule(prefix, file, pkg string) bool {
 	return prefix != "" && (endsWith(normalForm.Replace(pkg), prefix) || endsWith(dotted, prefix) || endsWith(folder, prefix))
 }
 
-// lastName returns the symbol's own name, as far as the query shows it.
-func (q query) lastName() string {
-	name := q.name
-	if open := strings.IndexByte(name, '('); open > 0 {
-		name = name[:open]
-	}
-	return name[strings.LastIndexByte(name, '.')+1:]
-}
-
 // inFiles returns the matches in source before those in tests and the like.
 func (q query) inFiles(s *index.Snapshot, files []*index.File) ([]match, error) {
 	var found []match
+	q.anywhere = true
 	for _, file := range files {
 		if !q.mayFit(file.Roster()) {
 			continue
@@ -123,8 +123,9 @@ func (q query) inFiles(s *index.Snapshot, files []*index.File) ([]match, error) 
 
 // mayFit spares loading the outlines of files that lack the name.
 func (q query) mayFit(roster *index.Roster) bool {
-	name := q.lastName()
-	return name != "" && (strings.Contains(roster.Names, name+"\n") || strings.Contains(roster.Names, name+"(") || strings.Contains(roster.Names, "\n"+q.written+"\n"))
+	return q.word != "" && strings.Contains(roster.Names, q.word) && slices.ContainsFunc([]string{"\n", "(", " ("}, func(after string) bool {
+		return strings.Contains(roster.Names, q.word+after)
+	})
 }
 
 // principal reduces the declarations of one thing to the main one: a type with

@@ -6,6 +6,7 @@ import (
 	"path"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tenon/internal/facts"
 	"tenon/internal/failure"
@@ -108,7 +109,7 @@ func noSuchSymbolIn(p *Place, outline *facts.Outline, selector string) error {
 	for i := range outline.Symbols {
 		names = append(names, outline.Symbols[i].Name)
 	}
-	near = append(near, q.closest(named(p.Path, outline, text.Nearest(q.lastName(), slices.Values(names), maxNear)))...)
+	near = append(near, q.closest(named(p.Path, outline, text.Nearest(q.word, slices.Values(names), maxNear)))...)
 	miss := withNear(failure.New(failure.NotFound, "%s declares no %s%s", p.Path, selector, p.parseTrouble(outline)), near)
 	if len(near) == 0 && len(outline.Symbols) > 0 {
 		miss = miss.Then("read", outlineOf(p.Path))
@@ -128,9 +129,9 @@ func noSuchName(s *index.Snapshot, folder, selector string) error {
 			near = append(near, paths...)
 		}
 	}
-	miss := withNear(failure.New(failure.NotFound, "%s is named %s%s", what, selector, hidingPlaces(s, files, q.lastName())), near)
-	if len(near) == 0 && q.lastName() != "" {
-		miss = miss.Then("find", map[string]any{"query": q.lastName(), "kind": "text"})
+	miss := withNear(failure.New(failure.NotFound, "%s is named %s%s", what, selector, hidingPlaces(s, files, q.word)), near)
+	if len(near) == 0 && q.word != "" {
+		miss = miss.Then("find", map[string]any{"query": q.word, "kind": "text"})
 	}
 	return miss
 }
@@ -146,7 +147,7 @@ func hidingPlaces(s *index.Snapshot, files []*index.File, name string) string {
 		if searched += file.Size; searched > maxTroubleBytes || len(places) == 3 {
 			break
 		}
-		if document, err := s.Document(file); err == nil && bytes.Contains(document.Text, []byte(name)) {
+		if document, err := s.Document(file); err == nil && holdsWord(document.Text, name) {
 			places = append(places, fmt.Sprintf("%s (%s)", file.Path, file.Detail))
 		}
 	}
@@ -156,9 +157,25 @@ func hidingPlaces(s *index.Snapshot, files []*index.File, name string) string {
 	return ", but the name occurs in code that was not fully parsed: " + strings.Join(places, ", ")
 }
 
+func holdsWord(source []byte, word string) bool {
+	inName := func(at int) bool {
+		return at >= 0 && at < len(source) && (source[at] == '_' || unicode.IsLetter(rune(source[at])) || unicode.IsDigit(rune(source[at])))
+	}
+	for from := 0; word != ""; {
+		at := bytes.Index(source[from:], []byte(word))
+		if at < 0 {
+			break
+		}
+		if from += at + len(word); !inName(from-len(word)-1) && !inName(from) {
+			return true
+		}
+	}
+	return false
+}
+
 // nearSymbols returns the targets of symbols whose own name is like the query's.
 func nearSymbols(s *index.Snapshot, files []*index.File, q query) []string {
-	names := text.Nearest(q.lastName(), func(yield func(string) bool) {
+	names := text.Nearest(q.word, func(yield func(string) bool) {
 		for _, file := range files {
 			for name := range strings.FieldsFuncSeq(file.Roster().Names, func(r rune) bool { return r == '\n' }) {
 				if !yield(name) {

@@ -126,6 +126,8 @@ func TestAMissSaysWhyAndWhatIsNear(t *testing.T) {
 		"Pool.Close":             "not_found: *",
 		"ient.Close":             "not_found: *",
 		"web.Client.Close":       "not_found: *",
+		"db/client.go#db.Close":  "not_found: *",
+		"Hid":                    "not_found: no symbol or file is named Hid map*",
 		"web#Drain":              "not_found: no symbol in web *",
 		"db/client.go#Serve":     "not_found: * map[near:[web/pool.go#Serve]]",
 		"db/clinet.go#Close":     "not_found: db/clinet.go does not exist map[near:[db/client.go#Close]]",

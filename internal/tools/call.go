@@ -215,9 +215,6 @@ func pathsIn(defined []Arg, args map[string]any) []string {
 // Workspace returns the root that the call works in, or says that it has none.
 func (c *Call) Workspace() (*Workspace, error) { return c.workspace, c.noWorkspace }
 
-// Budget is the most bytes that the reply should take.
-func (c *Call) Budget() int { return c.budget }
-
 // Require fails unless the server offers a profile. A handler calls it before
 // using the powers of another tool.
 func (c *Call) Require(profile Profile, what string) error {
