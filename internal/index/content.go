@@ -36,7 +36,7 @@ type content struct {
 type blobs struct{ outline, body []byte }
 
 func newContent(key contentKey, file *facts.File, lineOf func(offset int) int) *content {
-	c := &content{key: key, generated: file.Generated, pkg: file.Package, roster: newRoster(file.Outline), mentions: newNameFilter(file.Names)}
+	c := &content{key: key, generated: file.Generated, pkg: file.Package, roster: newRoster(file.Outline, lineOf), mentions: newNameFilter(file.Names)}
 	switch {
 	case file.TooDeep:
 		c.status, c.detail = Partial, "the most deeply nested code was left out"

@@ -14,7 +14,7 @@ import (
 // schema holds, for each root, the stamp and hash of its files; and for each content, whichever
 // root or branch it came from, its summary and facts. Raise Version with any change to the
 // tables, the summary's encoding or hashName.
-var schema = store.CacheSchema{Application: 0x546e4978, Version: 1, Tables: `
+var schema = store.CacheSchema{Application: 0x546e4978, Version: 2, Tables: `
 	CREATE TABLE roots(id INTEGER PRIMARY KEY, path TEXT NOT NULL, used INTEGER NOT NULL);
 	CREATE TABLE files(root INTEGER, path TEXT, state BLOB NOT NULL, key BLOB, PRIMARY KEY(root, path)) WITHOUT ROWID;
 	CREATE TABLE contents(id INTEGER PRIMARY KEY, key BLOB NOT NULL UNIQUE, bytes INTEGER NOT NULL, summary BLOB NOT NULL);

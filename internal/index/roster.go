@@ -17,12 +17,13 @@ type Roster struct {
 
 type rosterEntry struct {
 	end   uint32 // of the name in Names
+	line  uint32
 	owner uint32
 	flags uint16
 	kind  facts.Kind
 }
 
-func newRoster(outline *facts.Outline) Roster {
+func newRoster(outline *facts.Outline, lineOf func(offset int) int) Roster {
 	r := Roster{entries: make([]rosterEntry, len(outline.Symbols))}
 	names := []byte{'\n'}
 	type origin struct {
@@ -42,7 +43,7 @@ func newRoster(outline *facts.Outline) Roster {
 			r.owners = append(r.owners, qualified[max(end-maxOwnerLength, 0):end])
 		}
 		names = append(names, s.Name...)
-		r.entries[i] = rosterEntry{end: uint32(len(names)), owner: owner, flags: uint16(s.Flags), kind: s.Kind}
+		r.entries[i] = rosterEntry{end: uint32(len(names)), line: uint32(lineOf(int(s.NameSpan.Start))), owner: owner, flags: uint16(s.Flags), kind: s.Kind}
 		names = append(names, '\n')
 	}
 	r.Names = string(names)
@@ -75,6 +76,9 @@ func (r *Roster) Name(i int) string {
 
 // Owner returns what precedes the last dot in the qualified name of symbol i, or "".
 func (r *Roster) Owner(i int) string { return r.owners[r.entries[i].owner] }
+
+// Line returns the line on which the name of symbol i stands.
+func (r *Roster) Line(i int) int { return int(r.entries[i].line) }
 
 // Kind returns the kind of symbol i.
 func (r *Roster) Kind(i int) facts.Kind { return r.entries[i].kind }

@@ -71,7 +71,7 @@ func FuzzDecodeSummary(f *testing.F) {
 	outline := &facts.Outline{Package: "p", Symbols: []facts.Symbol{
 		{Name: "T", Kind: facts.Struct, Parent: facts.NoSymbol}, {Name: "field", Kind: facts.Field},
 	}}
-	sample := (&content{pkg: "p", roster: newRoster(outline), mentions: newNameFilter([]string{"T"})}).encodeSummary()
+	sample := (&content{pkg: "p", roster: newRoster(outline, func(int) int { return 1 }), mentions: newNameFilter([]string{"T"})}).encodeSummary()
 	f.Add(sample[:len(sample)-4])
 	f.Fuzz(func(t *testing.T, data []byte) {
 		c, err := decodeSummary(contentKey{}, seal(data))

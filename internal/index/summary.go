@@ -26,7 +26,7 @@ func unseal(blob []byte) ([]byte, error) {
 
 // encodeSummary returns all of c but its facts.
 func (c *content) encodeSummary() []byte {
-	data := make([]byte, 0, 64+len(c.roster.Names)+5*c.roster.Len()+len(c.mentions))
+	data := make([]byte, 0, 64+len(c.roster.Names)+7*c.roster.Len()+len(c.mentions))
 	number := func(n int) { data = binary.AppendUvarint(data, uint64(n)) }
 	text := func(s string) {
 		number(len(s))
@@ -49,6 +49,7 @@ func (c *content) encodeSummary() []byte {
 	number(c.roster.Len())
 	for i, entry := range c.roster.entries {
 		number(len(c.roster.Name(i)))
+		number(int(entry.line))
 		number(int(entry.owner))
 		number(int(entry.flags))
 		number(int(entry.kind))
@@ -100,7 +101,10 @@ func decodeSummary(key contentKey, blob []byte) (*content, error) {
 	end := 0
 	for i := range roster.entries {
 		end += 1 + r.number(len(roster.Names)-end-1)
-		roster.entries[i] = rosterEntry{uint32(end), uint32(r.number(len(roster.owners))), uint16(r.number(1 << 16)), facts.Kind(r.number(int(facts.Refinement) + 1))}
+		roster.entries[i] = rosterEntry{
+			end: uint32(end), line: uint32(r.number(1 << 30)), owner: uint32(r.number(len(roster.owners))),
+			flags: uint16(r.number(1 << 16)), kind: facts.Kind(r.number(int(facts.Refinement) + 1)),
+		}
 	}
 	if r.bad || len(r.data) != 0 || roster.Names != "" && (end != len(roster.Names)-1 || !strings.HasSuffix(roster.Names, "\n")) {
 		return nil, store.ErrDamaged

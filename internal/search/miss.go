@@ -70,7 +70,7 @@ func (s *symbolSearch) nearest(name string, nameOf func(f *index.File, symbol in
 	var candidates []string
 	for i, names := range s.foldedNames() {
 		for roster, j := s.files[i].Roster(), 0; j < roster.Len(); j++ {
-			if start, end := roster.Span(j); plausible(names[start:end]) && s.kinds.has(roster.Kind(j)) {
+			if start, end := roster.Span(j); plausible(names.text[start:end]) && s.kinds.has(roster.Kind(j)) {
 				if candidate := nameOf(s.files[i], j); !seen[candidate] {
 					seen[candidate] = true
 					candidates = append(candidates, candidate)

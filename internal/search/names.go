@@ -69,31 +69,46 @@ func (q qualifiedName) holds(f *index.File, symbol int) bool {
 	return false
 }
 
+// foldedNames is a roster's Names in lower case.
+type foldedNames struct {
+	text   string
+	filter gramFilter
+}
+
 type foldedNamesKey struct{}
 
-// foldedNames returns, for each file of the selection, its roster's Names in lower case.
-func (s *symbolSearch) foldedNames() []string {
-	collect := func() ([]string, error) {
-		all := make([]string, len(s.files))
+// foldedNames returns one for each file of the selection.
+func (s *symbolSearch) foldedNames() []foldedNames {
+	all, _ := perFile(s, foldedNamesKey{}, func() ([]foldedNames, error) {
+		all := make([]foldedNames, len(s.files))
 		for i, f := range s.files {
-			if names := f.Roster().Names; len(names) > 1 {
-				all[i], _ = index.FileMemo(f, foldedNamesKey{}, func() (string, error) { return fold(names), nil })
+			if f.Roster().Len() > 0 {
+				all[i], _ = index.FileMemo(f, foldedNamesKey{}, func() (foldedNames, error) {
+					text := fold(f.Roster().Names)
+					return foldedNames{text, newGramFilter(text, len(text))}, nil
+				})
 			}
 		}
 		return all, nil
-	}
-	var all []string
-	if len(s.files) == len(s.snapshot.Files()) {
-		all, _ = index.Memo(s.snapshot, foldedNamesKey{}, collect)
-	} else {
-		all, _ = collect()
-	}
+	})
 	return all
+}
+
+// perFile returns collect's list, which the snapshot keeps if the selection is all of it.
+func perFile[T any](s *symbolSearch, key any, collect func() ([]T, error)) ([]T, error) {
+	if len(s.files) == len(s.snapshot.Files()) {
+		return index.Memo(s.snapshot, key, collect)
+	}
+	return collect()
 }
 
 // eachHolding visits the symbols of the wanted kinds whose folded name holds part.
 func (s *symbolSearch) eachHolding(part string, visit func(file, symbol int)) {
-	for i, names := range s.foldedNames() {
+	for i, folded := range s.foldedNames() {
+		names := folded.text
+		if names == "" || !folded.filter.admits(part) {
+			continue
+		}
 		for at := 1; at < len(names); {
 			offset := strings.Index(names[at:], part)
 			if offset < 0 {

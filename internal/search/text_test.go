@@ -68,7 +68,7 @@ func TestTextAgreesWithPlainMatching(t *testing.T) {
 	}
 }
 
-// Files that have been searched before are passed over by their trigrams, which must lose no match.
+// Files that have been searched before are passed over by a filter, which must lose no match.
 func TestRepeatedSearchesFindTheSame(t *testing.T) {
 	random := rand.New(rand.NewPCG(5, 6))
 	letters := []rune("abcdefghABCDéÉßσΣ用_(")

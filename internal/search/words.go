@@ -101,7 +101,7 @@ func (w *wordIndex) find(t term) []posting {
 
 // wordIndexes returns one for each file of the selection; nil for those without symbols.
 func (s *symbolSearch) wordIndexes(ctx context.Context) ([]*wordIndex, error) {
-	collect := func() ([]*wordIndex, error) {
+	return perFile(s, wordIndexKey{}, func() ([]*wordIndex, error) {
 		all := make([]*wordIndex, len(s.files))
 		return all, eachInParallel(ctx, len(all), func() func(int) error {
 			var scratch []posting
@@ -118,11 +118,7 @@ func (s *symbolSearch) wordIndexes(ctx context.Context) ([]*wordIndex, error) {
 				return err
 			}
 		})
-	}
-	if len(s.files) == len(s.snapshot.Files()) {
-		return index.Memo(s.snapshot, wordIndexKey{}, collect)
-	}
-	return collect()
+	})
 }
 
 const maxQueryTerms = 32

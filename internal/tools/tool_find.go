@@ -183,14 +183,10 @@ func (f *finding) describeSymbol(hit search.SymbolHit) (foundSymbol, error) {
 	if err != nil {
 		return foundSymbol{}, err
 	}
-	document, err := f.snapshot.Document(hit.File)
-	if err != nil {
-		return foundSymbol{}, err
-	}
 	symbol := &outline.Symbols[hit.Symbol]
 	found := foundSymbol{
 		Target: target.Symbol(hit.File.Path, outline.Selector(hit.Symbol)), Name: symbol.Name, Kind: symbol.Kind.String(),
-		File: hit.File.Path, Line: document.Line(int(symbol.NameSpan.Start)),
+		File: hit.File.Path, Line: hit.File.Roster().Line(hit.Symbol),
 		Signature: Clip(f.Mask(symbol.Signature), 160), Match: hit.Match.String(),
 	}
 	if hit.File.Role != index.Source {

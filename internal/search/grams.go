@@ -8,36 +8,36 @@ import (
 	"tenon/internal/index"
 )
 
-// trigramFilter has a bit set for every three bytes in a file's folded text. It lets a search
-// pass over most files without opening them, and takes about a tenth of their size.
-type trigramFilter []uint64
+// gramFilter has a bit set for every four bytes in some folded text. It lets a search
+// pass over most files without looking at them.
+type gramFilter []uint64
 
-const minFilterBits, maxFilterBits = 1 << 10, 1 << 17
+const minFilterBits, maxFilterBits = 1 << 8, 1 << 18
 
-func newTrigramFilter(folded []byte) trigramFilter {
-	size := min(max(1<<bits.Len(uint(len(folded)/2)), minFilterBits), maxFilterBits)
-	filter := make(trigramFilter, size/64)
+// newGramFilter makes a filter of at least the given number of bits, within bounds.
+func newGramFilter[T string | []byte](folded T, least int) gramFilter {
+	size := min(max(1<<bits.Len(uint(least)), minFilterBits), maxFilterBits)
+	filter := make(gramFilter, size/64)
 	var window uint32
-	for _, c := range folded {
-		window = window<<8 | uint32(c)
+	for i := range len(folded) {
+		window = window<<8 | uint32(folded[i])
 		word, bit := filter.locate(window)
 		filter[word] |= bit
 	}
 	return filter
 }
 
-// locate hashes the low three bytes of window.
-func (f trigramFilter) locate(window uint32) (word int, bit uint64) {
-	hash := window << 8 * 0x9e3779b1 >> 15
+func (f gramFilter) locate(window uint32) (word int, bit uint64) {
+	hash := window * 0x9e3779b1 >> 14
 	return int(hash>>6) & (len(f) - 1), 1 << (hash & 63)
 }
 
 // admits reports whether the text may hold a folded literal.
-func (f trigramFilter) admits(literal string) bool {
+func (f gramFilter) admits(literal string) bool {
 	var window uint32
 	for i := range len(literal) {
 		window = window<<8 | uint32(literal[i])
-		if word, bit := f.locate(window); i >= 2 && f[word]&bit == 0 {
+		if word, bit := f.locate(window); i >= 3 && f[word]&bit == 0 {
 			return false
 		}
 	}
@@ -48,7 +48,7 @@ func (f trigramFilter) admits(literal string) bool {
 // second time, so that a process that searches once does not pay for it.
 type fileFilter struct {
 	searches atomic.Int32
-	filter   atomic.Pointer[trigramFilter]
+	filter   atomic.Pointer[gramFilter]
 }
 
 type fileFilterKey struct{}
@@ -68,7 +68,7 @@ func (f *fileFilter) rulesOut(literals []string) bool {
 func (f *fileFilter) learn(source, buffer []byte) []byte {
 	if f.filter.Load() == nil && f.searches.Add(1) == 2 {
 		buffer = appendFolded(buffer[:0], source)
-		f.filter.Store(new(newTrigramFilter(buffer)))
+		f.filter.Store(new(newGramFilter(buffer, len(buffer)/2)))
 	}
 	return buffer
 }
