@@ -9,6 +9,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lang/golang"
+	"tenon/internal/lang/javascript"
 	"tenon/internal/sandbox"
 	"tenon/internal/syntax"
 )
@@ -17,6 +18,7 @@ import (
 // unless a later one claims the file.
 var All = []*lang.Language{
 	golang.Language,
+	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
 }
 
 // Named returns the language of that name, or nil.

@@ -1,0 +1,198 @@
+package javascript
+
+import (
+	"strings"
+	"unicode"
+
+	"tenon/internal/facts"
+	"tenon/internal/syntax"
+)
+
+func isFunction(n syntax.Node) bool {
+	kind := n.Kind()
+	return kind == "arrow_function" || kind == "function_expression" || kind == "generator_function"
+}
+
+// functionValue reads a function that no declaration gives a name.
+func (x *extractor) functionValue(n syntax.Node) facts.ExprID {
+	name := n.Child("name")
+	if !name.Exists() {
+		d := x.nameless(facts.Function)
+		x.function(d, n, receiver{})
+		return x.Refer(d)
+	}
+	var d *facts.Draft
+	x.block(func() {
+		d = x.declare(facts.Function, name, facts.Values)
+		x.list(d, n, n.Child("body"))
+		x.function(d, n, receiver{})
+	})
+	return x.Refer(d)
+}
+
+// function reads the signature and body of any function or function type into d.
+// An arrow function keeps the receiver around it instead of self.
+func (x *extractor) function(d *facts.Draft, n syntax.Node, self receiver) {
+	outer, named, narrowed := x.frame, x.named, x.narrowed
+	if n.Kind() == "arrow_function" {
+		self = outer.receiver
+	}
+	x.narrowed = x.narrowedInClosure(n)
+	x.Enter(d, facts.FunctionBody)
+	x.frame, x.named = &frame{function: d, vars: x.Scope, receiver: self}, false
+	if name := n.Child("name"); isFunction(n) && name.Exists() && name.Start() != d.At {
+		x.local(name, x.Refer(d))
+	}
+	x.typeParameters(n)
+	if single := n.Child("parameter"); single.Exists() {
+		x.parameter(single)
+	}
+	for parameter := range n.Child("parameters").Parts() {
+		x.parameter(parameter)
+	}
+	result := n.Child("return_type")
+	if !result.Exists() {
+		result = n.Child("type")
+	}
+	d.Type = x.annotation(result)
+	switch body := n.Child("body"); body.Kind() {
+	case "":
+		d.Flags |= facts.Forward
+	case "statement_block":
+		x.statements(body)
+	default:
+		x.result(body)
+	}
+	x.inferResult(d, n, result.Exists())
+	x.Pop()
+	x.frame, x.named, x.narrowed = outer, named, narrowed
+}
+
+// inferResult makes what the function just read returns its Value.
+func (x *extractor) inferResult(d *facts.Draft, n syntax.Node, declared bool) {
+	if n.Has("async") {
+		d.Flags |= facts.Async
+	}
+	switch f := x.frame; {
+	case declared || d.Flags.Has(facts.Forward):
+		return
+	case n.Has("*"):
+		d.Value = x.Literal(iteratorType, x.Either(f.yields...))
+		return
+	case len(f.results) == 0:
+		d.Value = x.Literal(nullType)
+	default:
+		d.Value = x.Either(f.results...)
+	}
+	if d.Flags.Has(facts.Async) {
+		d.Value = x.Literal(promiseType, x.Operator(awaitOf, d.Value))
+	}
+}
+
+func (x *extractor) parameter(n syntax.Node) {
+	target, initial := n, syntax.Node{}
+	switch n.Kind() {
+	case "required_parameter", "optional_parameter":
+		target, initial = n.Child("pattern"), n.Child("value")
+		x.decorators(n)
+	case "assignment_pattern":
+		target, initial = n.Child("left"), n.Child("right")
+	case "ERROR":
+		x.statements(n)
+		return
+	}
+	typ := x.annotation(n.Child("type"))
+	if target.Kind() == "this" {
+		x.frame.receiver = receiver{this: x.Instance(typ)}
+		return
+	}
+	isRest := target.Kind() == "rest_pattern"
+	if isRest {
+		target = target.Part(0)
+	}
+	var d *facts.Draft
+	if target.Kind() == "identifier" {
+		d = x.declare(facts.Parameter, target, facts.Values)
+	} else {
+		d = x.nameless(facts.Parameter)
+		x.pattern(target, x.Refer(d), x.local)
+	}
+	d.Type, d.Value = typ, x.widened(initial, x.expression(initial))
+	if initial.Exists() || n.Kind() == "optional_parameter" {
+		d.Flags |= facts.Optional
+	}
+	if isRest {
+		d.Flags |= facts.Variadic
+		if typ != 0 {
+			d.Flags, d.Marks, d.Type = d.Flags|annotated, []facts.ExprID{typ}, x.Shape(indexed, typ, x.Shape(numberType))
+		}
+	}
+	if n.Has("accessibility_modifier") || n.Has("readonly") || n.Has("override_modifier") {
+		x.parameterProperty(d, n, target)
+	}
+}
+
+func (x *extractor) typeParameters(n syntax.Node) {
+	for parameter := range n.Child("type_parameters").Parts() {
+		d := x.declare(facts.TypeParameter, parameter.Child("name"), facts.Types)
+		if bound := parameter.Child("constraint"); bound.Exists() {
+			d.Bases = []facts.ExprID{x.annotation(bound.Part(0))}
+		}
+		d.Type = x.annotation(parameter.Child("value").Part(0))
+	}
+}
+
+// testRunner returns the name, such as "it", of the test block that callee opens.
+func testRunner(callee syntax.Node) string {
+	for callee.Kind() != "identifier" {
+		switch property := callee.Child("property"); string(property.Bytes()) {
+		case "":
+			if callee = callee.Child("function"); callee.Kind() != "member_expression" {
+				return ""
+			}
+		case "only", "skip", "each", "for", "concurrent", "sequential", "serial", "fails", "failing", "skipIf", "runIf", "describe":
+			callee = callee.Child("object")
+		default:
+			if callee.Is("Deno.test") {
+				return "test"
+			}
+			return ""
+		}
+	}
+	switch string(callee.Bytes()) {
+	case "it", "test", "describe", "suite", "context", "specify", "bench", "xit", "fit", "xdescribe", "fdescribe":
+		return callee.Text()
+	}
+	return ""
+}
+
+const maxTitle = 100
+
+// testBlock reads the function that a call such as it("adds", …) is given, and
+// lists it as "it adds". It returns nil if the call is no test block.
+func (x *extractor) testBlock(call, function syntax.Node) *facts.Draft {
+	title := function.Parent().Part(0)
+	if title.Kind() != "string" && title.Kind() != "template_string" && !isPath(title) {
+		return nil
+	}
+	runner := testRunner(call.Child("function"))
+	if runner == "" {
+		return nil
+	}
+	// Punctuation has meanings in a target. Words stay whole, so that masks fit.
+	name := runner
+	for word := range strings.FieldsFuncSeq(title.Text(), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) && r != '_' && r != '-' }) {
+		if len(name)+len(word) > maxTitle {
+			break
+		}
+		name += " " + word
+	}
+	if name == runner {
+		return nil
+	}
+	d := x.DeclareAs(facts.Function, name, facts.SpanOf(title))
+	d.Flags |= facts.Test
+	x.list(d, statementOf(call), function.Child("body"))
+	x.function(d, function, receiver{})
+	return d
+}
