@@ -10,6 +10,7 @@ import (
 	"tenon/internal/lang"
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/javascript"
+	"tenon/internal/lang/python"
 	"tenon/internal/sandbox"
 	"tenon/internal/syntax"
 )
@@ -19,6 +20,7 @@ import (
 var All = []*lang.Language{
 	golang.Language,
 	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
+	python.Language,
 }
 
 // Named returns the language of that name, or nil.
