@@ -81,14 +81,14 @@ func (r *Repo) Run(ctx context.Context, subcommand string, args ...string) ([]by
 	if err != nil {
 		return nil, err
 	}
-	return r.run(ctx, slices.Concat(hardening, drivers), slices.Concat([]string{subcommand}, safeFlags[subcommand], args))
+	return r.run(ctx, slices.Concat(hardening, drivers), slices.Concat([]string{subcommand}, safeFlags[subcommand], args), "")
 }
 
 // driverOverrides returns settings that switch off the drivers named by the repository. The
 // user's own, such as Git LFS, stay. Listing the settings also needs git 2.26; passing them on, 2.31.
 func (r *Repo) driverOverrides(ctx context.Context) ([][2]string, error) {
 	const probe = "tenon.hardened"
-	listing, err := r.run(ctx, [][2]string{{probe, "true"}}, []string{"config", "--list", "--show-scope", "--name-only", "-z"})
+	listing, err := r.run(ctx, [][2]string{{probe, "true"}}, []string{"config", "--list", "--show-scope", "--name-only", "-z"}, "")
 	if err != nil {
 		return nil, err
 	}
@@ -116,11 +116,11 @@ func (r *Repo) driverOverrides(ctx context.Context) ([][2]string, error) {
 	return overrides, nil
 }
 
-func (r *Repo) run(ctx context.Context, settings [][2]string, args []string) ([]byte, error) {
+func (r *Repo) run(ctx context.Context, settings [][2]string, args []string, input string) ([]byte, error) {
 	// --work-tree beats a core.worktree that points elsewhere. Git still finds the repository
 	// itself, and so still refuses one that belongs to another user.
 	cmd := exec.CommandContext(ctx, "git", append([]string{"--no-pager", "--work-tree=" + r.Top}, args...)...)
-	cmd.Dir = r.Top
+	cmd.Dir, cmd.Stdin = r.Top, strings.NewReader(input)
 	cmd.Env = environment(settings)
 	cmd.WaitDelay = time.Second
 	stdout, stderr := &boundedBuffer{room: maxOutput}, &boundedBuffer{room: 1 << 20}

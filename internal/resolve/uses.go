@@ -93,9 +93,13 @@ func (e *engine) importedFiles(d lang.Symbol) (files []string) {
 			}
 		}
 	}
-	// Of a module that spans files, those that declare what is imported.
+	// Of a module that spans files, those that declare what is taken from it.
 	var declaring []string
-	for _, s := range e.Eval(d.Unit.Site(d.Decl().Value)).Symbols {
+	taken := slices.Clip(e.Eval(d.Unit.Site(d.Decl().Value)).Symbols)
+	if len(files) > 1 {
+		taken = append(taken, e.takenThrough(d)...)
+	}
+	for _, s := range taken {
 		if !s.Unit.Prelude && (len(files) == 0 || slices.Contains(files, s.Unit.Path)) && !s.Kind().IsContainer() {
 			declaring = append(declaring, s.Unit.Path)
 		}
@@ -105,4 +109,15 @@ func (e *engine) importedFiles(d lang.Symbol) (files []string) {
 	}
 	slices.Sort(files)
 	return slices.Compact(files)
+}
+
+// takenThrough returns the members that a file selects from the module that d imports.
+func (e *engine) takenThrough(d lang.Symbol) (taken []lang.Symbol) {
+	for id := range d.Unit.Exprs {
+		site := d.Unit.Site(facts.ExprID(id))
+		if receiver := site.X(); site.Op() == facts.OpMember && receiver.Op() == facts.OpName && receiver.Name() == d.Name() && e.Eval(receiver).Via == d {
+			taken = append(taken, e.Eval(site).Symbols...)
+		}
+	}
+	return taken
 }

@@ -70,7 +70,7 @@ func (p *Place) narrow(ctx context.Context, t Target) (*Place, error) {
 	return p, nil
 }
 
-// locatePosition finds the symbol whose declared name stands at a position in p's file.
+// locatePosition finds the symbol that the name at a position in p's file declares or refers to.
 func (p *Place) locatePosition(ctx context.Context, line, column int) (*Place, error) {
 	offset, ok := p.Document.Offset(line, column)
 	if !ok {
@@ -83,7 +83,11 @@ func (p *Place) locatePosition(ctx context.Context, line, column int) (*Place, e
 	if i := slices.IndexFunc(outline.Symbols, func(s facts.Symbol) bool { return s.NameSpan.Holds(uint32(offset)) }); i >= 0 {
 		return p.declaration(outline, i), nil
 	}
-	miss := failure.New(failure.NotFound, "no symbol is declared at %s:%d:%d%s", p.Path, line, column, p.parseTrouble(outline))
+	position := Position(p.Path, line, column)
+	if referred, err := p.referredTo(uint32(offset), position); referred != nil || err != nil {
+		return referred, err
+	}
+	miss := failure.New(failure.NotFound, "no symbol is named at %s%s", position, p.parseTrouble(outline))
 	if around := outline.Around(uint32(offset)); around != facts.NoSymbol {
 		miss = miss.With("near", []string{Symbol(p.Path, outline.Selector(around))})
 	}

@@ -12,6 +12,7 @@ func Catalogue() []*Tool {
 	return []*Tool{
 		findTool,
 		readTool,
+		graphTool,
 		editTool,
 		historyTool,
 		adminTool,

@@ -20,11 +20,12 @@ var readTool = define(Tool{
 		"- `source`: the text. A symbol or lines come with `within` (the declarations around them), `imports` (those that they use) " +
 		"and `uses` (up to eight symbols of the same file that they name). A folder gives its entries.\n" +
 		"- `outline`: the symbols of a file, of lines, of a symbol, or of the files directly in a folder.\n" +
+		"- `inspect`: a symbol's source, with the first few of its callers, other users, tests, callees, bases and implementations.\n" +
 		"- `bytes`: the bytes on disk, as a hex dump or in JSON as base64. A secret's bytes become `*`.\n" +
 		"- `stat`: kind, size, mode, time, encoding, line ends, language, and how the index treats the file.",
 	Args: []Arg{
 		{Name: "targets", Type: Strings, Required: true, Positional: true, Path: true, Aliases: []string{"target", "path"}, Help: "What to read"},
-		{Name: "view", Enum: []string{"source", "outline", "bytes", "stat"}, Default: "source", Help: "What to show of each target"},
+		{Name: "view", Enum: []string{"source", "outline", "inspect", "bytes", "stat"}, Default: "source", Help: "What to show of each target"},
 		{Name: "depth", Type: Int, Brief: "outline levels", Help: "Levels of an outline (default: all; for a folder, 1)"},
 		{Name: "offset", Type: Int, Unlisted: true, Help: "Bytes to skip in the bytes view"},
 		{Name: "length", Type: Int, Unlisted: true, Help: "Most bytes to show in the bytes view"},
@@ -51,7 +52,7 @@ func runRead(ctx context.Context, c *Call, args readArgs) (*Reply, error) {
 	case args.View != "bytes" && args.Offset+args.Length > 0:
 		return nil, invalid("offset and length belong to the bytes view; ask for lines with a target such as db/client.go:10-40")
 	}
-	snapshot, err := c.snapshotOfTargets(ctx, args.Targets)
+	snapshot, err := c.snapshotOfTargets(ctx, args.Targets, args.View == "inspect")
 	if err != nil {
 		return nil, err
 	}
@@ -79,8 +80,9 @@ func runRead(ctx context.Context, c *Call, args readArgs) (*Reply, error) {
 	return Paged(DivisibleList("items", len(r.items), func(i int) (Divisible, error) { return r.items[i]() })), nil
 }
 
-// snapshotOfTargets waits for the whole index only if some target names no file.
-func (c *Call) snapshotOfTargets(ctx context.Context, targets []string) (*index.Snapshot, error) {
+// snapshotOfTargets waits for the whole index only if asked to, or if some target
+// needs other files to be located.
+func (c *Call) snapshotOfTargets(ctx context.Context, targets []string, whole bool) (*index.Snapshot, error) {
 	w, err := c.Workspace()
 	if err != nil {
 		return nil, err
@@ -91,7 +93,7 @@ func (c *Call) snapshotOfTargets(ctx context.Context, targets []string) (*index.
 		if err != nil {
 			continue // locating it says why
 		}
-		if info, err := w.Root.Stat(t.Path); t.Form == target.NameForm || err == nil && info.IsDir() && t.Form != target.PathForm {
+		if info, err := w.Root.Stat(t.Path); whole || t.Form == target.NameForm || t.Form == target.PositionForm || err == nil && info.IsDir() && t.Form != target.PathForm {
 			return c.Snapshot(ctx)
 		}
 		if real, err := w.Root.Resolve(t.Path); err == nil {
@@ -130,6 +132,9 @@ func ready(item Divisible) lazyItem { return func() (Divisible, error) { return 
 func (r *reading) add(ctx context.Context, written string) error {
 	if t, err := target.Parse(r.snapshot.Root(), written); r.View == "stat" && err == nil && t.Form == target.PathForm && t.Exists {
 		return r.addStat(t.Path) // without reading it, so that any size will do
+	}
+	if r.View == "inspect" {
+		return r.addInspection(ctx, written)
 	}
 	place, err := target.Locate(ctx, r.snapshot, written)
 	if err != nil {

@@ -1,0 +1,163 @@
+// Package graph answers what is connected to what: references, calls, reach and
+// imports. It walks the resolver's bindings on demand, and links every file only
+// for questions about the whole workspace.
+package graph
+
+import (
+	"cmp"
+	"context"
+	"slices"
+
+	"tenon/internal/facts"
+	"tenon/internal/index"
+	"tenon/internal/lang"
+	"tenon/internal/languages"
+	"tenon/internal/resolve"
+)
+
+// Node is a listed symbol, or with the Symbol [facts.NoSymbol], the code of a file
+// that stands in none. Nodes of one snapshot are comparable.
+type Node struct {
+	File   *index.File
+	Symbol int
+}
+
+// IsFile reports whether n is a file's top-level code.
+func (n Node) IsFile() bool { return n.Symbol == facts.NoSymbol }
+
+// IsTest reports whether n is a test, or the top-level code of a test file.
+func (n Node) IsTest() bool {
+	if n.IsFile() {
+		return n.File.Role == index.Test
+	}
+	return n.File.Roster().Flags(n.Symbol).Has(facts.Test)
+}
+
+func compareNodes(x, y Node) int {
+	return cmp.Or(cmp.Compare(x.File.Role, y.File.Role), cmp.Compare(x.File.Path, y.File.Path), cmp.Compare(x.Symbol, y.Symbol))
+}
+
+// Site is a place where one node uses a name.
+type Site struct {
+	From      Node
+	Offset    uint32
+	Role      facts.Role
+	Certainty resolve.Certainty
+}
+
+// Edge is a site, and the node that it leads to.
+type Edge struct {
+	Site
+	To Node
+}
+
+// Graph answers questions about one snapshot. It is not safe for concurrent use.
+type Graph struct {
+	Snapshot *index.Snapshot
+	program  *resolve.Program
+	uses     map[Node][]Site
+}
+
+// New returns the graph of a snapshot. Its symbols are those of [resolve.Of].
+func New(s *index.Snapshot) *Graph { return &Graph{s, resolve.Of(s), map[Node][]Site{}} }
+
+// NodeOf returns the node of a symbol, or of the one around it if it is not listed.
+func (g *Graph) NodeOf(s lang.Symbol) Node {
+	if s.Listed() == nil {
+		return g.nodeAt(s.Unit, s.Decl().At)
+	}
+	return Node{g.Snapshot.File(s.Unit.Path), int(s.Decl().Symbol)}
+}
+
+func (g *Graph) nodeAt(u *lang.Unit, offset uint32) Node {
+	return Node{g.Snapshot.File(u.Path), u.Around(offset)}
+}
+
+func (g *Graph) symbolOf(n Node) (lang.Symbol, error) { return g.program.Symbol(n.File, n.Symbol) }
+
+// nodesOf returns the nodes of those symbols that the workspace's outlines list.
+func (g *Graph) nodesOf(symbols []lang.Symbol) (nodes []Node) {
+	for _, s := range symbols {
+		if !s.Unit.Prelude && s.Listed() != nil {
+			nodes = append(nodes, g.NodeOf(s))
+		}
+	}
+	return nodes
+}
+
+// References returns every use of s: the firmest first, then source before tests,
+// then by path and offset.
+func (g *Graph) References(ctx context.Context, s lang.Symbol) ([]Site, error) {
+	references, err := g.program.References(ctx, s)
+	sites := make([]Site, len(references))
+	for i, r := range references {
+		sites[i] = Site{g.nodeAt(r.Unit, r.Expr().At), r.Expr().At, r.Expr().Role, r.Certainty}
+	}
+	slices.SortStableFunc(sites, func(x, y Site) int {
+		return cmp.Or(cmp.Compare(x.Certainty, y.Certainty), cmp.Compare(x.From.File.Role, y.From.File.Role))
+	})
+	return sites, err
+}
+
+// usesOf is References for a node that is no file.
+func (g *Graph) usesOf(ctx context.Context, n Node) ([]Site, error) {
+	if sites, ok := g.uses[n]; ok {
+		return sites, nil
+	}
+	s, err := g.symbolOf(n)
+	if err != nil {
+		return nil, err
+	}
+	sites, err := g.References(ctx, s)
+	if err == nil {
+		g.uses[n] = sites
+	}
+	return sites, err
+}
+
+// Hiding returns the files that may use s but were not parsed in full.
+func (g *Graph) Hiding(s lang.Symbol) []*index.File {
+	files := g.Snapshot.Files()
+	if s.Listed() == nil && !s.IsMember() {
+		files = g.Snapshot.Under(s.Unit.Path)
+	}
+	return slices.DeleteFunc(g.Snapshot.Hiding(files, s.Name()), func(f *index.File) bool {
+		return languages.Named(f.Language).Family != s.Unit.Language.Family
+	})
+}
+
+// Implementations returns the subtypes of a type, or the members that override or
+// implement a member. One without a name stands as the node around it.
+func (g *Graph) Implementations(s lang.Symbol) ([]Node, error) {
+	symbols, err := g.program.Implementations(s)
+	var nodes []Node
+	for _, implementation := range symbols {
+		nodes = append(nodes, g.NodeOf(implementation))
+	}
+	slices.SortFunc(nodes, compareNodes)
+	return slices.Compact(nodes), err
+}
+
+// Overridden returns the members of the workspace that s overrides or implements.
+func (g *Graph) Overridden(s lang.Symbol) ([]Node, error) {
+	symbols, err := g.program.Overridden(s)
+	nodes := g.nodesOf(symbols)
+	slices.SortFunc(nodes, compareNodes)
+	return nodes, err
+}
+
+// Alternatives returns the other declarations that are one thing with s.
+func (g *Graph) Alternatives(s lang.Symbol) ([]Node, error) {
+	same, err := g.program.Same(s)
+	return g.nodesOf(slices.DeleteFunc(same, func(other lang.Symbol) bool { return other == s })), err
+}
+
+// Inside returns the nodes of a file or folder: each file's own, and its symbols.
+func (g *Graph) Inside(path string) (nodes []Node) {
+	for _, f := range g.Snapshot.Under(path) {
+		for i := facts.NoSymbol; i < f.Roster().Len() && f.Status.HasFacts(); i++ {
+			nodes = append(nodes, Node{f, i})
+		}
+	}
+	return nodes
+}

@@ -1,0 +1,129 @@
+package graph
+
+import (
+	"context"
+	"maps"
+	"path"
+	"slices"
+
+	"tenon/internal/index"
+	"tenon/internal/lang"
+)
+
+// FileImports is what one file imports.
+type FileImports struct {
+	Files []*index.File
+	// Outside and Unresolved are the specifiers that lead out of the workspace, and
+	// those that lead nowhere known.
+	Outside, Unresolved []string
+}
+
+// Imports is the import graph of a whole snapshot.
+type Imports struct {
+	Of        map[*index.File]FileImports
+	Importers map[*index.File][]*index.File
+}
+
+type importsKey struct{}
+
+// Imports resolves every import in the workspace, once for each snapshot.
+func (g *Graph) Imports(ctx context.Context) (*Imports, error) {
+	return index.Memo(g.Snapshot, importsKey{}, func() (*Imports, error) {
+		files := g.Snapshot.Files()
+		each := make([]FileImports, len(files))
+		err := EachUnit(ctx, g.Snapshot, files, func(g *Graph, i int, u *lang.Unit) (err error) {
+			each[i], err = g.importsOf(u)
+			return err
+		})
+		all := &Imports{map[*index.File]FileImports{}, map[*index.File][]*index.File{}}
+		for i, f := range files {
+			if f.Status.HasFacts() {
+				all.Of[f] = each[i]
+			}
+			for _, imported := range each[i].Files {
+				all.Importers[imported] = append(all.Importers[imported], f)
+			}
+		}
+		return all, err
+	})
+}
+
+func (g *Graph) importsOf(u *lang.Unit) (own FileImports, err error) {
+	imports, err := g.program.Imports(u)
+	var paths []string
+	for _, imported := range imports {
+		switch paths = append(paths, imported.Files...); {
+		case len(imported.Files) > 0:
+		case imported.Meaning.IsUnknown():
+			own.Unresolved = append(own.Unresolved, imported.Specifier)
+		default:
+			own.Outside = append(own.Outside, imported.Specifier)
+		}
+	}
+	for _, imported := range sortedSet(paths) {
+		if f := g.Snapshot.File(imported); f != nil && imported != u.Path {
+			own.Files = append(own.Files, f)
+		}
+	}
+	own.Outside, own.Unresolved = sortedSet(own.Outside), sortedSet(own.Unresolved)
+	return own, err
+}
+
+func sortedSet(names []string) []string {
+	slices.Sort(names)
+	return slices.Compact(names)
+}
+
+// Network is a directed graph over paths: each node with those it leads to, sorted.
+type Network map[string][]string
+
+// Nodes returns every node, sorted.
+func (n Network) Nodes() []string { return slices.Sorted(maps.Keys(n)) }
+
+// Among returns the imports of files, as a network of files or of their folders.
+// What they import is in it too, but without its own imports.
+func (i *Imports) Among(files []*index.File, byFolder bool) Network {
+	name := func(f *index.File) string {
+		if byFolder {
+			return path.Dir(f.Path)
+		}
+		return f.Path
+	}
+	network := Network{}
+	for _, f := range files {
+		own, isCode := i.Of[f]
+		if !isCode {
+			continue
+		}
+		from := name(f)
+		edges := network[from]
+		for _, imported := range own.Files {
+			if to := name(imported); to != from && (len(edges) == 0 || edges[len(edges)-1] != to) {
+				edges = append(edges, to)
+				network[to] = slices.Clip(network[to]) // makes it a node
+			}
+		}
+		network[from] = edges
+	}
+	for from, edges := range network {
+		network[from] = sortedSet(edges)
+	}
+	return network
+}
+
+// Around returns f and the files whose imports lie within depth steps of it.
+func (i *Imports) Around(f *index.File, depth int) []*index.File {
+	files, seen := []*index.File{f}, map[*index.File]bool{f: true}
+	for first := 0; depth > 1 && first < len(files); depth-- {
+		level := files[first:]
+		first = len(files)
+		for _, importer := range level {
+			for _, imported := range i.Of[importer].Files {
+				if !seen[imported] {
+					seen[imported], files = true, append(files, imported)
+				}
+			}
+		}
+	}
+	return files
+}

@@ -1,0 +1,162 @@
+package graph
+
+import (
+	"context"
+	"slices"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+	"tenon/internal/resolve"
+)
+
+// Reached is a node that depends on where a walk began. Its Edge leads from it one
+// step back towards there.
+type Reached struct {
+	Edge
+	Depth int
+	// Weakest is the certainty of the weakest step on the way.
+	Weakest resolve.Certainty
+
+	previous *Reached
+}
+
+// Reach is everything that depends on some nodes, nearest first. What is reached
+// through a possible use alone comes after all else.
+type Reach struct {
+	Nodes []*Reached
+	// Importers are the sites that only import one of the first nodes.
+	Importers []Site
+	// Deeper says that there is more beyond the depth asked for; Cut, that the walk
+	// stopped at maxNodes.
+	Deeper, Cut bool
+}
+
+// AnyDepth lets a walk go on until it ends.
+const AnyDepth = maxNodes
+
+// Reach walks from each of starts to its users, to theirs, and so on.
+func (g *Graph) Reach(ctx context.Context, starts []Node, depth int) (*Reach, error) {
+	return g.reach(ctx, starts, depth, g.dependents, func(Node) bool { return false })
+}
+
+func (g *Graph) reach(ctx context.Context, starts []Node, depth int, step func(context.Context, Node) ([]Site, error), isGoal func(Node) bool) (*Reach, error) {
+	result, found := new(Reach), map[Node]bool{}
+	var levels [][]*Reached // by depth
+	add := func(r *Reached) {
+		if found[r.From] = true; r.Depth == len(levels) {
+			levels = append(levels, nil)
+		}
+		levels[r.Depth] = append(levels[r.Depth], r)
+	}
+	for _, n := range starts {
+		add(&Reached{Edge: Edge{Site: Site{From: n}}, Weakest: resolve.Certain})
+	}
+	for _, weakest := range []resolve.Certainty{resolve.Dispatch, resolve.Possible} {
+		for level := 0; level < len(levels); level++ {
+			for _, r := range levels[level] {
+				if result.Cut = len(found) > maxNodes+len(starts); result.Cut {
+					return result, nil
+				}
+				sites, err := step(ctx, r.From)
+				if err != nil {
+					return nil, err
+				}
+				for _, site := range sites {
+					switch {
+					case site.Role == facts.AsImport && level == 0 && weakest == resolve.Possible:
+						result.Importers = append(result.Importers, site)
+					case site.Role == facts.AsImport || site.Certainty > weakest || found[site.From]:
+					case level == depth:
+						result.Deeper = true
+					default:
+						next := &Reached{Edge{site, r.From}, level + 1, max(r.Weakest, site.Certainty), r}
+						add(next)
+						if result.Nodes = append(result.Nodes, next); isGoal(site.From) {
+							return result, nil
+						}
+					}
+				}
+				if result.Deeper && level == depth {
+					break
+				}
+			}
+		}
+	}
+	return result, nil
+}
+
+// dependents returns the uses of a node, and the ties by which code that no use
+// names can still come to run it.
+func (g *Graph) dependents(ctx context.Context, n Node) ([]Site, error) {
+	if n.IsFile() {
+		return nil, nil
+	}
+	sites, err := g.usesOf(ctx, n)
+	if err != nil {
+		return nil, err
+	}
+	s, err := g.symbolOf(n)
+	if err != nil {
+		return nil, err
+	}
+	tie := func(to Node, certainty resolve.Certainty) []Site {
+		return append(slices.Clip(sites), Site{From: to, Offset: s.Decl().At, Certainty: certainty})
+	}
+	if s.Has(facts.Local) && s.Listed().Parent != facts.NoSymbol {
+		return tie(Node{n.File, s.Listed().Parent}, resolve.Certain), nil
+	}
+	if !s.IsMember() || !s.Kind().IsCallable() || s.Has(facts.Test) {
+		return sites, nil
+	}
+	// A library, an operator or reflection may call a method for whoever has its type.
+	overridden, err := g.program.Overridden(s)
+	if err != nil || len(sites) > 0 && !slices.ContainsFunc(overridden, func(base lang.Symbol) bool { return base.Unit.Prelude }) {
+		return sites, err
+	}
+	var owner *lang.Type
+	if err := g.program.Ask(s.Unit, func(r lang.Resolver) { owner = r.OwnerOf(s).Arms()[0] }); err != nil {
+		return nil, err
+	}
+	if owner.Is(lang.Named) && !owner.Symbol.Unit.Prelude {
+		return tie(g.NodeOf(owner.Symbol), resolve.Possible), nil
+	}
+	return sites, nil
+}
+
+// Path returns a shortest chain of calls by which from comes to run to, through
+// possible uses only if there is no other. Failing that, a function that is passed
+// on counts as called. With no chain, it says whether the search was exhaustive.
+func (g *Graph) Path(ctx context.Context, from, to lang.Symbol, depth int) (steps []Edge, exhaustive bool, err error) {
+	same, err := g.program.Same(from)
+	if err != nil {
+		return nil, false, err
+	}
+	goals := g.nodesOf(same)
+	isGoal := func(n Node) bool {
+		// The code of a type is that of its members.
+		isMember := !n.IsFile() && n.File.Path == from.Unit.Path && from.Unit.Symbols[n.Symbol].Parent == int(from.Decl().Symbol)
+		return slices.Contains(goals, n) || from.Kind().IsType() && from.Listed() != nil && isMember
+	}
+	end := g.NodeOf(to)
+	for _, roles := range [][]facts.Role{{facts.AsCall}, {facts.AsCall, facts.AsValue}} {
+		reach, err := g.reach(ctx, []Node{end}, depth, func(ctx context.Context, n Node) ([]Site, error) {
+			if n.IsFile() {
+				return nil, nil
+			}
+			sites, err := g.usesOf(ctx, n)
+			anyUse := n == end && !to.Kind().IsCallable()
+			return slices.DeleteFunc(slices.Clone(sites), func(site Site) bool { return !anyUse && !slices.Contains(roles, site.Role) }), err
+		}, isGoal)
+		if err != nil {
+			return nil, false, err
+		}
+		if last := len(reach.Nodes) - 1; last >= 0 && isGoal(reach.Nodes[last].From) {
+			for r := reach.Nodes[last]; r.previous != nil; r = r.previous {
+				steps = append(steps, r.Edge)
+			}
+			return steps, true, nil
+		}
+		exhaustive = !reach.Cut && !reach.Deeper
+	}
+	return nil, exhaustive, nil
+}
