@@ -26,7 +26,13 @@ type reading struct {
 }
 
 // examine reads one file and finds or makes its facts.
-func (x *Index) examine(setup *setup, entry *scan.Entry, earlier *outcome) *outcome {
+func (x *Index) examine(setup *setup, entry *scan.Entry, earlier *outcome) (result *outcome) {
+	defer func() {
+		// No call is there to catch a panic, in a language's detection say.
+		if cause := recover(); cause != nil {
+			result = &outcome{skip: &Skip{Path: entry.Path, Reason: scan.Unreadable, Detail: fmt.Sprint("a bug in Tenon: ", cause)}}
+		}
+	}()
 	r, err := x.read(entry, setup.settings.ParseLimit)
 	if err != nil {
 		return unreadable(entry, err, earlier)

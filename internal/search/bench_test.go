@@ -26,7 +26,7 @@ func BenchmarkFind(b *testing.B) {
 		})
 	}
 	for _, c := range [][2]string{
-		{"qualified", "Client.Close"}, {"exact", "ParseCookie"}, {"common", "Read"}, {"wildcard", "parse*Header"},
+		{"qualified", "Client.Close"}, {"exact", "ParseCookie"}, {"common", "Read"}, {"short", "At"}, {"wildcard", "parse*Header"},
 		{"words", "close idle connections"}, {"miss", "ParseCokie"},
 	} {
 		run(c[0], func(s *index.Snapshot) error {

@@ -44,28 +44,29 @@ func (f gramFilter) admits(literal string) bool {
 	return true
 }
 
-// fileFilter is a file's filter, if it has one yet. It is made when the file is searched a
-// second time, so that a process that searches once does not pay for it.
-type fileFilter struct {
+// fileNotes is what text searches have learned of a file.
+type fileNotes struct {
 	searches atomic.Int32
-	filter   atomic.Pointer[gramFilter]
+	// filter is made at the second search, so that a process that searches once does not pay for it.
+	filter    atomic.Pointer[gramFilter]
+	noSecrets atomic.Bool
 }
 
-type fileFilterKey struct{}
+type fileNotesKey struct{}
 
-func filterOf(f *index.File) *fileFilter {
-	filter, _ := index.FileMemo(f, fileFilterKey{}, func() (*fileFilter, error) { return &fileFilter{}, nil })
-	return filter
+func notesOf(f *index.File) *fileNotes {
+	notes, _ := index.FileMemo(f, fileNotesKey{}, func() (*fileNotes, error) { return &fileNotes{}, nil })
+	return notes
 }
 
 // rulesOut reports whether the file is known to hold none of some folded literals.
-func (f *fileFilter) rulesOut(literals []string) bool {
+func (f *fileNotes) rulesOut(literals []string) bool {
 	filter := f.filter.Load()
 	return filter != nil && literals != nil && !slices.ContainsFunc(literals, filter.admits)
 }
 
 // learn notes that the file, which holds source, has been read.
-func (f *fileFilter) learn(source, buffer []byte) []byte {
+func (f *fileNotes) learn(source, buffer []byte) []byte {
 	if f.filter.Load() == nil && f.searches.Add(1) == 2 {
 		buffer = appendFolded(buffer[:0], source)
 		f.filter.Store(new(newGramFilter(buffer, len(buffer)/2)))

@@ -2,7 +2,7 @@ package search
 
 import (
 	"context"
-	"regexp"
+	"math/bits"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -46,25 +46,17 @@ func (s *symbolSearch) nearNames(q qualifiedName) []string {
 func (s *symbolSearch) nearest(name string, nameOf func(f *index.File, symbol int) string) []string {
 	folded := fold(name)
 	maxSlips := min(3, max(1, len(folded)/3))
-	var inName [256]bool
-	for i := range len(folded) {
-		inName[folded[i]] = true
-	}
+	letters, ascii := letterSet(folded), len(folded) == utf8.RuneCountInString(folded)
 	plausible := func(candidate string) bool {
 		if len(candidate) > len(folded)+maxSlips || 2*len(candidate) < len(folded) {
 			return false
 		}
 		if len(candidate) < len(folded)-maxSlips {
 			// Only as a large part of the name; letters of several bytes make the lengths no guide.
-			return 3*len(candidate) >= 2*len(folded) && strings.Contains(folded, candidate) || len(folded) != utf8.RuneCountInString(folded)
+			return 3*len(candidate) >= 2*len(folded) && strings.Contains(folded, candidate) || !ascii
 		}
-		strangers := 0
-		for i := 0; i < len(candidate) && strangers <= maxSlips; i++ {
-			if !inName[candidate[i]] && candidate[i]&0xc0 != 0x80 {
-				strangers++
-			}
-		}
-		return strangers <= maxSlips
+		own := letterSet(candidate)
+		return max(bits.OnesCount64(own&^letters), bits.OnesCount64(letters&^own)) <= maxSlips
 	}
 	seen := map[string]bool{"": true}
 	var candidates []string
@@ -79,6 +71,16 @@ func (s *symbolSearch) nearest(name string, nameOf func(f *index.File, symbol in
 		}
 	}
 	return text.Nearest(name, slices.Values(candidates), maxNear)
+}
+
+// letterSet has a bit for each ASCII character of s; some share one.
+func letterSet(s string) (set uint64) {
+	for i := range len(s) {
+		if s[i] < utf8.RuneSelf {
+			set |= 1 << (s[i] % 64)
+		}
+	}
+	return set
 }
 
 // findUnparsed looks for the name in the files whose symbols are not all known.
@@ -98,9 +100,7 @@ func (s *symbolSearch) findUnparsed(ctx context.Context) error {
 	if len(files) == 0 {
 		return nil
 	}
-	const boundary = `[^\pL\pN_]`
-	word := "(?:^|" + boundary + ")" + regexp.QuoteMeta(s.Name) + "(?:$|" + boundary + ")"
-	mentions, err := searchFiles(ctx, s.snapshot, files, TextQuery{Query: word, Regex: true})
+	mentions, err := searchFiles(ctx, s.snapshot, files, TextQuery{Query: s.Name, wholeWord: true})
 	if err != nil {
 		return err
 	}

@@ -2,6 +2,7 @@ package search
 
 import (
 	"bytes"
+	"context"
 	"regexp"
 	"regexp/syntax"
 	"slices"
@@ -31,6 +32,8 @@ type pattern struct {
 	expression *regexp.Regexp
 	// literal is set if the pattern is exactly its one clue.
 	literal bool
+	// wholeWord keeps a literal from matching inside an identifier.
+	wholeWord bool
 	// clues are literals of which a match holds at least one; nil if there are none such.
 	clues [][]byte
 	// folded says that the clues are in lower case, and to be sought in folded text.
@@ -160,21 +163,14 @@ func (p *pattern) hinted(haystack []byte) bool {
 	return p.clues == nil || slices.ContainsFunc(p.clues, func(clue []byte) bool { return bytes.Contains(haystack, clue) })
 }
 
-// eachMatch calls found with the first match of each line, until it returns false.
-func (p *pattern) eachMatch(source, haystack []byte, found func(start, end int) bool) {
+// eachMatch calls found with the first match of each line, until the context ends.
+func (p *pattern) eachMatch(ctx context.Context, source, haystack []byte, found func(start, end int)) {
 	if p.multiline {
-		lineEnd := -1
-		for _, match := range p.expression.FindAllIndex(source, -1) {
-			if match[0] > lineEnd && match[0] < len(source) {
-				if lineEnd = endOfLine(source, match[0]); !found(match[0], match[1]) {
-					return
-				}
-			}
-		}
+		p.eachMultilineMatch(ctx, source, found)
 		return
 	}
 	next := slices.Repeat([]int{-1}, len(p.clues)) // where each clue stands next
-	for at := 0; at < len(source); {
+	for at := 0; at < len(source) && ctx.Err() == nil; {
 		candidate := at
 		if p.clues != nil {
 			for i, clue := range p.clues {
@@ -190,16 +186,37 @@ func (p *pattern) eachMatch(source, haystack []byte, found func(start, end int) 
 				return
 			}
 		}
+		if p.wholeWord && p.literal && !standsAlone(source, candidate, candidate+len(p.clues[0])) {
+			at = candidate + 1
+			continue
+		}
 		start, end := at+bytes.LastIndexByte(source[at:candidate], '\n')+1, endOfLine(source, candidate)
 		at = end + 1
 		if p.literal {
-			if !found(candidate, candidate+len(p.clues[0])) {
-				return
-			}
-		} else if match := p.expression.FindIndex(bytes.TrimSuffix(source[start:end], []byte("\r"))); match != nil && !found(start+match[0], start+match[1]) {
-			return
+			found(candidate, candidate+len(p.clues[0]))
+		} else if match := p.expression.FindIndex(bytes.TrimSuffix(source[start:end], []byte("\r"))); match != nil {
+			found(start+match[0], start+match[1])
 		}
 	}
+}
+
+func (p *pattern) eachMultilineMatch(ctx context.Context, source []byte, found func(start, end int)) {
+	for at := 0; at < len(source) && ctx.Err() == nil; {
+		match := p.expression.FindIndex(source[at:])
+		if match == nil || at+match[0] == len(source) {
+			return
+		}
+		start, end := at+match[0], at+match[1]
+		found(start, end)
+		// The next match may start on the line where this one ends.
+		at = max(endOfLine(source, start), start+bytes.LastIndexByte(source[start:end], '\n')) + 1
+	}
+}
+
+func standsAlone(source []byte, start, end int) bool {
+	before, _ := utf8.DecodeLastRune(source[:start])
+	after, _ := utf8.DecodeRune(source[end:])
+	return before != '_' && after != '_' && classOf(before) == separator && classOf(after) == separator
 }
 
 func endOfLine(source []byte, at int) int {

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sort"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"tenon/internal/facts"
@@ -27,6 +28,8 @@ type TextQuery struct {
 	// Context is how many lines to give before and after each match.
 	Context int
 	Scope   Scope
+
+	wholeWord bool
 }
 
 // TextMatch is one matching line.
@@ -81,11 +84,17 @@ func Text(ctx context.Context, s *index.Snapshot, q TextQuery) (*TextResults, er
 	return searchFiles(ctx, s, sel.files, q)
 }
 
+// hugeFile is the size above which files are held in memory one at a time.
+const hugeFile = 16 << 20
+
+var oneHugeFile sync.Mutex
+
 func searchFiles(ctx context.Context, s *index.Snapshot, files []*index.File, q TextQuery) (*TextResults, error) {
 	p, err := newPattern(q.Query, q.Regex, q.IgnoreCase)
 	if err != nil {
 		return nil, err
 	}
+	p.wholeWord = q.wholeWord
 	// A file's own text cannot tell whether its masks would match.
 	seeksMask := strings.Contains(q.Query, "masked") || strings.ContainsAny(q.Query, "«»")
 	results := &TextResults{searcher: searcher{snapshot: s, pattern: p, query: q, seeksMask: seeksMask}}
@@ -97,18 +106,20 @@ func searchFiles(ctx context.Context, s *index.Snapshot, files []*index.File, q 
 	err = eachInParallel(ctx, len(files), func() func(int) error {
 		own := results.searcher
 		return func(i int) error {
-			filter := filterOf(files[i])
-			if !seeksMask && filter.rulesOut(clues) {
+			notes := notesOf(files[i])
+			if !seeksMask && notes.rulesOut(clues) {
 				return nil
 			}
-			file, err := own.search(files[i], func(int, int) bool {
-				counts[i]++
-				return counts[i]%1024 != 0 || ctx.Err() == nil
-			})
+			if files[i].Size > hugeFile {
+				oneHugeFile.Lock()
+				defer oneHugeFile.Unlock()
+				defer func() { own.raw, own.folded = nil, nil }()
+			}
+			file, err := own.search(ctx, files[i], func(int, int) { counts[i]++ })
 			if err != nil {
 				counts[i] = -1
 			} else if !file.changed && files[i].Status != index.Pending {
-				own.folded = filter.learn(file.original.Text, own.folded)
+				own.folded = notes.learn(file.original.Text, own.folded)
 			}
 			return ctx.Err()
 		}
@@ -155,7 +166,7 @@ type searched struct {
 	changed bool
 }
 
-func (r *searcher) search(f *index.File, found func(start, end int) bool) (searched, error) {
+func (r *searcher) search(ctx context.Context, f *index.File, found func(start, end int)) (searched, error) {
 	if int64(cap(r.raw)) < f.Size {
 		r.raw = make([]byte, 0, max(f.Size, 2*int64(cap(r.raw))))
 	}
@@ -175,12 +186,15 @@ func (r *searcher) search(f *index.File, found func(start, end int) bool) (searc
 	if !r.seeksMask && !r.pattern.hinted(haystack) {
 		return result, nil
 	}
-	if !r.query.NoMask {
+	known := notesOf(f)
+	if indexed := !changed && f.Status != index.Pending; !r.query.NoMask && (!indexed || !known.noSecrets.Load()) {
 		if masked, holdsSecret := secret.Mask(source); holdsSecret {
 			source, haystack, result.shown = masked, r.haystack(masked), &text.Document{Text: masked}
+		} else if indexed {
+			known.noSecrets.Store(true)
 		}
 	}
-	r.pattern.eachMatch(source, haystack, found)
+	r.pattern.eachMatch(ctx, source, haystack, found)
 	return result, nil
 }
 
@@ -229,9 +243,8 @@ func (r *TextResults) At(i int) (TextMatch, error) {
 func (r *TextResults) load(f *index.File) (err error) {
 	c := &r.current
 	c.file, c.matches, c.outline, c.selectors = nil, c.matches[:0], nil, map[int]string{facts.NoSymbol: ""}
-	c.searched, err = r.searcher.search(f, func(start, end int) bool {
+	c.searched, err = r.searcher.search(context.Background(), f, func(start, end int) {
 		c.matches = append(c.matches, [2]int{start, end})
-		return true
 	})
 	if err == nil && f.Status.HasFacts() && !c.changed {
 		c.outline, err = r.searcher.snapshot.Outline(f)

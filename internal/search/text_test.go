@@ -136,6 +136,19 @@ func TestTextInEveryEncoding(t *testing.T) {
 	}
 }
 
+func TestMatchesAcrossLines(t *testing.T) {
+	s := indextest.Snapshot(t, "-- a.txt --\n}\n}\n}\nx\n}\n")
+	for query, want := range map[string]string{`}\n}`: "12", `(?s).`: "12345", `(?s)}.*x`: "1", `x\n\n`: ""} {
+		got := ""
+		for _, match := range matches(t, s, search.TextQuery{Query: query, Regex: true}) {
+			got += fmt.Sprint(match.Line)
+		}
+		if got != want {
+			t.Errorf("%s: lines %s, want %s", query, got, want)
+		}
+	}
+}
+
 func TestLongLineIsClippedAroundTheMatch(t *testing.T) {
 	p := indextest.New(t, "")
 	p.Write("bundle.txt", strings.Repeat("é", 1<<20)+"needle"+strings.Repeat("é", 3<<19))

@@ -2,6 +2,7 @@
 package scan
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"runtime"
@@ -90,7 +91,7 @@ func (s *Scanner) Close() {
 }
 
 // Scan returns a listing that reflects every change made before the call: the last one again
-// if there was none. The context only bounds git, which is seldom run.
+// if there was none. After an error, the next scan starts from nothing.
 func (s *Scanner) Scan(ctx context.Context) (*Listing, error) {
 	start := time.Now()
 	top, err := lstat(s.root)
@@ -107,7 +108,7 @@ func (s *Scanner) Scan(ctx context.Context) (*Listing, error) {
 		s.top = &folder{}
 	}
 	w := &walk{Scanner: s, ctx: ctx, start: start, helpers: make(chan struct{}, min(runtime.GOMAXPROCS(0), 8)-1)}
-	if err := w.visit(s.top, top.Stamp, func() rules { return rules{} }, first, touched); err != nil {
+	if err := cmp.Or(w.visit(s.top, top.Stamp, func() rules { return rules{} }, first, touched), ctx.Err()); err != nil {
 		s.top, s.nextSweep = nil, start
 		return nil, workspace.Failure(s.root, err)
 	}

@@ -2,6 +2,7 @@ package scan
 
 import (
 	"fmt"
+	"io/fs"
 	"math/rand/v2"
 	"os"
 	"os/exec"
@@ -265,4 +266,22 @@ func describe(listing *Listing) (s string) {
 		s += fmt.Sprintln(entry.Path, entry.Stamp)
 	}
 	return s + fmt.Sprint(listing.Skipped)
+}
+
+func FuzzIgnoreRules(f *testing.F) {
+	f.Add("*.o\n!/a/[b-\\]]/\n**/c\\ \n", "a/b/c")
+	f.Add(strings.Repeat("*a", 40)+"b\n"+strings.Repeat("**/a/", 40)+"b", strings.Repeat("a/", 60)+strings.Repeat("a", 200))
+	f.Fuzz(func(t *testing.T, rules, dir string) {
+		if !fs.ValidPath(dir) || dir == "." {
+			return
+		}
+		// Once a folder has been entered, no rule may blame it.
+		ls, at := layers{}.with(layer{text: rules}), ""
+		for name := range strings.SplitSeq(dir, "/") {
+			at = inside(at) + name
+			if ls = ls.inside(at); ls.excludes(at, true) != "" {
+				t.Fatalf("%q is still ignored", at)
+			}
+		}
+	})
 }

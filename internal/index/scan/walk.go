@@ -83,6 +83,9 @@ type walk struct {
 
 // visit brings a folder up to date. With touched nil it looks at everything; rejudge says that inherited has changed.
 func (w *walk) visit(f *folder, stamp Stamp, inherited func() rules, rejudge bool, touched *marks) error {
+	if err := w.ctx.Err(); err != nil {
+		return err
+	}
 	if touched == nil && w.watcher != nil {
 		// The watch comes first, so that what the listing misses is an event.
 		if watch := w.watcher.add(w.abs(f.path)); watch != f.watch {
