@@ -127,7 +127,12 @@ func (b *Builder) List(d *Draft, whole Span) *Symbol {
 
 // Imported notes where the source imports d, a declaration of kind [Import].
 func (b *Builder) Imported(d *Draft, specifier string, statement, item syntax.Node) {
-	b.file.Imports = append(b.file.Imports, ImportSite{d.ID, specifier, SpanOf(statement), SpanOf(item)})
+	b.ImportedAt(d, specifier, SpanOf(statement), SpanOf(item))
+}
+
+// ImportedAt is [Builder.Imported] for an import that is no node of the tree.
+func (b *Builder) ImportedAt(d *Draft, specifier string, statement, item Span) {
+	b.file.Imports = append(b.file.Imports, ImportSite{d.ID, specifier, statement, item})
 }
 
 func (b *Builder) internBytes(name []byte) uint32 {

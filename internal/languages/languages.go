@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/cfamily"
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/javascript"
 	"tenon/internal/lang/python"
@@ -21,6 +22,7 @@ var All = []*lang.Language{
 	golang.Language,
 	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
 	python.Language,
+	cfamily.C, cfamily.CPP,
 }
 
 // Named returns the language of that name, or nil.

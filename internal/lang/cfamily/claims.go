@@ -1,0 +1,60 @@
+package cfamily
+
+import (
+	"path"
+	"slices"
+	"strings"
+)
+
+// mayBeHeader reports whether a file could be a header that has no extension.
+func mayBeHeader(file string) bool {
+	return path.Ext(file) == "" && slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isIncludeFolder)
+}
+
+func isIncludeFolder(name string) bool {
+	return name == "include" || name == "includes" || name == "inc"
+}
+
+// claims reports whether a header holds anything that only C++ allows.
+func claims(file string, source []byte) bool {
+	s := scan(source)
+	if path.Ext(file) == "" && !slices.ContainsFunc(s.directives, func(d directive) bool { return d.at(1).is("include", "pragma", "ifndef") }) {
+		return false
+	}
+	for _, d := range s.directives {
+		if header := d.at(2).text; d.name() == "include" && strings.HasPrefix(header, "<") && !strings.Contains(header, ".") {
+			return true
+		}
+	}
+	for i := range s.code {
+		if onlyCPP(s.code, i) {
+			return true
+		}
+	}
+	return false
+}
+
+func onlyCPP(code tokens, i int) bool {
+	previous, next, after := code.at(i-1), code.at(i+1), code.at(i+2)
+	switch code[i].text {
+	case "::":
+		return previous.kind == identifier && next.kind == identifier && code.at(i-2).text != "["
+	case "template", "static_cast", "reinterpret_cast":
+		return next.text == "<"
+	case "namespace", "class":
+		return next.text == "{" || next.kind == identifier && (after.isWord() || after.is("{", ":", ";", "="))
+	case "struct", "enum":
+		return next.kind == identifier && after.text == ":"
+	case "using", "virtual", "explicit", "constexpr":
+		return next.isWord()
+	case "public", "private", "protected":
+		return next.text == ":" && previous.is("{", "}", ";")
+	case "operator":
+		return next.is("==", "!=", "<", "<<", "(") && after.is("(", ")")
+	case "extern":
+		return next.text == `"C++"`
+	case "&":
+		return previous.kind == typeKeyword || previous.kind == identifier && code.at(i-2).text == "const"
+	}
+	return false
+}

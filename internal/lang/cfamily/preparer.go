@@ -1,0 +1,353 @@
+package cfamily
+
+import (
+	"strings"
+
+	"tenon/internal/syntax"
+)
+
+// preparer finds the macros that would break a parse, by where they stand.
+type preparer struct {
+	code    tokens
+	partner []int32
+	defined map[string]bool // the macros of this file
+	regions []region
+	depth   int
+}
+
+// place says what sort of block a statement stands in.
+type place struct {
+	inCode, inClass bool
+	class           string
+}
+
+// isMacroName reports whether a name is spelt as macros and compiler extensions are.
+func isMacroName(name string) bool {
+	if len(name) < 2 || !inWord(name[0]) || isDigit(name[0]) {
+		return false
+	}
+	return !strings.ContainsFunc(name, func(c rune) bool { return 'a' <= c && c <= 'z' })
+}
+
+func containsAny(text string, parts []string) bool {
+	for _, part := range parts {
+		if strings.Contains(text, part) {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *preparer) isMacro(t token) bool {
+	return t.kind == identifier && (isMacroName(t.text) || p.defined[t.text] || isAnnotation(t.text))
+}
+
+func (p *preparer) at(i int) token { return p.code.at(i) }
+
+// after returns the index past token i, and past all that it opens.
+func (p *preparer) after(i int) int {
+	if i >= len(p.code) {
+		return len(p.code)
+	}
+	return min(int(p.partner[i])+1, len(p.code))
+}
+
+// afterInvocation returns the index past the name at i and its arguments, if any.
+func (p *preparer) afterInvocation(i int) int {
+	if p.at(i+1).text == "(" && int(p.partner[i+1]) < len(p.code) {
+		return p.after(i + 1)
+	}
+	return i + 1
+}
+
+func (p *preparer) hide(from, to int, kind regionKind) int {
+	if from < to {
+		p.regions = append(p.regions, region{p.code[from:to], kind})
+	}
+	return to
+}
+
+// inside runs visit on what the bracket at i holds, and returns the index past it.
+func (p *preparer) inside(i int, visit func(from, to int)) int {
+	if p.depth++; p.depth < syntax.MaxDepth {
+		visit(i+1, int(p.partner[i]))
+	}
+	p.depth--
+	return p.after(i)
+}
+
+func (p *preparer) braces(i int, where place) int {
+	return p.inside(i, func(from, to int) { p.block(from, to, where) })
+}
+
+func (p *preparer) block(i, end int, where place) {
+	for i < end {
+		i = max(i+1, p.statement(i, end, where))
+	}
+}
+
+// statement reads a statement, or a prefix after which one starts.
+func (p *preparer) statement(i, end int, where place) int {
+	t, next := p.code[i], p.at(i+1)
+	switch t.text {
+	case ";", "}", ":", "else", "do", "try", "default":
+		return i + 1
+	case "{":
+		return p.braces(i, place{inCode: true})
+	case "if", "for", "while", "switch", "catch":
+		if next.text == "constexpr" {
+			i++
+		}
+		if p.at(i+1).text == "(" {
+			return p.inside(i+1, p.expression)
+		}
+	case "case":
+		for i < end && !p.code[i].is(":", ";") {
+			i = p.after(i)
+		}
+		return i
+	case "template":
+		return p.afterAngles(i + 1)
+	case "public", "private", "protected":
+		if where.inClass && next.kind == identifier && p.at(i+2).text == ":" {
+			return p.hide(i+1, i+2, statementRegion) // Qt's "public slots:"
+		}
+	case "signals", "Q_SIGNALS":
+		if where.inClass && next.text == ":" {
+			return p.hide(i, i+2, statementRegion)
+		}
+	}
+	if t.kind == identifier && next.text == ":" {
+		return i + 2
+	}
+	if past := p.macroStatement(i, where); past > i {
+		return past
+	}
+	return p.declaration(i, end, where)
+}
+
+// macroStatement hides a macro at i that is a statement or the header of a block.
+func (p *preparer) macroStatement(i int, where place) int {
+	t, past := p.code[i], p.afterInvocation(i)
+	if t.kind != identifier || t.text == where.class {
+		return i
+	}
+	next, invoked, macro := p.at(past), past > i+1, p.isMacro(t)
+	endsLine := next.startsLine || next.text == ""
+	switch {
+	case next.text == "{" && !where.inClass && (invoked && (where.inCode || macro) || macro && where.inCode):
+		return p.hide(i, past, headerRegion)
+	case next.text == ";" && !where.inCode && (macro || invoked && !where.inClass):
+		return p.hide(i, past+1, statementRegion)
+	case invoked && where.inCode && next.isWord() && strings.Contains(strings.ToLower(t.text), "each"):
+		return p.hide(i, past, headerRegion)
+	case !macro && (where.inCode || !invoked || where.inClass || !endsLine || p.startsOldStyleParameters(past)):
+		return i
+	case next.is("", "}", "public", "private", "protected"), next.kind == otherKeyword && next.text != "operator",
+		endsLine && next.isWord() && (invoked && !p.wrapsResult(past) || isMarker(t.text)):
+		if isAnnotation(t.text) {
+			return p.hide(i, past, attachedRegion)
+		}
+		return p.hide(i, past, statementRegion)
+	}
+	return i
+}
+
+// wrapsResult reports whether a function's name stands at i, with no type before it.
+func (p *preparer) wrapsResult(i int) bool {
+	t := p.at(i)
+	return t.kind == identifier && !p.isMacro(t) && p.at(i+1).text == "(" && p.at(p.after(i+1)).text == "{"
+}
+
+// startsOldStyleParameters reports whether declarations and then a body follow.
+func (p *preparer) startsOldStyleParameters(i int) bool {
+	for limit := i + 64; i < limit && !p.at(i).is("", "(", "=", "}"); i++ {
+		if p.at(i).text == "{" {
+			return p.at(i-1).text == ";"
+		}
+	}
+	return false
+}
+
+// declaration reads a declaration or an expression, up to its end.
+func (p *preparer) declaration(start, end int, where place) int {
+	h := p.head(start, end, where)
+	hasParameters, hasValue, hasInitializers := false, where.inCode && h.tag == "" && len(h.names) < 2 && !h.typed, false
+	for i := h.end; i < end; {
+		switch t := p.code[i]; {
+		case t.text == ";":
+			return i + 1
+		case hasValue || t.text == "=":
+			return p.untilSemicolon(i, end, h)
+		case t.text == "operator":
+			for i += 2; i < end && !p.code[i].is("(", ";"); {
+				i++
+			}
+		case t.text == "(" && (where.inCode || hasInitializers):
+			i = p.inside(i, p.expression)
+		case t.text == "(":
+			i, hasParameters = p.trailing(p.inside(i, p.parameters), end), true
+		case t.text == "[":
+			i = p.trailing(p.inside(i, p.expression), end)
+		case t.text == "{" && (p.code[start].text == "namespace" || p.at(start+1).text == "namespace" || p.at(i-1).kind == quoted):
+			return p.braces(i, place{})
+		case t.text == "{" && h.tag == "enum" && !hasParameters:
+			i = p.afterBody(p.inside(i, p.enumerators), end)
+		case t.text == "{" && h.tag != "" && !hasParameters:
+			i = p.afterBody(p.braces(i, place{inClass: true, class: h.tagName}), end)
+		case t.text == "{" && hasParameters && (!hasInitializers || p.at(i-1).is(")", "}", "...")):
+			return p.braces(i, place{inCode: true})
+		case t.text == "{":
+			i = p.inside(i, p.expression)
+		default:
+			hasInitializers = hasInitializers || t.text == ":" && hasParameters
+			i++
+		}
+	}
+	return end
+}
+
+// untilSemicolon reads the expression with which a statement ends.
+func (p *preparer) untilSemicolon(i, end int, h head) int {
+	last := i
+	for last < end && p.code[last].text != ";" {
+		last = p.after(last)
+	}
+	if p.code[i].text == "(" && i == h.start+1 {
+		i-- // the callee
+	}
+	p.expression(i, min(last, end))
+	return last + 1
+}
+
+// trailing hides the macros and attributes after a declarator's brackets.
+func (p *preparer) trailing(i, end int) int {
+	for i < end {
+		t, past := p.code[i], p.afterInvocation(i)
+		switch {
+		case t.is("const", "volatile", "override", "final", "noexcept", "throw", "&", "&&"):
+			i = past
+		case t.kind == attributeKeyword, t.is("asm", "__asm", "__asm__"),
+			t.kind == identifier && (p.isMacro(t) || t.text[0] == '_') && (isAnnotation(t.text) || !p.startsOldStyleParameters(i)):
+			i = p.hide(i, past, attachedRegion)
+		default:
+			return i
+		}
+	}
+	return i
+}
+
+// afterBody hides the attributes around the name that follows a type's body.
+func (p *preparer) afterBody(i, end int) int {
+	for ; i < end && p.code[i].isWord(); i++ {
+		if t := p.code[i]; t.kind == attributeKeyword || isAnnotation(t.text) || p.isMacro(t) && p.at(i+1).text == "(" {
+			i = p.hide(i, p.afterInvocation(i), attachedRegion) - 1
+		}
+	}
+	return i
+}
+
+// items calls visit on each of the parts into which commas cut a range.
+func (p *preparer) items(i, end int, visit func(from, to int)) {
+	for from := i; from < end; from = i {
+		for i < end && p.code[i].text != "," {
+			i = p.after(i)
+		}
+		if from < i {
+			visit(from, min(i, end))
+		}
+		i++
+	}
+}
+
+func (p *preparer) parameters(from, to int) {
+	p.items(from, to, func(i, end int) {
+		if p.isMacro(p.code[i]) && p.at(i+1).text == "*" && p.at(to+1).text == "(" {
+			p.hide(i, i+1, attachedRegion) // a calling convention
+			return
+		}
+		for i = p.head(i, end, place{inCode: true}).end; i < end; i = p.after(i) {
+			if p.code[i].text == "=" {
+				p.expression(i, end)
+				return
+			}
+			if p.code[i].text == "(" {
+				p.inside(i, p.parameters)
+			}
+		}
+	})
+}
+
+func (p *preparer) enumerators(from, to int) {
+	p.items(from, to, func(i, end int) {
+		for i < end && p.code[i].kind == identifier && p.at(i+1).text == "(" {
+			if i = p.hide(i, p.afterInvocation(i), statementRegion); i == end && end < to {
+				p.hide(end, end+1, statementRegion)
+			}
+		}
+		if i+1 < end && p.code[i+1].isWord() {
+			i = p.trailing(i+1, end)
+		}
+		p.expression(i, end)
+	})
+}
+
+func (p *preparer) expression(i, end int) {
+	for i < end {
+		t, next := p.code[i], p.at(i+1)
+		past := p.afterInvocation(i)
+		switch {
+		case t.kind == attributeKeyword:
+			i = p.hide(i, past, attachedRegion)
+		case t.kind == identifier && p.joinsString(i, past):
+			i = p.hide(i, past, attachedRegion)
+		case t.kind == identifier && past > i+1 && p.isMacro(t) && p.at(i-1).is("{", ",", ")") && p.at(past).startsLine && (p.at(past).kind == identifier || p.at(past).text == "{"):
+			i = p.hide(i, past, statementRegion) // an entry of a table that brings its own comma
+		case t.kind == identifier && next.text == "(" && !t.is("offsetof", "_Generic"):
+			i = p.inside(i+1, p.arguments)
+		case t.text == "{" && p.holdsStatements(i):
+			i = p.braces(i, place{inCode: true})
+		default:
+			i++
+		}
+	}
+}
+
+// joinsString reports whether the macro from i to past stands beside a string.
+func (p *preparer) joinsString(i, past int) bool {
+	if before := p.at(i - 1); before.kind == quoted {
+		return before.end() < p.code[i].start && (past > i+1 || p.at(past).kind == identifier)
+	}
+	return p.at(past).kind == quoted && past > i+1 || p.isMacro(p.code[i]) && p.isMacro(p.at(past)) && p.at(past+1).kind == quoted
+}
+
+func (p *preparer) holdsStatements(brace int) bool {
+	last := p.at(int(p.partner[brace]) - 1)
+	return last.text == ";" || p.at(brace+1).is("if", "for", "while", "switch") || last.text == "}" && p.at(brace-1).is(")", "]", "mutable")
+}
+
+// arguments hides those of a macro that are types, operators or statements.
+func (p *preparer) arguments(from, to int) {
+	for i := from; i < to; {
+		end, statements := i, false
+		for end < to && p.code[end].text != "," {
+			statements = statements || p.code[end].text == ";"
+			end = max(p.after(end), p.afterAngles(end))
+		}
+		end = min(end, to)
+		switch first, last := p.at(i), p.at(end-1); {
+		case i == end:
+			p.hide(i, i+1, statementRegion) // the comma after an empty argument
+		case statements, first.is("return", "goto", "break", "continue", "if", "for", "while"),
+			last.kind == punctuation && !last.is(")", "]", "}", ">", "++", "--", "...") || end == i+1 && last.kind == punctuation,
+			first.kind > identifier && first.kind <= specifierKeyword && !p.at(i+1).is("(", "{") && first.text != "typename",
+			first.kind == identifier && p.at(i+1).kind == identifier && !first.is("new", "delete", "not") && p.isMacro(p.at(from-2)) && !p.isMacro(first):
+			p.hide(i, end, argumentRegion)
+		default:
+			p.expression(i, end)
+		}
+		if i = end + 1; i == to {
+			p.hide(end, to, statementRegion)
+		}
+	}
+}
