@@ -43,3 +43,7 @@ func unavailable(err error) *Fault {
 func cancelled(err error) *Fault {
 	return &Fault{Cause: Cancelled, Reason: "the parse was cancelled", err: err}
 }
+
+func badTree(err error) *Fault {
+	return &Fault{Cause: BadTree, Reason: "the parser returned a " + err.Error(), err: err}
+}

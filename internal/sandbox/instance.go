@@ -95,7 +95,7 @@ func (in *instance) parse(ctx context.Context, limits *allowance, grammar *synta
 	}
 	tree, err := syntax.NewTree(grammar, source, decodeRecords(data))
 	if err != nil {
-		return nil, &Fault{Cause: BadTree, Reason: "the parser returned a " + err.Error(), err: err}
+		return nil, badTree(err)
 	}
 	return tree, nil
 }

@@ -80,6 +80,9 @@ func TestModulesEqualNativeBuilds(t *testing.T) {
 			for range 300 {
 				files = append(files, file{"a mutation", mutate(random, sample.source)})
 			}
+			for i := range files { // without a last line end, the host may mend a tree
+				files[i].source = append(slices.Clip(files[i].source), '\n')
+			}
 			trees, _ := parseNatively(t, buildNative(t, spec), files)
 			for i, f := range files {
 				got := mustParse(t, sandboxtest.Shared(), spec.Name, f.source)

@@ -115,7 +115,11 @@ func (s *Sandbox) parse(ctx context.Context, grammar string, source []byte) (*sy
 	case <-ctx.Done():
 		return nil, cancelled(ctx.Err())
 	}
-	return s.parseOrHandOver(ctx, p, source)
+	tree, fault := s.parseOrHandOver(ctx, p, source)
+	if fault != nil {
+		return nil, fault
+	}
+	return s.forgiveLastLineEnd(ctx, p, tree)
 }
 
 // parseOrHandOver blames a file only for what it does to the stock runtime in a

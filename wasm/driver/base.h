@@ -34,7 +34,7 @@ static void *fresh_pages(size_t size) {
 }
 
 // The arena holds all that lives as long as one parse.
-enum { BLOCK_SIZE = 1 << 19, MAX_BLOCKS = 1500 };
+enum { BLOCK_SIZE = 1 << 19 };
 
 static struct {
   char *next, *end;
@@ -43,7 +43,6 @@ static struct {
 } arena;
 
 OUT_OF_LINE void take_block(void) {
-  if (arena.blocks_used == MAX_BLOCKS) HAND_OVER();
   if (arena.blocks_used == arena.blocks.count) APPEND(arena.blocks, fresh_pages(BLOCK_SIZE));
   arena.next = arena.blocks.items[arena.blocks_used++];
   arena.end = arena.next + BLOCK_SIZE;

@@ -55,8 +55,6 @@ struct Cell {
   };
 };
 
-_Static_assert((uint64_t)BLOCK_SIZE * MAX_BLOCKS / sizeof(Cell) < UINT32_MAX / ONE_WIDE, "a width can overflow");
-
 // What syntax errors cost. Recovery prefers the cheapest reading.
 enum { RECOVERY_COST = 500, MISSING_COST = 110, SKIPPED_TREE_COST = 100, SKIPPED_LINE_COST = 30 };
 
@@ -121,6 +119,8 @@ static Cell *new_parent(TSSymbol symbol, uint16_t production, Cell **children, u
     }
     last = child;
     weight += child->own.both;
+    // Widths matter only to the cost of an error, and may have overflowed.
+    if (is_error && child->own.nodes > UINT32_MAX / ONE_WIDE) HAND_OVER();
     uint32_t child_width = child->shape / ONE_WIDE;
     if (child->symbol != skipped_symbol) cost += cost_of(child);
     if (is_extra(child)) {

@@ -14,7 +14,7 @@
 #include "tree_sitter/api.h"
 #include "language.h"
 
-// One translation unit, so that the hot paths inline. Each part uses those above it.
+// The parts form one translation unit, so that hot paths inline. Each uses those above it.
 #include "base.h"
 #include "tables.h"
 #include "automaton.h"

@@ -18,8 +18,12 @@ static void note_reduction(const TSParseAction *action) {
 static bool survey_state(TSStateId state, TSSymbol token) {
   bool can_shift = false;
   possible_reductions.count = 0;
+  uint16_t last_entry = 0;
   for (TSSymbol symbol = token ? token : 1, end = token ? token + 1 : language->token_count; symbol < end; symbol++) {
-    Actions actions = actions_of(entry_at(state, symbol));
+    uint16_t entry = entry_at(state, symbol);
+    if (entry == 0 || entry == last_entry) continue;
+    last_entry = entry;
+    Actions actions = actions_of(entry);
     for (const TSParseAction *action = actions.first; action != actions.end; action++) {
       if (action->type == TSParseActionTypeReduce) {
         if (action->reduce.child_count > 0) note_reduction(action);
@@ -65,7 +69,7 @@ static bool reduce_every_way(Fork *origin, TSSymbol token) {
 static bool assume_missing_token(const Fork *origin, TSSymbol lookahead) {
   TSStateId state = origin->top->state;
   for (TSSymbol missing = 1; missing < language->token_count; missing++) {
-    TSStateId next = state_after(state, missing);
+    TSStateId next = entry_at(state, missing) ? state_after(state, missing) : 0;
     if (next == 0 || next == state) continue;
     Actions actions = actions_of(entry_at(next, lookahead));
     if (actions.first == actions.end || actions.first->type != TSParseActionTypeReduce) continue;

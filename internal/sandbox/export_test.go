@@ -1,0 +1,11 @@
+package sandbox
+
+// IdleMemory returns the size of all idle instances' memories.
+func (s *Sandbox) IdleMemory() (bytes uint32) {
+	for _, p := range s.pools {
+		for _, guest := range p.idle {
+			bytes += guest.module.Memory().Size()
+		}
+	}
+	return bytes
+}
