@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"bytes"
 	"encoding/json"
 	"errors"
 	"path"
@@ -13,13 +12,16 @@ import (
 	"tenon/internal/text"
 )
 
+// maxDataChecked bounds the time and the stack that parsers outside the sandbox can take.
+const maxDataChecked = 256 << 10
+
 // brokenData guards the data formats that have no grammar here: a file that was
 // well formed must stay so.
 func (d *Draft) brokenData(c *change) []syntaxError {
 	var check func(*text.Document) (offset int, ok bool)
 	format := "JSON"
 	switch name := strings.ToLower(path.Base(c.to)); {
-	case len(c.before.Text) == 0 || int64(len(c.after.Text)) > d.blank.Settings().ParseLimit:
+	case len(c.before.Text) == 0 || max(len(c.before.Text), len(c.after.Text)) > maxDataChecked:
 		return nil
 	case path.Ext(name) == ".toml":
 		check, format = checkTOML, "TOML"
@@ -62,11 +64,6 @@ func checkJSON(source []byte) (offset int, ok bool) {
 }
 
 func checkCommentedJSON(doc *text.Document) (offset int, ok bool) {
-	// The parser recurses without a bound of its own.
-	const maxBrackets = 100_000
-	if bytes.Count(doc.Text, []byte("["))+bytes.Count(doc.Text, []byte("{")) > maxBrackets {
-		return 0, true
-	}
 	_, err := hujson.Parse(doc.Text)
 	return -1, err == nil
 }

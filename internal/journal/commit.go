@@ -52,7 +52,7 @@ func (w *Writer) Complete(steps []Step) ([]Step, error) {
 			return nil, failure.New(failure.Internal, "two steps change %s", step.Path)
 		}
 		outcome[step.Path] = step.New.Kind
-		if step.Old.Kind == File && step.New.Kind == File && step.Old.Mode&0o222 == 0 && step.Old.Mode == step.New.Mode {
+		if step.Old.Kind == File && step.New.Kind == File && step.Old.Mode == step.New.Mode && (step.Old.Mode&0o222 == 0 || forbidden(w.root.Abs(step.Path))) {
 			return nil, failure.New(failure.ReadOnly, "%s is a read-only file; make it writable first", step.Path).With("file", step.Path)
 		}
 		if size += len(step.Old.Content) + len(step.New.Content); size > MaxChangeSize {

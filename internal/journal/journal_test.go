@@ -278,6 +278,24 @@ func TestExpiry(t *testing.T) {
 	}
 }
 
+func TestDamagedJournalStopsOnlyWrites(t *testing.T) {
+	s := newSite(t, nil)
+	s.change(states{"a": file("1")})
+	s.Release()
+	garbage := strings.Repeat("garbage ", 1000)
+	must(t, os.WriteFile(s.databasePath(), []byte(garbage), 0o600))
+	s.restart(time.Hour)
+	if warnings, err := s.Settle(t.Context()); err != nil || len(warnings) != 1 {
+		t.Errorf("settling gave %v, %v", warnings, err)
+	}
+	_, err := s.commit(journal.Entry{}, states{"a": file("2")})
+	wantCode(t, err, failure.Unavailable)
+	s.wantFile("a", "1")
+	if kept, _ := os.ReadFile(s.databasePath()); string(kept) != garbage {
+		t.Error("the damaged file was not left as it was")
+	}
+}
+
 func TestLargeFileComesBack(t *testing.T) {
 	content := strings.Repeat("0123456789", 250_000)
 	s := newSite(t, map[string]string{"big": content})

@@ -44,6 +44,10 @@ func (j *Journal) Settle(ctx context.Context) (warnings []string, err error) {
 		return nil, nil
 	}
 	unfinished, err := j.unfinished(ctx)
+	if err != nil && ctx.Err() == nil && !j.raised(writingFlag) {
+		// Nothing suggests a half-made change, so reading can go on.
+		return []string{"edits are unavailable: " + err.Error()}, nil
+	}
 	if err != nil {
 		return nil, err
 	}

@@ -11,6 +11,8 @@ func tryLockFolder(string) (held bool, release func() error) {
 	return true, func() error { return nil }
 }
 
+func forbidden(string) bool { return false }
+
 func inherit(*os.Root, string, *os.File) {}
 
 func syncFolder(*os.Root, string) error { return nil }

@@ -28,6 +28,10 @@ func tryLockFolder(dir string) (held bool, release func() error) {
 	}
 }
 
+// forbidden reports whether this user may not write a file, which replacing it
+// through its folder would get around.
+func forbidden(abs string) bool { return errors.Is(unix.Access(abs, unix.W_OK), unix.EACCES) }
+
 // inherit gives a staged file the owner and extended attributes, access lists
 // among them, of the file that it replaces, as far as this user may.
 func inherit(files *os.Root, rel string, staged *os.File) {
