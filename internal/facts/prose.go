@@ -40,6 +40,16 @@ func (b *Builder) Signature(start, end uint32) string {
 	return clip(string(line), maxSignature)
 }
 
+// FirstLine is Signature for data: it stops, with an ellipsis, where the first line does.
+func (b *Builder) FirstLine(start, end uint32) string {
+	line, _, more := bytes.Cut(b.tree.Source[start:min(max(start, end), start+4*maxSignature)], []byte("\n"))
+	signature := b.Signature(start, start+uint32(len(line)))
+	if more && !strings.HasSuffix(signature, "…") {
+		signature += "…"
+	}
+	return signature
+}
+
 func isSpace(c byte) bool { return c == ' ' || c == '\t' || c == '\n' || c == '\r' || c == '\f' }
 
 // clip shortens text to at most limit bytes and an ellipsis. It never cuts a

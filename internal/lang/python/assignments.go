@@ -148,11 +148,7 @@ func (x *extractor) listData(d *facts.Draft, statement, value syntax.Node) {
 	}
 	s := x.List(d, whole)
 	s.Doc, s.Body = strings.TrimPrefix(doc, ": "), facts.SpanOf(value)
-	line, _, more := bytes.Cut(statement.Bytes()[:min(len(statement.Bytes()), 1000)], []byte("\n"))
-	s.Signature = x.Signature(statement.Start(), statement.Start()+uint32(len(line)))
-	if more && !strings.HasSuffix(s.Signature, "…") {
-		s.Signature += "…"
-	}
+	s.Signature = x.FirstLine(statement.Start(), statement.End())
 }
 
 // nameList reads the strings that are put into __all__ or __slots__ as uses.
