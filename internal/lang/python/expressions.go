@@ -191,10 +191,17 @@ func (x *extractor) subscript(n syntax.Node) facts.ExprID {
 		return x.Operator(slice, object)
 	case len(args) == 1 && (index.Kind() == "integer" && len(index.Bytes()) == 1 || index.Is("-1")):
 		return x.Operator(subscript+index.Text(), object)
-	case isClassName(lastName(n.FirstChild()).Bytes()):
+	case namesType(n.FirstChild()) || n.Field() == "function" && namesType(index):
 		return x.Apply(object, args...)
 	}
 	return x.Operator(subscript, object, args...)
+}
+
+// namesType reports whether n is written as the name of a type is.
+func namesType(n syntax.Node) bool {
+	name := lastName(genericOf(n)).Text()
+	return isClassName([]byte(name)) && (!isConstantName(name) || n.Kind() == "identifier" && n.Field() == "subscript") ||
+		slices.Contains([]string{"bool", "bytes", "dict", "float", "int", "list", "set", "str", "tuple"}, name)
 }
 
 // maxItems is the length up to which a tuple's items keep their places.
@@ -204,11 +211,11 @@ func (x *extractor) collection(n syntax.Node) facts.ExprID {
 	switch kind := n.Kind(); kind {
 	case "list", "set":
 		items, _ := x.items(n)
-		return x.Literal(kind, x.Either(items...))
+		return x.Literal(kind, x.contents(n, items))
 	case "tuple", "expression_list", "pattern_list":
 		items, unpacks := x.items(n)
 		if unpacks || len(items) == 0 || len(items) > maxItems {
-			return x.Literal(lang.Rest, x.Either(items...))
+			return x.Literal(lang.Rest, x.contents(n, items))
 		}
 		return x.Literal(lang.Tuple, items...)
 	case "dictionary":
@@ -224,6 +231,18 @@ func (x *extractor) collection(n syntax.Node) facts.ExprID {
 	}
 	x.statements(n)
 	return 0
+}
+
+// contents returns what the collection n holds. An empty one may be filled with
+// anything later, unless it only stands in for another, as in "items or []".
+func (x *extractor) contents(n syntax.Node, items []facts.ExprID) facts.ExprID {
+	parent := n.Parent()
+	isFallback := parent.Kind() == "boolean_operator" || parent.Kind() == "conditional_expression" || parent.Kind() == "return_statement" ||
+		parent.Kind() == "argument_list" && lastName(parent.Previous()).Is("get")
+	if len(items) == 0 && isFallback {
+		return x.Literal(none)
+	}
+	return x.Either(items...)
 }
 
 func (x *extractor) items(n syntax.Node) (items []facts.ExprID, unpacks bool) {
@@ -248,7 +267,7 @@ func (x *extractor) dictionary(n syntax.Node) facts.ExprID {
 			keys, values = append(keys, x.Operator(keyOf, mapping)), append(values, x.Operator(valueOf, mapping))
 		}
 	}
-	return x.Literal("dict", x.Either(keys...), x.Either(values...))
+	return x.Literal("dict", x.contents(n, keys), x.contents(n, values))
 }
 
 func (x *extractor) comprehension(n syntax.Node, class string) facts.ExprID {
