@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/bash"
 	"tenon/internal/lang/cfamily"
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/javascript"
@@ -23,6 +24,7 @@ var All = []*lang.Language{
 	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
 	python.Language,
 	cfamily.C, cfamily.CPP,
+	bash.Language,
 }
 
 // Named returns the language of that name, or nil.
