@@ -3,6 +3,7 @@
 package javascript
 
 import (
+	_ "embed"
 	"path"
 	"strings"
 
@@ -11,7 +12,10 @@ import (
 	"tenon/internal/syntax"
 )
 
-var family = &lang.Family{NewRules: newRules, SelfNames: []string{"super"}}
+//go:embed prelude.txt
+var prelude string
+
+var family = &lang.Family{NewRules: newRules, Prelude: prelude, SelfNames: []string{"super"}}
 
 // The languages of the family.
 var (

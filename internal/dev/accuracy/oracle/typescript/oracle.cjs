@@ -1,0 +1,229 @@
+// @ts-check
+// Prints what the TypeScript compiler says that a project declares and uses, in the
+// format of package truth.
+//
+//	node oracle.cjs [--js] [--properties] PROJECT
+//
+// The package "typescript" (version 5) must be on NODE_PATH. Each file is checked
+// under its nearest tsconfig.json. --js scores the JavaScript files instead of the
+// TypeScript ones; --properties counts every property as a method.
+"use strict";
+const fs = require("node:fs");
+const path = require("node:path");
+const ts = require("typescript");
+
+const flags = process.argv.slice(2, -1);
+const root = fs.realpathSync(process.argv[process.argv.length - 1]);
+const extensions = flags.includes("--js") ? [".js", ".jsx", ".mjs", ".cjs"] : [".ts", ".tsx", ".mts", ".cts"];
+
+/** @param {string[]} suffixes */
+const projectFiles = (suffixes) => ts.sys.readDirectory(root, suffixes, ["**/node_modules"]);
+
+/** @param {string} file */
+const relative = (file) => path.relative(root, file).replaceAll(path.sep, "/");
+
+/** @type {Set<string>} */
+const printed = new Set();
+
+/** @param {Record<string, string>} record */
+function print(record) {
+  printed.add(JSON.stringify(record));
+}
+
+/**
+ * Returns a host for which the project's own packages are installed, as a package
+ * manager links those of a workspace.
+ * @param {ts.CompilerOptions} options
+ * @param {Map<string, string>} packages folders by name
+ * @param {Map<string, ts.SourceFile | undefined>} libraries the parsed lib files
+ * @returns {ts.CompilerHost}
+ */
+function linkingHost(options, packages, libraries) {
+  const host = ts.createCompilerHost(options, true);
+  const modules = `${root}/node_modules`;
+  /** @param {string} file */
+  const real = (file) => {
+    const [, name, rest] = /^\/((?:@[^/]+\/)?[^/]+)(.*)/.exec(file.startsWith(modules) ? file.slice(modules.length) : "") ?? [];
+    return packages.has(name) ? packages.get(name) + rest : file;
+  };
+  return {
+    ...host,
+    fileExists: (file) => host.fileExists(real(file)),
+    readFile: (file) => host.readFile(real(file)),
+    directoryExists: (folder) => folder.startsWith(modules) || ts.sys.directoryExists(folder),
+    realpath: real,
+    getSourceFile(file, version) {
+      if (file.startsWith(root)) return host.getSourceFile(real(file), version);
+      if (!libraries.has(file)) libraries.set(file, host.getSourceFile(file, version));
+      return libraries.get(file);
+    },
+  };
+}
+
+/**
+ * Returns where a name starts; for a string, where its text does.
+ * @param {ts.Node} name
+ */
+function place(name) {
+  const file = name.getSourceFile();
+  const start = name.getStart(file) + (ts.isStringLiteral(name) ? 1 : 0);
+  const { line, character } = file.getLineAndCharacterOfPosition(start);
+  return `${relative(file.fileName)}:${line + 1}:${[...file.text.slice(start - character, start)].length + 1}`;
+}
+
+/** @param {ts.Node | undefined} node */
+const isFunction = (node) => node !== undefined && (ts.isArrowFunction(node) || ts.isFunctionExpression(node));
+
+/**
+ * Returns the group in which a declaration is scored, if it is.
+ * @param {ts.Node} node
+ * @returns {string | undefined}
+ */
+function kindOf(node) {
+  if (ts.isFunctionDeclaration(node) || (ts.isVariableDeclaration(node) && isFunction(node.initializer))) return "function";
+  if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node)) return "type";
+  if (ts.isMethodDeclaration(node) || ts.isMethodSignature(node)) return "method";
+  if ((ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node)) && isFunction(node.initializer)) return "method";
+  if (ts.isPropertyAccessExpression(node) && ts.isBinaryExpression(node.parent) && isFunction(node.parent.right)) {
+    return /^(module\.)?exports$/.test(node.expression.getText()) ? "function" : "method";
+  }
+  const isProperty = ts.isPropertySignature(node) || ts.isPropertyDeclaration(node) || ts.isAccessor(node);
+  return isProperty && flags.includes("--properties") ? "method" : undefined;
+}
+
+/** @param {ts.Node} node */
+const nameOf = (node) => (ts.isPropertyAccessExpression(node) ? node.name : /** @type {ts.NamedDeclaration} */ (node).name);
+
+/** Reports the names of the files of one program. */
+class Reporter {
+  /**
+   * @param {ts.TypeChecker} checker
+   * @param {Set<string>} scored the files whose declarations count
+   */
+  constructor(checker, scored) {
+    this.checker = checker;
+    this.scored = scored;
+  }
+
+  /**
+   * Prints the def of which a declaration is part, and returns its place.
+   * @param {ts.Node} declaration
+   * @returns {string | undefined}
+   */
+  def(declaration) {
+    const name = nameOf(declaration);
+    if (!name || !ts.isMemberName(name) || !this.scored.has(declaration.getSourceFile().fileName)) return undefined;
+    const merged = this.checker.getSymbolAtLocation(name)?.declarations ?? [];
+    const first = (merged.some((other) => other === declaration) ? merged : [declaration]).find(kindOf);
+    const [kind, firstName] = first ? [kindOf(first), nameOf(first)] : [];
+    if (!kind || !firstName || !this.scored.has(firstName.getSourceFile().fileName)) return undefined;
+    print({ def: place(firstName), name: name.text, kind });
+    return place(firstName);
+  }
+
+  /**
+   * @param {ts.Node} name
+   * @param {ts.Symbol | undefined} symbol
+   */
+  use(name, symbol) {
+    const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
+    if (!target || this.checker.isUnknownSymbol(target)) {
+      print({ unknown: place(name) });
+      return;
+    }
+    for (const declaration of target.declarations ?? []) {
+      const def = nameOf(declaration) === name ? undefined : this.def(declaration);
+      if (def) print({ use: place(name), def });
+    }
+  }
+
+  /**
+   * Reports a key as a use of the property of that name in any arm of a type.
+   * @param {ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral} key
+   * @param {ts.Type | undefined} type
+   */
+  key(key, type) {
+    if (!type || type.flags & ts.TypeFlags.Any) print({ unknown: place(key) });
+    for (const arm of type?.isUnion() ? type.types : type ? [type] : []) {
+      const property = this.checker.getApparentType(arm).getProperty(key.text);
+      if (property) this.use(key, property);
+    }
+  }
+
+  /** @param {ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral} name */
+  name(name) {
+    const { checker } = this;
+    const parent = name.parent;
+    const isOwnName = nameOf(parent) === name;
+    if (isOwnName && kindOf(parent) && checker.getSymbolAtLocation(name)?.declarations?.some((d) => d === parent)) this.def(parent);
+    if (isOwnName && (ts.isObjectLiteralExpression(parent.parent) || ts.isJsxAttributes(parent.parent)) && !ts.isPropertyAccessExpression(parent)) {
+      if (ts.isShorthandPropertyAssignment(parent)) this.use(name, checker.getShorthandAssignmentValueSymbol(parent));
+      const wanted = checker.getContextualType(parent.parent);
+      if (wanted || !ts.isShorthandPropertyAssignment(parent)) this.key(name, wanted);
+    } else if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && (parent.propertyName ?? parent.name) === name) {
+      if (!parent.dotDotDotToken) this.key(name, checker.getTypeAtLocation(parent.parent));
+    } else if (ts.isImportSpecifier(parent) || ts.isExportSpecifier(parent)) {
+      if ((parent.propertyName ?? parent.name) === name && name.text !== "default") this.use(name, checker.getSymbolAtLocation(parent.name));
+    } else if (ts.isStringLiteral(name)) {
+      const indexes = ts.isElementAccessExpression(parent) || (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent));
+      if (indexes) this.use(name, checker.getSymbolAtLocation(name));
+    } else if (!isOwnName || ts.isPropertyAccessExpression(parent)) {
+      this.use(name, checker.getSymbolAtLocation(name));
+    }
+  }
+
+  /** @param {ts.Node} node */
+  visit(node) {
+    if (ts.isMemberName(node) || ts.isStringLiteral(node)) this.name(node);
+    if (ts.isJSDocLinkLike(node) || ts.isJSDocSeeTag(node)) return;
+    if (flags.includes("--js")) /** @type {{jsDoc?: ts.JSDoc[]}} */ (node).jsDoc?.forEach((doc) => this.visit(doc));
+    ts.forEachChild(node, (child) => this.visit(child));
+  }
+}
+
+/**
+ * Returns the options of a tsconfig.json and the files that it includes.
+ * @param {string | undefined} config
+ * @returns {{options: ts.CompilerOptions, fileNames: string[]}}
+ */
+function settings(config) {
+  const parsed = config && ts.getParsedCommandLineOfConfigFile(config, {}, { ...ts.sys, onUnRecoverableConfigFileDiagnostic() {} });
+  const options = { target: ts.ScriptTarget.ESNext, strict: true, jsx: ts.JsxEmit.Preserve, esModuleInterop: true, ...(parsed ? parsed.options : {}) };
+  return {
+    fileNames: parsed ? parsed.fileNames : [],
+    options: { ...options, module: ts.ModuleKind.Preserve, moduleResolution: ts.ModuleResolutionKind.Bundler, allowJs: true, checkJs: true, noEmit: true, types: [] },
+  };
+}
+
+function main() {
+  /** @type {Map<string, string>} */
+  const packages = new Map();
+  for (const manifest of projectFiles([".json"]).filter((file) => path.basename(file) === "package.json")) {
+    const { name } = ts.readConfigFile(manifest, ts.sys.readFile).config ?? {};
+    if (typeof name === "string" && !packages.has(name)) packages.set(name, path.dirname(manifest));
+  }
+  const scored = new Set(projectFiles(extensions));
+  /** @type {Map<string | undefined, string[]>} */
+  const groups = new Map();
+  for (const file of scored) {
+    const found = ts.findConfigFile(path.dirname(file), ts.sys.fileExists);
+    const config = found?.startsWith(root) ? found : undefined;
+    groups.set(config, [...(groups.get(config) ?? []), file]);
+  }
+  const libraries = new Map();
+  for (const [config, files] of groups) {
+    const { options, fileNames } = settings(config);
+    const ambient = fileNames.filter((file) => file.endsWith(".d.ts"));
+    const program = ts.createProgram([...files, ...ambient], options, linkingHost(options, packages, libraries));
+    const reporter = new Reporter(program.getTypeChecker(), scored);
+    for (const file of files) {
+      const source = program.getSourceFile(file);
+      if (!source) continue;
+      print({ file: relative(file) });
+      reporter.visit(source);
+    }
+  }
+  process.stdout.write([...printed].join("\n") + "\n");
+}
+
+main();

@@ -1,0 +1,231 @@
+package javascript
+
+import (
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+)
+
+// verdict says whether a value of one type can be given where another is wanted.
+type verdict uint8
+
+// The verdicts, ordered so that min is "and" and max is "or".
+const (
+	no verdict = iota
+	maybe
+	yes
+)
+
+func verdictOf(holds bool) verdict {
+	if holds {
+		return yes
+	}
+	return no
+}
+
+// isLiteral reports whether t has just one value.
+func isLiteral(t *lang.Type) bool {
+	return t.Is(lang.Builtin) && strings.ContainsAny(t.Name[:min(1, len(t.Name))], "'#?") || t.Is(lang.Named) && t.Symbol.Kind() == facts.Variant
+}
+
+// primitiveOf returns the name of the primitive type that t is or is part of, or "".
+func primitiveOf(t *lang.Type) string {
+	switch {
+	case !t.Is(lang.Builtin):
+		return ""
+	case t.Name == stringType, t.Name == keysOf, strings.HasPrefix(t.Name, stringLiteral):
+		return stringType
+	case t.Name == numberType, strings.HasPrefix(t.Name, numberLiteral):
+		return numberType
+	case t.Name == booleanType, t.Name == predicate, t.Name == thisIs, t.Name == trueLiteral, t.Name == falseLiteral:
+		return booleanType
+	case t.Name == "symbol":
+		return t.Name
+	}
+	return ""
+}
+
+// maxNesting is how far into two types a comparison looks.
+const maxNesting = 3
+
+func (r *rules) fits(given, wanted *lang.Type) verdict { return r.compare(given, wanted, maxNesting) }
+
+func (r *rules) compare(given, wanted *lang.Type, depth int) verdict {
+	if wanted == anything || wanted.IsParameter() && len(wanted.Symbol.Decl().Bases) == 0 || given != nil && given.Equal(wanted) {
+		return yes
+	}
+	if depth == 0 {
+		return maybe
+	}
+	given, wanted = r.reduced(given), r.reduced(wanted)
+	switch {
+	case given == nil || wanted == nil || given == anything || given.Is(lang.Nothing):
+		return maybe
+	case given.Is(lang.Union):
+		all := yes
+		for _, arm := range given.Args {
+			if all = min(all, r.compare(arm, wanted, depth)); all == no {
+				break
+			}
+		}
+		return all
+	case wanted.Is(lang.Union):
+		best := no
+		for _, arm := range wanted.Args {
+			if best = max(best, r.compare(given, arm, depth)); best == yes {
+				break
+			}
+		}
+		return best
+	case wanted.IsBuiltin(intersection):
+		all := yes
+		for _, arm := range wanted.Args {
+			if all = min(all, r.compare(given, arm, depth)); all == no {
+				break
+			}
+		}
+		return all
+	case wanted.IsParameter():
+		return r.compare(given, r.Bases(wanted)[0], depth-1)
+	case given.IsParameter():
+		if bounds := r.Bases(given); len(bounds) > 0 {
+			return max(maybe, r.compare(bounds[0], wanted, depth-1))
+		}
+		return maybe
+	case wanted.Is(lang.Nothing):
+		return no
+	case isGeneric(given) && !given.IsBuiltin(intersection) && !given.IsBuiltin(lang.Tuple), wanted.IsBuiltin(indexed), wanted.Symbol.Has(conditional):
+		return maybe
+	}
+	return r.compareSingle(given, wanted, depth)
+}
+
+// compareSingle compares types that are no unions and rest on no type parameter.
+func (r *rules) compareSingle(given, wanted *lang.Type, depth int) verdict {
+	isEnum := func(t *lang.Type) bool { return t.Symbol.Kind() == facts.Enum || t.Symbol.Kind() == facts.Variant }
+	switch primitive := primitiveOf(given); {
+	case given.Is(lang.Outside) && wanted.Is(lang.Outside) && given.Name != "" && given.Name == wanted.Name:
+		return yes
+	case given.Is(lang.Outside), wanted.Is(lang.Outside):
+		return maybe
+	case isEnum(given) && isEnum(wanted):
+		if wanted.Symbol == given.Symbol.Parent() {
+			return yes
+		}
+		return min(maybe, verdictOf(given.Symbol == wanted.Symbol.Parent()))
+	case isEnum(given) || isEnum(wanted):
+		return min(maybe, verdictOf(primitive != "" || primitiveOf(wanted) != ""))
+	case primitiveOf(wanted) != "":
+		return r.comparePrimitive(given, wanted, depth)
+	case wanted.IsBuiltin(objectType):
+		return verdictOf(primitive == "")
+	case wanted.IsBuiltin(functionType), wanted.Is(lang.Func), isStandard(wanted, "Function"):
+		return r.compareFunction(given, wanted, depth)
+	case wanted.IsBuiltin(lang.Tuple) && given.IsBuiltin(lang.Tuple):
+		all := verdictOf(len(given.Args) <= len(wanted.Args))
+		for i := range min(len(given.Args), len(wanted.Args)) {
+			all = min(all, r.compare(given.Args[i], wanted.Args[i], depth-1))
+		}
+		return all
+	case wanted.IsBuiltin(lang.Tuple):
+		return min(maybe, verdictOf(isStandard(given, arrayType)))
+	case !wanted.Is(lang.Named):
+		return maybe
+	}
+	return r.compareNamed(given, wanted, depth)
+}
+
+func (r *rules) comparePrimitive(given, wanted *lang.Type, depth int) verdict {
+	switch {
+	case given.IsBuiltin(intersection):
+		best := no
+		for _, arm := range given.Args {
+			best = max(best, r.compare(arm, wanted, depth))
+		}
+		return best
+	case primitiveOf(given) != primitiveOf(wanted):
+		return no
+	case wanted.IsBuiltin(keysOf) && isLiteral(given):
+		if m := r.memberOf(lang.Site{}, wanted.Arg(0), given.Name[1:], facts.Values); m.IsAbsent() || m.Found() {
+			return verdictOf(m.Found())
+		}
+		return maybe
+	case wanted.IsBuiltin(predicate):
+		return verdictOf(given.IsBuiltin(predicate))
+	case isLiteral(wanted), wanted.IsBuiltin(keysOf):
+		return min(maybe, verdictOf(!isLiteral(given)))
+	}
+	return yes
+}
+
+func (r *rules) compareFunction(given, wanted *lang.Type, depth int) verdict {
+	if given.Is(lang.Static) {
+		return verdictOf(!wanted.Is(lang.Func) || wanted.Symbol.Has(constructs))
+	}
+	fn := r.callable(given)
+	switch {
+	case given.IsBuiltin(functionType), isStandard(given, "Function"):
+		return maybe
+	case fn == nil:
+		return min(maybe, verdictOf(r.Member(lang.Site{}, given, callSignature, facts.Values).IsUnknown()))
+	case wanted.Is(lang.Func) && r.Result(wanted).IsBuiltin(predicate):
+		// Only a declared result is looked at, since a body may need this very verdict.
+		return verdictOf(fn.Is(lang.Func) && fn.Symbol.Decl().Type != 0 && r.compare(r.Result(fn), r.Result(wanted), depth) == yes)
+	}
+	return yes
+}
+
+func (r *rules) compareNamed(given, wanted *lang.Type, depth int) verdict {
+	ancestors := r.Ancestors(given)
+	if i := slices.IndexFunc(ancestors, func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol == wanted.Symbol }); i >= 0 && !isComputed(wanted) {
+		all := yes
+		for j, arg := range wanted.Args {
+			if !ancestors[i].Arg(j).Is(lang.Nothing) {
+				all = min(all, r.compare(ancestors[i].Arg(j), arg, depth-1))
+			}
+		}
+		if len(wanted.Env) == 0 {
+			return all
+		}
+	}
+	isOpen := slices.ContainsFunc(ancestors, func(t *lang.Type) bool { return t == nil || t.Is(lang.Outside) })
+	if wanted.Symbol.Unit.Prelude && !isComputed(wanted) {
+		return min(maybe, verdictOf(isOpen || wanted.Symbol.Kind() != facts.Class && isOurs(given) && !given.Is(lang.Func) && !given.Symbol.Has(objectLiteral)))
+	}
+	members, complete := r.memberNames(wanted)
+	all := max(maybe, verdictOf(complete))
+	if primitiveOf(given) != "" && (len(members) > 0 || isComputed(wanted)) {
+		return no
+	}
+	for _, member := range members {
+		if member.Name() == callSignature || member.Name() == constructSignature {
+			all = min(all, r.compareFunction(given, lang.BuiltinType(functionType), depth))
+		} else {
+			all = min(all, r.compareMember(given, wanted, member, depth))
+		}
+		if all == no {
+			break
+		}
+	}
+	return all
+}
+
+// compareMember checks that given has a member that wanted needs. Only members
+// that hold literals, as tags do, are compared further.
+func (r *rules) compareMember(given, wanted *lang.Type, member lang.Symbol, depth int) verdict {
+	m := r.memberOf(lang.Site{}, given, member.Name(), facts.Values)
+	switch {
+	case m.IsAbsent() || isRuledOut(m) && (primitiveOf(given) != "" || given.Symbol.Exists() && given.Symbol.Unit.Prelude || given.IsBuiltin(lang.Tuple)):
+		return verdictOf(member.Has(facts.Optional))
+	case !m.Found():
+		return maybe
+	case member.Kind() != facts.Field:
+		return yes
+	}
+	if tags := r.reduced(r.memberType(wanted, member.Name())); !slices.ContainsFunc(tags.Arms(), func(t *lang.Type) bool { return !isLiteral(t) }) {
+		return r.compare(m.Type, tags, depth)
+	}
+	return yes
+}
