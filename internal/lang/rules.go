@@ -48,6 +48,10 @@ type Rules struct {
 	Choose func(call Site, candidates []*Type) []*Type
 	// Infer takes over any step of [Resolver.Infer] for which it returns true.
 	Infer func(pattern, actual *Type, bound Bindings) (Bindings, bool)
+	// Instantiate takes over the inference of a call's type arguments, and returns
+	// fn.Env with them. If before is the position of an argument, it is that one's
+	// expected type that is being worked out.
+	Instantiate func(call Site, fn *Type, before int) Bindings
 
 	// Same returns the declarations that are one thing with s, and s: prototypes,
 	// merged declarations, alternatives under build conditions. They share their
@@ -158,6 +162,8 @@ type Resolver interface {
 	Bindings(t *Type) Bindings
 	// Substitute replaces the type parameters in t.
 	Substitute(t *Type, bound Bindings) *Type
+	// IsOpen reports whether t may hold a type parameter that bound leaves unbound.
+	IsOpen(t *Type, bound Bindings) bool
 	// Infer adds to bound what makes pattern, with its parameters, match actual.
 	Infer(pattern, actual *Type, bound Bindings) Bindings
 

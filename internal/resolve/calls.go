@@ -203,6 +203,9 @@ func byKeyword(params []lang.Symbol, name string) (found lang.Symbol) {
 // call. Function literals that take their parameters' types from the call come
 // last, and only those before the given position.
 func (e *engine) inferFromArguments(call lang.Site, fn *lang.Type, before int) lang.Bindings {
+	if e.rules.Instantiate != nil {
+		return e.rules.Instantiate(call, fn, before)
+	}
 	declared := func(param lang.Symbol) *lang.Type {
 		if !param.Exists() {
 			return nil

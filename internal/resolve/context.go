@@ -23,14 +23,15 @@ func (e *engine) contextualType(param lang.Symbol) *lang.Type {
 	}
 	own := function.Children(facts.Parameter)
 	position := slices.Index(own, param)
-	return e.Expected(function.Unit.Site(function.Unit.Referrer(function.ID))).Map(func(wanted *lang.Type) *lang.Type {
+	expected := e.Expected(function.Unit.Site(function.Unit.Referrer(function.ID)))
+	return expected.Map(func(wanted *lang.Type) *lang.Type {
 		if wanted.Is(lang.Outside) {
 			return lang.OutsideMember(wanted, "").Type
 		}
 		fn := e.callable(wanted)
 		params := e.Parameters(fn)
 		switch last := len(params) - 1; {
-		case fn == nil && (wanted.Is(lang.Builtin) || wanted.Is(lang.Named) && !wanted.IsParameter()):
+		case fn == nil && expected.Is(lang.Union) && (wanted.Is(lang.Builtin) || wanted.Is(lang.Named) && !wanted.IsParameter()):
 			return lang.NothingType // the arm of a union that is no function
 		case position <= last:
 			return e.ParameterType(fn, params[position])

@@ -153,6 +153,10 @@ func captures(t *lang.Type, param lang.Symbol) bool {
 	return false
 }
 
+func (e *engine) IsOpen(t *lang.Type, bound lang.Bindings) bool {
+	return isOpen(t, bound, maxTypeDepth)
+}
+
 // isOpen reports whether t may hold a type parameter that bound leaves unbound.
 func isOpen(t *lang.Type, bound lang.Bindings, depth int) bool {
 	switch {
@@ -164,5 +168,6 @@ func isOpen(t *lang.Type, bound lang.Bindings, depth int) bool {
 	case t.Is(lang.Func), t.Is(lang.Named) && t.Symbol.Has(facts.Local):
 		return true
 	}
-	return slices.ContainsFunc(t.Args, func(arg *lang.Type) bool { return isOpen(arg, bound, depth-1) })
+	return slices.ContainsFunc(t.Args, func(arg *lang.Type) bool { return isOpen(arg, bound, depth-1) }) ||
+		slices.ContainsFunc(t.Env, func(b lang.Binding) bool { return isOpen(b.Type, bound, depth-1) })
 }

@@ -134,6 +134,8 @@ func (e *engine) certainty(use Use, target lang.Symbol, same, bases []lang.Symbo
 	}
 	direct, inherited := shares(m.Symbols, same), shares(m.Symbols, bases) && !use.IsStaticallyBound()
 	switch {
+	case !direct && use.Unit == target.Unit && use.Expr().At == target.Decl().At:
+		return 0 // a name that declares target, and is a use of what that implements
 	case direct && m.Sure:
 		return Certain
 	case inherited && m.Sure:

@@ -51,8 +51,11 @@ func (r *rules) signatures(t *lang.Type, name string, depth int) *lang.Type {
 
 // choose picks the first overload that the arguments may fit, as the compiler does.
 func (r *rules) choose(call lang.Site, candidates []*lang.Type) []*lang.Type {
-	for _, fn := range candidates {
-		if r.accepts(call, fn) {
+	if last := len(candidates) - 1; candidates[0].Symbol.Has(facts.Forward) && !candidates[last].Symbol.Has(facts.Forward|facts.Abstract) {
+		candidates = candidates[:last] // the implementation's signature is hidden
+	}
+	for i, fn := range candidates {
+		if i == len(candidates)-1 || r.accepts(call, fn) {
 			return []*lang.Type{fn}
 		}
 	}
@@ -65,7 +68,11 @@ func (r *rules) accepts(call lang.Site, fn *lang.Type) bool {
 	}
 	filled, _ := r.Match(call, fn)
 	for i, arg := range call.Args() {
-		if filled[i].Exists() && r.fits(r.value(arg), r.ParameterType(fn, filled[i])) == no {
+		if !filled[i].Exists() {
+			continue
+		}
+		wanted := r.ParameterType(fn, filled[i])
+		if (arg.Op() != facts.OpCall || !r.takesContext(arg, wanted)) && r.fits(r.value(arg), wanted) == no {
 			return false
 		}
 	}
@@ -108,92 +115,4 @@ func (r *rules) construction(site lang.Site) *lang.Type {
 		}
 	}
 	return r.Default(site).Type
-}
-
-// infer adds to the shared inference what structural and computed types need.
-func (r *rules) infer(pattern, actual *lang.Type, bound lang.Bindings) (lang.Bindings, bool) {
-	switch {
-	case !r.IsOpen(pattern, bound):
-		return bound, true
-	case pattern.IsParameter():
-		return bound, false
-	case pattern.IsBuiltin(intersection):
-		for _, arm := range pattern.Args {
-			bound = r.Infer(arm, actual, bound)
-		}
-		return bound, true
-	case pattern.IsBuiltin(indexed), pattern.IsBuiltin(keysOf):
-		return bound, true
-	case isComputed(actual):
-		if opened := r.reduced(actual); opened != actual && !opened.Equal(actual) {
-			return r.Infer(pattern, opened, bound), true
-		}
-	}
-	switch {
-	case pattern.Is(lang.Func) && actual.Is(lang.Static):
-		return bound, false
-	case !pattern.Is(lang.Named) || actual.Is(lang.Union) || actual.Is(lang.Outside):
-		return bound, false
-	case actual.Is(lang.Named) && actual.Symbol == pattern.Symbol && pattern.Symbol.Name() == "":
-		for _, binding := range pattern.Env {
-			argument, _ := actual.Env.Find(binding.Param)
-			bound = r.Infer(binding.Type, argument, bound)
-		}
-		return bound, true
-	case pattern.Symbol.Has(mapped):
-		return r.inferMapped(pattern, actual, bound), true
-	case pattern.Symbol.Has(conditional):
-		return r.Infer(r.Substitute(r.part(pattern, 2), pattern.Env), actual, bound), true
-	case actual.Is(lang.Static):
-		return r.Infer(r.callable(pattern), actual, bound), true
-	case actual.Is(lang.Func), actual.Is(lang.Overloads):
-		return bound, false
-	case slices.ContainsFunc(r.Ancestors(actual), func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol == pattern.Symbol }):
-		return bound, false
-	}
-	return r.inferByMembers(pattern, actual, bound), true
-}
-
-// inferMapped sees through a type such as Partial<T> or Record<K, V>.
-func (r *rules) inferMapped(pattern, actual *lang.Type, bound lang.Bindings) lang.Bindings {
-	if source := r.template(pattern); source != nil {
-		return r.Infer(r.Substitute(source, pattern.Env), actual, bound)
-	}
-	return r.Infer(r.Substitute(r.part(pattern, 1), pattern.Env), r.valuesOf(actual), bound)
-}
-
-// valuesOf returns the union of the types of the members of t.
-func (r *rules) valuesOf(t *lang.Type) *lang.Type {
-	if indexed := r.memberOf(lang.Site{}, t, indexSignature, facts.Values); indexed.Type != nil {
-		return indexed.Type
-	}
-	if keys := r.keys(lang.BuiltinType(keysOf, t)); !keys.IsBuiltin(keysOf) {
-		return r.index(t, keys)
-	}
-	return nil
-}
-
-// maxMatched is how many members a type may have to be matched against an
-// unrelated one member by member, unless that is an object literal.
-const maxMatched = 4
-
-func (r *rules) inferByMembers(pattern, actual *lang.Type, bound lang.Bindings) lang.Bindings {
-	if pattern.Symbol.Unit.Prelude && pattern.Symbol.Name() != "" {
-		return bound
-	}
-	members, _ := r.memberNames(pattern)
-	if actual.Symbol.Has(objectLiteral) {
-		written, complete := r.memberNames(actual)
-		if complete || len(written) > len(members) {
-			members = written
-		}
-	} else if len(members) > maxMatched {
-		return bound
-	}
-	for _, member := range members {
-		if wanted := r.memberType(pattern, member.Name()); r.IsOpen(wanted, bound) {
-			bound = r.Infer(wanted, r.memberType(actual, member.Name()), bound)
-		}
-	}
-	return bound
 }

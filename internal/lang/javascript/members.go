@@ -11,6 +11,9 @@ import (
 func (r *rules) selected(site lang.Site) lang.Meaning {
 	receiver, name := r.Eval(site.X()), site.Name()
 	m := r.memberOf(site, receiver.Type, name, site.Expr().Space)
+	if isKey(site) && slices.ContainsFunc(m.Symbols, func(s lang.Symbol) bool { return s.Unit == site.Unit && s.Decl().At == site.Expr().At }) {
+		return lang.Typed(nil) // the literal's own type is all that is wanted
+	}
 	if m.Found() || site.Expr().Role == facts.Hidden && name == defaultExport {
 		return m
 	}

@@ -19,7 +19,7 @@ func newRules(resolver lang.Resolver) lang.Rules {
 	return lang.Rules{
 		Global: r.global, Module: r.module, Export: r.export, Files: moduleFiles,
 		Evaluate: r.evaluate, Operator: r.operator, Declaration: r.declaration, Builtin: r.builtin,
-		Member: r.member, Supertypes: r.supertypes, Callable: r.callable, Choose: r.choose, Infer: r.infer,
+		Member: r.member, Supertypes: r.supertypes, Callable: r.callable, Choose: r.choose, Infer: r.infer, Instantiate: r.instantiate,
 		Same: r.same, Overridden: r.overridden, Plausible: r.plausible,
 	}
 }
