@@ -70,7 +70,23 @@ func (x *Index) examine(setup *setup, entry *scan.Entry, earlier *outcome) (resu
 	if f.content != nil {
 		x.database.saveContent(f.content)
 	}
-	return &outcome{file: f}
+	return &outcome{file: f, replaced: x.retire(earlier, f)}
+}
+
+// retire drops from the cache a file's state before the last, so that editing does not fill it with old versions.
+func (x *Index) retire(earlier *outcome, now *File) (replaced []recentKey) {
+	switch {
+	case earlier == nil || earlier.file == nil:
+		return nil
+	case earlier.file == now:
+		return earlier.replaced
+	}
+	x.recent.drop(earlier.replaced)
+	replaced = append(replaced, recentKey{contentKey(earlier.file.Hash[:]), documentPart})
+	if c := earlier.file.content; c != nil {
+		replaced = append(replaced, recentKey{c.key, outlinePart}, recentKey{c.key, factsPart}, recentKey{c.key, overlayPart})
+	}
+	return replaced
 }
 
 // knownContent returns the result of an earlier parse, or nil.

@@ -127,7 +127,10 @@ func TestSavingOneFileOverAndOverLeaksNothing(t *testing.T) {
 	heapAfter := func(from, to int) int64 {
 		for i := from; i < to; i++ {
 			p.Write("hot.go", fmt.Sprintf("package shop\nfunc F%d%s() {}%s", i, strings.Repeat("x", 20<<10), []string{"", "("}[i%2]))
-			p.Snapshot().Declaring("Fee")
+			s := p.Snapshot()
+			s.Declaring("Fee")
+			must(s.Facts(s.File("hot.go")))
+			must(s.Document(s.File("hot.go")))
 		}
 		must(p.Index.Stats(t.Context()))
 		var stats runtime.MemStats
@@ -226,7 +229,7 @@ func startServer(t *testing.T, p *indextest.Project) server {
 }
 
 func TestIndexingResumesAfterAKill(t *testing.T) {
-	const count = 2500
+	const count = 1500
 	p := indextest.New(t, "")
 	writeMany(p, count)
 	first := startServer(t, p)

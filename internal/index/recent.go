@@ -63,11 +63,25 @@ func retain[T any](r *recent, key recentKey, value *T, cost int) *T {
 	}
 	r.items[key] = r.order.PushFront(&recentItem{key, value, cost})
 	for r.cost += cost; r.cost > recentLimit; {
-		oldest := r.order.Remove(r.order.Back()).(*recentItem)
-		delete(r.items, oldest.key)
-		r.cost -= oldest.cost
+		r.remove(r.order.Back())
 	}
 	return value
+}
+
+func (r *recent) drop(keys []recentKey) {
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	for _, key := range keys {
+		if element := r.items[key]; element != nil {
+			r.remove(element)
+		}
+	}
+}
+
+func (r *recent) remove(element *list.Element) {
+	item := r.order.Remove(element).(*recentItem)
+	delete(r.items, item.key)
+	r.cost -= item.cost
 }
 
 func (r *recent) clear() {

@@ -41,6 +41,8 @@ type slot struct {
 type outcome struct {
 	file *File
 	skip *Skip
+	// replaced names the cache entries of the file's previous state, which calls may still be reading.
+	replaced []recentKey
 	// failures counts the tries in a row that failed for a reason that may pass.
 	failures int
 	retryAt  int64

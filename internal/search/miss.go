@@ -8,6 +8,8 @@ import (
 	"unicode/utf8"
 
 	"tenon/internal/index"
+	"tenon/internal/index/scan"
+	"tenon/internal/languages"
 	"tenon/internal/text"
 )
 
@@ -100,7 +102,7 @@ func (s *symbolSearch) findUnparsed(ctx context.Context) error {
 	if len(files) == 0 {
 		return nil
 	}
-	mentions, err := searchFiles(ctx, s.snapshot, files, TextQuery{Query: s.Name, wholeWord: true})
+	mentions, err := searchFiles(ctx, s.snapshot, files, TextQuery{Query: s.Name, onlyWord: true})
 	if err != nil {
 		return err
 	}
@@ -109,6 +111,28 @@ func (s *symbolSearch) findUnparsed(ctx context.Context) error {
 	}
 	s.Unparsed = append(s.Unparsed, mentions.Unread...)
 	return nil
+}
+
+// noteGaps fills in Unparsed, unless findUnparsed has, and Skipped.
+func (s *symbolSearch) noteGaps(sel selection) {
+	// Most partly parsed files have all their symbols, so they are named only when they may explain the answer.
+	suspect := s.Len() == 0 || len(s.files) == 1
+	for _, f := range s.files {
+		lacking := f.Status == index.Failed || f.Status == index.TooLarge ||
+			f.Status == index.Partial && suspect || f.Status == index.NoLanguage && len(s.files) == 1
+		if lacking && !s.soughtUnparsed {
+			s.Unparsed = append(s.Unparsed, f)
+		}
+	}
+	if !suspect && !s.soughtUnparsed {
+		return
+	}
+	for _, skip := range s.snapshot.Skipped() {
+		unintended := skip.Reason == scan.Binary || skip.Reason == scan.TooLarge || skip.Reason == scan.Unreadable
+		if unintended && (skip.IsDir || languages.ByName(skip.Path) != nil) && sel.admits(skip.Path) {
+			s.Skipped = append(s.Skipped, skip)
+		}
+	}
 }
 
 // isProseOrData reports whether a file is of a common kind that declares nothing.

@@ -32,8 +32,6 @@ type pattern struct {
 	expression *regexp.Regexp
 	// literal is set if the pattern is exactly its one clue.
 	literal bool
-	// wholeWord keeps a literal from matching inside an identifier.
-	wholeWord bool
 	// clues are literals of which a match holds at least one; nil if there are none such.
 	clues [][]byte
 	// folded says that the clues are in lower case, and to be sought in folded text.
@@ -186,10 +184,6 @@ func (p *pattern) eachMatch(ctx context.Context, source, haystack []byte, found 
 				return
 			}
 		}
-		if p.wholeWord && p.literal && !standsAlone(source, candidate, candidate+len(p.clues[0])) {
-			at = candidate + 1
-			continue
-		}
 		start, end := at+bytes.LastIndexByte(source[at:candidate], '\n')+1, endOfLine(source, candidate)
 		at = end + 1
 		if p.literal {
@@ -211,12 +205,6 @@ func (p *pattern) eachMultilineMatch(ctx context.Context, source []byte, found f
 		// The next match may start on the line where this one ends.
 		at = max(endOfLine(source, start), start+bytes.LastIndexByte(source[start:end], '\n')) + 1
 	}
-}
-
-func standsAlone(source []byte, start, end int) bool {
-	before, _ := utf8.DecodeLastRune(source[:start])
-	after, _ := utf8.DecodeRune(source[end:])
-	return before != '_' && after != '_' && classOf(before) == separator && classOf(after) == separator
 }
 
 func endOfLine(source []byte, at int) int {

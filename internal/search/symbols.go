@@ -63,6 +63,8 @@ type SymbolResults struct {
 	// Unparsed are the files in which a match may have been missed. If no symbol has exactly Name,
 	// they are those not wholly parsed that mention it; else, those that the parser did not get through.
 	Unparsed []*index.File
+	// Skipped are the files that look like code but could not be read as text. They are given with a miss.
+	Skipped []index.Skip
 
 	files []*index.File
 	hits  []hit
@@ -128,13 +130,7 @@ func Symbols(ctx context.Context, s *index.Snapshot, q SymbolQuery) (*SymbolResu
 	if err != nil {
 		return nil, err
 	}
-	if !search.soughtUnparsed {
-		for _, f := range sel.files {
-			if f.Status == index.Failed || f.Status == index.TooLarge || f.Status == index.NoLanguage && len(sel.files) == 1 {
-				search.Unparsed = append(search.Unparsed, f)
-			}
-		}
-	}
+	search.noteGaps(sel)
 	slices.Sort(search.order)
 	return search.SymbolResults, nil
 }

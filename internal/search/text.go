@@ -29,7 +29,8 @@ type TextQuery struct {
 	Context int
 	Scope   Scope
 
-	wholeWord bool
+	// onlyWord asks no more than whether Query stands in a file as a word; it counts as one match.
+	onlyWord bool
 }
 
 // TextMatch is one matching line.
@@ -94,7 +95,6 @@ func searchFiles(ctx context.Context, s *index.Snapshot, files []*index.File, q 
 	if err != nil {
 		return nil, err
 	}
-	p.wholeWord = q.wholeWord
 	// A file's own text cannot tell whether its masks would match.
 	seeksMask := strings.Contains(q.Query, "masked") || strings.ContainsAny(q.Query, "«»")
 	results := &TextResults{searcher: searcher{snapshot: s, pattern: p, query: q, seeksMask: seeksMask}}
@@ -194,7 +194,11 @@ func (r *searcher) search(ctx context.Context, f *index.File, found func(start, 
 			known.noSecrets.Store(true)
 		}
 	}
-	r.pattern.eachMatch(ctx, source, haystack, found)
+	if !r.query.onlyWord {
+		r.pattern.eachMatch(ctx, source, haystack, found)
+	} else if text.HasWord(source, r.query.Query) {
+		found(0, 0)
+	}
 	return result, nil
 }
 

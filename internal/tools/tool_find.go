@@ -158,6 +158,10 @@ func (f *finding) symbols(ctx context.Context) (*Reply, error) {
 	if len(results.Unparsed) > 0 {
 		f.Limit("not every file that may declare it was parsed in full: %s", describeGaps(results.Unparsed))
 	}
+	if len(results.Skipped) > 0 {
+		first := results.Skipped[0]
+		f.Limit("not searched: %s that may hold code, such as %s (%s)", Count(len(results.Skipped), "path"), first.Path, first.Detail)
+	}
 	exact := results.Len() > 0 && results.At(0).Match == search.Exact
 	if results.Name != "" && !exact && (results.Len()+len(results.Near) == 0 || len(results.Unparsed) > 0) {
 		reply.Then("find", f.again(map[string]any{"query": results.Name, "kind": "text"}))

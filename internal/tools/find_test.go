@@ -1,0 +1,53 @@
+package tools_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"tenon/internal/tools/toolstest"
+)
+
+type findReply struct {
+	Total      int
+	Symbols    []struct{ Target string }
+	Limits     []string
+	NextCursor string `json:"next_cursor"`
+}
+
+func TestFindNamesCodeThatItCouldNotRead(t *testing.T) {
+	p := toolstest.New(t, "-- ok.go --\npackage a\n-- broken.go --\n}}} ((( \"\n")
+	p.Write("nul.go", "package a\n// \x00\nfunc Hidden() {}\n")
+	p.Write("logo.png", "\x00")
+	for args, want := range map[string]string{
+		`{"query": "Hidden"}`:   "1 path that may hold code, such as nul.go",
+		`{"path": "broken.go"}`: "broken.go (",
+	} {
+		var reply findReply
+		if p.JSON("find", args, &reply); reply.Total != 0 || !strings.Contains(fmt.Sprint(reply.Limits), want) {
+			t.Errorf("%s: %+v", args, reply)
+		}
+	}
+}
+
+func TestFindPagesThroughAllMatchesAcrossARestart(t *testing.T) {
+	p := toolstest.New(t, "")
+	for i := range 73 {
+		p.Write(fmt.Sprintf("f%d.go", i), fmt.Sprintf("package a\nfunc audit%d() {}\n", i))
+	}
+	seen, pages := map[string]bool{}, 0
+	for cursor := ""; pages == 0 || cursor != ""; pages++ {
+		var reply findReply
+		if p.JSON("find", fmt.Sprintf(`{"query": "audit", "cursor": %q}`, cursor), &reply); reply.Total != 73 {
+			t.Fatalf("%+v", reply)
+		}
+		for _, symbol := range reply.Symbols {
+			seen[symbol.Target] = true
+		}
+		cursor = reply.NextCursor
+		p.Restart()
+	}
+	if len(seen) != 73 || pages != 4 {
+		t.Errorf("%d symbols on %d pages", len(seen), pages)
+	}
+}
