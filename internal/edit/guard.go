@@ -89,24 +89,37 @@ func (d *Draft) addedErrors(ctx context.Context, c *change, before, after parsed
 }
 
 func (d *Draft) faults(ctx context.Context, side parsed) ([]fault, error) {
-	if side.outline == nil || side.outline.ErrorCount == 0 {
+	if side.outline == nil || side.file == nil {
 		return nil, nil
 	}
-	tree, err := languages.Parse(ctx, d.editor.Sandbox, languages.Named(side.file.Language), side.doc.Text)
+	language := languages.Named(side.file.Language)
+	var faults []fault
+	add := func(start, end int, problem string) {
+		const reach = 200
+		lineStart, lineEnd := side.doc.LineRange(side.doc.Line(start), side.doc.Line(start))
+		line := bytes.TrimSpace(side.doc.Text[max(lineStart, start-reach):min(lineEnd, start+reach)])
+		faults = append(faults, fault{patch.Span{Start: start, End: end}, problem, problem + string(line)})
+	}
+	if language.Flaws != nil {
+		for at, problem := range language.Flaws(side.doc.Text) {
+			add(at, at, problem)
+		}
+	}
+	if side.outline.ErrorCount == 0 {
+		return faults, nil
+	}
+	tree, err := languages.Parse(ctx, d.editor.Sandbox, language, side.doc.Text)
 	if err != nil {
 		return nil, failure.New(failure.Unavailable, "%s could not be checked for syntax errors: %w", side.path, err)
 	}
-	var faults []fault
 	for _, node := range tree.Errors() {
-		f := fault{Span: patch.Span{Start: int(node.Start()), End: int(node.End())}, problem: "unexpected text"}
+		problem := "unexpected text"
 		if node.IsMissing() {
-			f.problem = "missing " + node.Kind()
+			problem = "missing " + node.Kind()
 		}
-		start, end := side.doc.LineRange(side.doc.Line(f.Start), side.doc.Line(f.Start))
-		const reach = 200
-		f.look = f.problem + string(bytes.TrimSpace(side.doc.Text[max(start, f.Start-reach):min(end, f.Start+reach)]))
-		faults = append(faults, f)
+		add(int(node.Start()), int(node.End()), problem)
 	}
+	slices.SortStableFunc(faults, func(a, b fault) int { return a.Start - b.Start })
 	return faults, nil
 }
 

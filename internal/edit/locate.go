@@ -10,7 +10,7 @@ import (
 )
 
 // locate finds the text that an edit names, and checks the edit's version if it
-// has one. A target that names its file does not wait for the index.
+// has one. A file, its lines or a symbol in it do not wait for the index.
 func (d *Draft) locate(ctx context.Context, e Edit) (*target.Place, *entry, error) {
 	place, err := d.find(ctx, e.Target)
 	if err != nil {
@@ -35,7 +35,8 @@ func (d *Draft) find(ctx context.Context, written string) (*target.Place, error)
 	if err != nil {
 		return nil, err
 	}
-	needsIndex := t.Form == target.NameForm
+	// A name at a position may refer to a symbol of any file.
+	needsIndex := t.Form == target.NameForm || t.Form == target.PositionForm
 	if t.Form == target.SymbolForm {
 		info, err := d.editor.Root.Stat(t.Path)
 		needsIndex = err == nil && info.IsDir()

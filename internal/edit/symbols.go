@@ -44,7 +44,7 @@ func (p parsed) source(symbol *facts.Symbol) []byte {
 // its members, and a changed member for the symbols around it.
 func (d *Draft) compare(before, after parsed) (changes []SymbolChange, notes []string) {
 	old, now := before.outline.Symbols, after.outline.Symbols
-	earlier, later := pairSymbols(before, after)
+	earlier, later := facts.Pair(before.outline, after.outline, before.doc.Text, after.doc.Text)
 	oldNames, names := before.outline.Selectors(), after.outline.Selectors()
 	explained := map[int]bool{}
 	for i := range old {
@@ -68,7 +68,7 @@ func (d *Draft) compare(before, after parsed) (changes []SymbolChange, notes []s
 			if change.Change, written = Modified, d.written[formerly]; formerly != change.Target {
 				change.Formerly = formerly
 			}
-			if !sameSignature(declared(&old[was]), declared(symbol)) {
+			if !facts.SameSignature(&old[was], symbol) {
 				change.Change, change.Signature, change.Was = SignatureChanged, symbol.Signature, old[was].Signature
 			}
 			notes = append(notes, losses(change.Target, before, after, &old[was], symbol)...)
@@ -90,56 +90,6 @@ func (d *Draft) compare(before, after parsed) (changes []SymbolChange, notes []s
 	slices.Reverse(changes[removed:])
 	slices.Reverse(notes)
 	return changes, notes
-}
-
-// pairSymbols returns each new symbol's old index, and each old symbol's new one.
-// Among namesakes it pairs the same text, then the same signature, then by order.
-func pairSymbols(before, after parsed) (earlier, later []int) {
-	earlier = slices.Repeat([]int{facts.NoSymbol}, len(after.outline.Symbols))
-	later = slices.Repeat([]int{facts.NoSymbol}, len(before.outline.Symbols))
-	for _, likeness := range []func(parsed, *facts.Symbol) string{
-		func(p parsed, s *facts.Symbol) string {
-			return p.doc.RangeVersion(int(s.Range.Start), int(s.Range.End))
-		},
-		func(_ parsed, s *facts.Symbol) string { return s.Signature },
-		func(parsed, *facts.Symbol) string { return "" },
-	} {
-		key := func(p parsed, i int) [2]string {
-			return [2]string{p.outline.Qualified(i), likeness(p, &p.outline.Symbols[i])}
-		}
-		waiting := map[[2]string][]int{}
-		for i := range later {
-			if later[i] == facts.NoSymbol {
-				k := key(before, i)
-				waiting[k] = append(waiting[k], i)
-			}
-		}
-		for i := range earlier {
-			if earlier[i] != facts.NoSymbol {
-				continue
-			}
-			if k := key(after, i); len(waiting[k]) > 0 {
-				earlier[i], waiting[k] = waiting[k][0], waiting[k][1:]
-				later[earlier[i]] = i
-			}
-		}
-	}
-	return earlier, later
-}
-
-// sameSignature ignores layout, and the trailing comma that comes with it.
-func sameSignature(a, b string) bool {
-	squeeze := func(s string) string { return strings.ReplaceAll(strings.Join(strings.Fields(s), ""), ",)", ")") }
-	return a == b || squeeze(a) == squeeze(b)
-}
-
-// declared returns a signature without the initial value that data may show in it.
-func declared(symbol *facts.Symbol) string {
-	if symbol.Kind.IsData() {
-		head, _, _ := strings.Cut(symbol.Signature, "=")
-		return head
-	}
-	return symbol.Signature
 }
 
 // losses notes what a symbol had that is easily dropped by mistake.

@@ -4,6 +4,8 @@
 package lang
 
 import (
+	"iter"
+
 	"tenon/internal/facts"
 	"tenon/internal/syntax"
 )
@@ -27,6 +29,9 @@ type Language struct {
 	Prepare func(source []byte) []byte
 	// Extract reports everything under root, which may hold syntax errors.
 	Extract func(b *facts.Builder, root syntax.Node)
+	// Flaws, if set, yields the offset and wording of each syntax error that the
+	// grammar lets pass. Edits may not add one.
+	Flaws func(source []byte) iter.Seq2[int, string]
 	// Flow gives the node kinds that branch, from which metrics are counted.
 	Flow map[string]Flow
 	// IsTest reports whether the language's conventions make path a test file.
