@@ -3,6 +3,7 @@
 // that parsing alone took (64 bits), the number of records (32 bits) and those.
 #include "guest.h"
 
+#include <locale.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -22,6 +23,7 @@ static uint64_t now(void) {
 }
 
 int main(void) {
+  setlocale(LC_CTYPE, "C.UTF-8"); // scanners ask libc what a letter is, and the guest's knows Unicode
   TSParser *parser = ts_parser_new();
   ts_parser_set_language(parser, guest_language());
   for (uint32_t length; fread(&length, sizeof length, 1, stdin);) {
