@@ -58,6 +58,8 @@ const (
 	specialization                              // of a template that is declared elsewhere
 	functionLike                                // a macro that takes arguments
 	readOnly                                    // a const method, or data whose type or pointee is const
+	constResult                                 // a function whose result, or what that points to, is const
+	aloof                                       // a field that is a reference or mutable, so not const with its object
 	pack                                        // a template parameter that takes the rest
 )
 

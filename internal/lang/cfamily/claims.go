@@ -26,12 +26,27 @@ func claims(file string, source []byte) bool {
 			return true
 		}
 	}
-	for i := range s.code {
-		if onlyCPP(s.code, i) {
+	var inStruct []bool // for each open bracket
+	for i, t := range s.code {
+		if onlyCPP(s.code, i) || len(inStruct) > 0 && inStruct[len(inStruct)-1] && onlyCPPMember(s.code, i) {
 			return true
+		}
+		switch nesting(t) {
+		case 1:
+			inStruct = append(inStruct, t.text == "{" && s.code.at(i-2).text == "struct" && s.code.at(i-1).kind == identifier)
+		case -1:
+			inStruct = inStruct[:max(0, len(inStruct)-1)]
 		}
 	}
 	return false
+}
+
+// onlyCPPMember reports whether a method or a default value is at i, in a struct.
+func onlyCPPMember(code tokens, i int) bool {
+	t, previous := code[i], code.at(i-1)
+	isMethod := t.kind == identifier && !isMacroName(t.text) && t.text[0] != '_' && code.at(i+1).text == "(" && code.at(i+2).text != "*" &&
+		(previous.isWord() && !previous.is("const", "volatile", "struct") || previous.is("*", "&", "~"))
+	return isMethod || t.text == "="
 }
 
 func onlyCPP(code tokens, i int) bool {

@@ -137,6 +137,7 @@ func (x *extractor) data(n syntax.Node, declarator declarator, base *sharedType)
 		x.shared(base)
 	}
 	spec, name := specifiersOf(n), plainName(declarator.name)
+	spec.constant = spec.constant || spec.constexpr
 	d := x.declare(x.dataKind(spec, declarator), name.Text(), facts.SpanOf(name), facts.Values)
 	x.link(d, spec)
 	if spec.extern && !declarator.value.Exists() {
@@ -144,6 +145,9 @@ func (x *extractor) data(n syntax.Node, declarator declarator, base *sharedType)
 	}
 	if spec.constant {
 		d.Flags |= readOnly
+	}
+	if spec.mutable || declarator.isReference() {
+		d.Flags |= aloof
 	}
 	if !x.InFunction() || x.inClass() {
 		whole := x.wholeOf(n)
@@ -159,7 +163,7 @@ func (x *extractor) data(n syntax.Node, declarator declarator, base *sharedType)
 }
 
 func (x *extractor) dataKind(spec specifiers, d declarator) facts.Kind {
-	switch constant := spec.constant && (len(d.layers) == 0 || d.layers[len(d.layers)-1].Kind() == "array_declarator" || specifiersOf(d.layers[len(d.layers)-1]).constant); {
+	switch constant := spec.constexpr || spec.constant && (len(d.layers) == 0 || d.layers[len(d.layers)-1].Kind() == "array_declarator" || specifiersOf(d.layers[len(d.layers)-1]).constant); {
 	case x.inClass() && (!spec.static || !constant):
 		return facts.Field
 	case constant && (!x.InFunction() || x.inClass()):
@@ -194,7 +198,7 @@ func (x *extractor) initialize(d *facts.Draft, declarator declarator, base facts
 		return
 	}
 	d.Type = x.derive(base, layers)
-	constructs := x.cpp && len(layers) == 0 && d.Type != 0 && !declarator.node.Has("&") && !declarator.node.Child("declarator").Has("&")
+	constructs := x.cpp && len(layers) == 0 && d.Type != 0 && !declarator.isReference()
 	switch value.Kind() {
 	case "":
 		if constructs && d.Kind != facts.Field && !d.Flags.Has(facts.Forward) {
@@ -272,7 +276,9 @@ func (x *extractor) typedef(n syntax.Node) {
 		}
 		aliased := x.derive(x.shared(&base), declarator.layers)
 		d := x.declare(facts.Alias, declarator.name.Text(), facts.SpanOf(declarator.name), facts.Types)
-		d.Type = aliased
+		if d.Type = aliased; specifiersOf(n).constant {
+			d.Flags |= readOnly
+		}
 		if len(declarator.layers) == 0 && strings.HasSuffix(typ.Kind(), "_specifier") && typ.Child("name").Is(d.Name) {
 			d.Flags |= facts.Forward // the tag of the same name has the body
 		}
@@ -293,7 +299,9 @@ func (x *extractor) alias(n syntax.Node) {
 	x.list(d, whole, x.Signature(whole.Start, max(value.End(), name.End())), facts.SpanOf(value))
 	x.Enter(d, facts.Block)
 	x.templateParameters(n)
-	d.Type = x.expression(value)
+	if d.Type = x.expression(value); specifiersOf(value).constant {
+		d.Flags |= readOnly
+	}
 	x.Pop()
 }
 

@@ -73,6 +73,10 @@ func (d declarator) function() syntax.Node {
 	return syntax.Node{}
 }
 
+func (d declarator) isReference() bool {
+	return d.node.Kind() == "reference_declarator" || d.node.Child("declarator").Kind() == "reference_declarator"
+}
+
 // derive returns the type that layers make of base, which is 0 for "auto".
 func (x *extractor) derive(base facts.ExprID, layers []syntax.Node) facts.ExprID {
 	for _, layer := range layers {
@@ -93,7 +97,7 @@ func (x *extractor) derive(base facts.ExprID, layers []syntax.Node) facts.ExprID
 }
 
 // specifiers are the keywords of a declaration.
-type specifiers struct{ static, extern, constant, virtual bool }
+type specifiers struct{ static, extern, constant, constexpr, mutable, virtual bool }
 
 func specifiersOf(n syntax.Node) (s specifiers) {
 	for c := range n.Children() {
@@ -101,7 +105,9 @@ func specifiersOf(n syntax.Node) (s specifiers) {
 		case "storage_class_specifier":
 			s.static, s.extern = s.static || c.Is("static"), s.extern || c.Is("extern")
 		case "type_qualifier":
-			s.constant = s.constant || c.Is("const") || c.Is("constexpr")
+			s.constant = s.constant || c.Is("const")
+			s.constexpr = s.constexpr || c.Is("constexpr")
+			s.mutable = s.mutable || c.Is("mutable")
 		case "virtual":
 			s.virtual = true
 		}

@@ -23,7 +23,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "call_expression":
 		return x.call(n)
 	case "this":
-		return x.Operator(this, 0)
+		return x.this(n.Start())
 	case "parenthesized_expression", "extension_expression", "comma_expression":
 		return x.last(n)
 	case "initializer_list":
@@ -42,6 +42,12 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 		return literal
 	}
 	return x.operation(n)
+}
+
+func (x *extractor) this(at uint32) facts.ExprID {
+	id := x.Operator(this, 0)
+	x.Expr(id).At = at
+	return id
 }
 
 // last reads the parts of n, and returns the last.

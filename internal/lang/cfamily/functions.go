@@ -113,6 +113,9 @@ func (x *extractor) flagFunction(d *facts.Draft, n syntax.Node, declarator decla
 	if specifiersOf(layer).constant {
 		d.Flags |= readOnly
 	}
+	if specifiersOf(n).constant || specifiersOf(layer.ChildOfKind("trailing_return_type").Part(0)).constant {
+		d.Flags |= constResult
+	}
 	if d.Kind == facts.Constructor {
 		d.Space = unnamed
 	}

@@ -15,12 +15,16 @@ var annotationParts = []string{
 func isAnnotation(name string) bool {
 	switch strings.Trim(name, "_") {
 	case "init", "exit", "user", "iomem", "force", "unused", "maybe_unused", "always_inline", "packed", "cdecl", "stdcall",
-		"Nonnull", "Nullable", "Thread_local", "wur", "nonnull", "THROW", "const":
+		"Thread_local", "wur", "nonnull", "THROW", "const":
 		return name[0] == '_'
 	case "CALLBACK", "FAR":
 		return true
 	}
-	return isMacroName(name) && containsAny(name, annotationParts) || strings.HasSuffix(name, "_nonnull") || strings.HasSuffix(name, "_nullable")
+	return isMacroName(name) && containsAny(name, annotationParts) || isNullability(name)
+}
+
+func isNullability(name string) bool {
+	return strings.HasSuffix(name, "_nonnull") || strings.HasSuffix(name, "_nullable") || name == "_Nonnull" || name == "_Nullable"
 }
 
 var markerParts = []string{"BEGIN", "END_", "_END", "PUSH", "_POP", "Q_OBJECT", "Q_GADGET", "WARNING", "DIAGNOSTIC", "_HEAD"}
@@ -66,8 +70,8 @@ func (p *preparer) head(i, end int, where place) head {
 		case t.kind == tagKeyword && !named:
 			h.typed, afterType, h.tag = true, true, t.text
 			i = p.tagName(&h, i+1, end)
-		case t.is("*", "&", "&&") && !named && (afterType || len(h.names) > 0):
-			afterType = true
+		case t.is("*", "&", "&&") && (!named || !where.inCode) && (afterType || len(h.names) > 0):
+			afterType, named = true, false
 			i++
 		case t.kind == identifier && !t.is("final", "override", "new", "delete", "and", "or", "not"), t.is("::", "~"):
 			name := p.headName(i, named, where)
@@ -200,7 +204,7 @@ func (p *preparer) hideSurplus(h head, where place) {
 	}
 	names, wanted := h.names, p.wanted(h, where)
 	// Only what is outside code may have macros that are spelt like other names.
-	anySpelling := !where.inCode && p.at(h.end).text == "(" || p.code[names[0].from].text[0] == '_'
+	anySpelling := !where.inCode && p.at(h.end).text == "(" && !slices.ContainsFunc(names, func(n headName) bool { return n.afterType && !n.macro && p.at(n.to).startsLine && n.to < h.end })
 	for _, goes := range []func(n headName, last bool) bool{
 		func(n headName, last bool) bool {
 			return n.macro && isAnnotation(p.code[n.from].text) && (!last || n.invoked)
@@ -212,7 +216,8 @@ func (p *preparer) hideSurplus(h head, where place) {
 		func(n headName, last bool) bool { return n.macro && last && len(names) > 1 && isDeclarator(names) },
 		func(n headName, last bool) bool { return n.macro && (!last || wanted < 2) },
 		func(n headName, last bool) bool {
-			return n.to == n.from+1 && (anySpelling && (!n.afterType || !last) || p.code[n.from].text[0] == '_')
+			return n.to == n.from+1 && (anySpelling && (!n.afterType || !last) || p.code[n.from].text[0] == '_' ||
+				h.typed && !n.afterType && !p.at(n.to).startsLine && (!where.inCode || n.from > h.start))
 		},
 	} {
 		for i := 0; i < len(names) && len(names) > wanted; i++ {

@@ -96,6 +96,9 @@ func generic(s lang.Symbol) *lang.Type {
 
 // global resolves a bare name that is not local.
 func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Meaning {
+	if name == "std" && isCPP(site.Unit) && space == scopeName {
+		return lang.Typed(&lang.Type{Form: lang.Module, Name: standard})
+	}
 	contexts := []context{{}}
 	if isCPP(site.Unit) && space != facts.Macros {
 		contexts = c.contexts(site)
@@ -103,8 +106,6 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 	m := c.withArguments(site, name, c.search(site, name, space, contexts))
 	n := c.namesakes(name)
 	switch {
-	case m.IsAbsent() && name == "std":
-		return lang.Typed(&lang.Type{Form: lang.Module, Name: standard})
 	case inMacro(site) && !m.Found() && (n.members && isCPP(site.Unit) || len(n.homes) > 0):
 		return lang.Meaning{}
 	case m.IsAbsent() && inMacro(site) && site.Expr().Role == facts.AsValue:
@@ -134,8 +135,9 @@ func (c *rules) search(site lang.Site, name string, space facts.Space, contexts 
 		q := &query{site: site, name: name, space: space, admit: admit}
 		found := admit(site, macros)
 		for _, in := range contexts {
-			if inDoubt = inDoubt || in.unknown && n.members; in.class != nil && round == 0 && len(found) == 0 {
+			if inDoubt = inDoubt || in.unknown && n.members; in.class != nil && round == 0 {
 				if m := c.inClass(site, in.class, name, space); m.Found() {
+					m.Symbols = append(slices.Clip(m.Symbols), found...) // a macro stands in for it under some condition
 					return m
 				}
 			}
@@ -149,11 +151,14 @@ func (c *rules) search(site lang.Site, name string, space facts.Space, contexts 
 		}
 		if len(found) > 0 {
 			m := c.meaning(site, found)
-			if round == 2 || inDoubt {
+			if round == 2 && !m.Type.Is(lang.Module) || inDoubt {
 				m = m.Doubted()
 			}
 			m.Open = m.Open || inDoubt
 			return m
+		}
+		if site.Unit.Prelude {
+			break
 		}
 	}
 	return lang.Absent
@@ -249,7 +254,7 @@ func unhidden(site lang.Site, found []lang.Symbol) []lang.Symbol {
 		return slices.DeleteFunc(slices.Clone(found), isValue)
 	case site.Expr().Space.Meets(facts.Values) && slices.ContainsFunc(found, func(s lang.Symbol) bool { return isValue(s) || s.Kind() == facts.Alias }):
 		return slices.DeleteFunc(slices.Clone(found), isTag)
-	case site.Expr().Space != scopeName:
+	default:
 		return slices.DeleteFunc(slices.Clone(found), func(s lang.Symbol) bool { return s.Kind() == facts.Alias })
 	}
 	return found

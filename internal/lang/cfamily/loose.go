@@ -127,7 +127,7 @@ func (r *looseReader) primary(i, end int) (facts.ExprID, int) {
 		}
 		return r.Shape(builtinName(t.text)), i + 1
 	case t.text == this && r.cpp:
-		return r.Operator(this, 0), i + 1
+		return r.this(t.start), i + 1
 	case t.kind == identifier && r.ts.at(i+1).text == globalScope:
 		return r.NameAt(t.text, t.start, facts.AsType, scopeName), i + 1
 	case t.kind == identifier:

@@ -104,6 +104,8 @@ func (c *rules) fit(arg, parameter *lang.Type) fit {
 		return only(exact)
 	case isNumber(arg) && isNumber(parameter):
 		return numberFit(arg, parameter, like)
+	case parameter.Is(lang.Outside) && parameter.Name == "va_list" && !isOpaque(arg):
+		return only(noFit)
 	case like == perhaps:
 		return anyFit
 	case arg.Is(lang.Outside) && !isNumber(arg), parameter.Is(lang.Outside) && !isNumber(parameter):
@@ -245,8 +247,7 @@ func (c *rules) beats(call lang.Site, a, b candidate) bool {
 	x, y := a.function.Symbol, b.function.Symbol
 	if x.Has(readOnly) != y.Has(readOnly) && x.Listed() != nil && y.Listed() != nil &&
 		strings.Replace(x.Listed().Overload, ")const", ")", 1) == strings.Replace(y.Listed().Overload, ")const", ")", 1) {
-		constant, known := c.isConstReceiver(call.X())
-		return known && constant == x.Has(readOnly)
+		return c.receiverConstness(call.X()) == constnessOf(x.Has(readOnly))
 	}
 	if a.template {
 		return false // substitution may fail
@@ -259,38 +260,6 @@ func (c *rules) beats(call lang.Site, a, b candidate) bool {
 		better = better || f.least > b.fits[i].most
 	}
 	return better
-}
-
-// isConstReceiver says whether the object that a method is taken from is const, where that is plain.
-func (c *rules) isConstReceiver(method lang.Site) (constant, known bool) {
-	receiver := method.X()
-	throughPointer := receiver.Op() == facts.OpOperator && receiver.Name() == arrow
-	if throughPointer {
-		receiver = receiver.X()
-	}
-	inConstMethod := func() bool {
-		s := method.Enclosing()
-		for s.Exists() && s.Name() == "" {
-			s = s.Parent()
-		}
-		return s.Has(readOnly)
-	}
-	if method.Op() == facts.OpName || receiver.Op() == facts.OpOperator && receiver.Name() == this {
-		return inConstMethod(), !inMacro(method)
-	}
-	m := c.Eval(receiver)
-	if receiver.Op() != facts.OpName || len(m.Symbols) != 1 || throughPointer != m.Type.IsBuiltin(pointer) {
-		return false, false
-	}
-	s := m.Symbols[0]
-	declared := c.value(s.Unit.Site(s.Decl().Type)).Arg(0)
-	if declared == nil || declared.Symbol.Kind() == facts.Alias || !throughPointer && !m.Type.Is(lang.Named) {
-		return s.Has(readOnly), s.Has(readOnly) && !throughPointer
-	}
-	if s.Kind() == facts.Field && !throughPointer && !s.Has(readOnly) && inConstMethod() {
-		return false, false // unless it is mutable or a reference
-	}
-	return s.Has(readOnly), true
 }
 
 // infer gives literals their plain types, and leaves a parameter pack unknown.

@@ -13,6 +13,7 @@ type regionKind uint8
 const (
 	directiveRegion regionKind = iota
 	statementRegion            // a macro that stands for whole statements, or a branch that is left out
+	emptyRegion                // a macro that stands for a statement in code; the grammar sees ";"
 	attachedRegion             // a macro or attribute that is part of a declaration
 	headerRegion               // a macro that a block follows
 	argumentRegion             // an argument that is no expression; the grammar sees "0"
@@ -71,8 +72,11 @@ func prepare(source []byte) []byte {
 		for _, t := range r.tokens {
 			blank(prepared, t.span())
 		}
-		if r.kind == argumentRegion {
+		switch r.kind {
+		case argumentRegion:
 			prepared[r.tokens[0].start] = '0'
+		case emptyRegion:
+			prepared[r.tokens[0].start] = ';'
 		}
 	}
 	return prepared

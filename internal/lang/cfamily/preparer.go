@@ -98,6 +98,10 @@ func (p *preparer) statement(i, end int, where place) int {
 		if next.text == "constexpr" {
 			i++
 		}
+		if p.isMacro(next) && p.at(i+2).text == "(" {
+			p.hide(i+1, i+2, attachedRegion) // it brings the parentheses
+			i++
+		}
 		if p.at(i+1).text == "(" {
 			return p.inside(i+1, p.expression)
 		}
@@ -107,7 +111,18 @@ func (p *preparer) statement(i, end int, where place) int {
 		}
 		return i
 	case "template":
-		return p.afterAngles(i + 1)
+		if next.text != "<" { // an explicit instantiation
+			return p.hide(i, min(p.semicolon(i, end)+1, end), statementRegion)
+		}
+		end := p.afterAngles(i + 1)
+		p.templateParameters(i+2, end-1)
+		return end
+	case "extern":
+		if next.text == "template" {
+			return p.hide(i, min(p.semicolon(i, end)+1, end), statementRegion)
+		}
+	case "typedef":
+		where.inCode = false
 	case "public", "private", "protected":
 		if where.inClass && next.kind == identifier && p.at(i+2).text == ":" {
 			return p.hide(i+1, i+2, statementRegion) // Qt's "public slots:"
@@ -139,7 +154,9 @@ func (p *preparer) macroStatement(i int, where place) int {
 		return p.hide(i, past, headerRegion)
 	case next.text == ";" && !where.inCode && (macro || invoked && !where.inClass):
 		return p.hide(i, past+1, statementRegion)
-	case invoked && where.inCode && next.isWord() && strings.Contains(strings.ToLower(t.text), "each"):
+	case next.text == arrow && !where.inCode && !where.inClass && macro && invoked:
+		return p.hide(i, min(p.semicolon(past, len(p.code))+1, len(p.code)), statementRegion)
+	case invoked && where.inCode && next.isWord() && (strings.Contains(strings.ToLower(t.text), "each") || !macro && !endsLine && strings.Contains(t.text, "_")):
 		return p.hide(i, past, headerRegion)
 	case !macro && (where.inCode || !invoked || where.inClass || !endsLine || p.startsOldStyleParameters(past)):
 		return i
@@ -147,6 +164,9 @@ func (p *preparer) macroStatement(i int, where place) int {
 		endsLine && next.isWord() && (invoked && !p.wrapsResult(past) || isMarker(t.text)):
 		if isAnnotation(t.text) {
 			return p.hide(i, past, attachedRegion)
+		}
+		if where.inCode && next.text != "else" || p.at(i-1).is(")", "else") && where.inCode {
+			return p.hide(i, past, emptyRegion)
 		}
 		return p.hide(i, past, statementRegion)
 	}
@@ -177,6 +197,11 @@ func (p *preparer) declaration(start, end int, where place) int {
 		switch t := p.code[i]; {
 		case t.text == ";":
 			return i + 1
+		case t.text == "=" && hasParameters && !where.inClass && p.at(i+1).text == "delete":
+			i = p.hide(i, i+2, attachedRegion)
+		case t.text == "(" && !where.inCode && p.at(i+1).kind == identifier && p.at(i+2).text == ")" && p.at(i+3).text == "(" && !hasParameters:
+			p.hide(i, i+1, attachedRegion) // parentheses that keep a macro from a function's name
+			i = p.hide(i+2, i+3, attachedRegion)
 		case hasValue || t.text == "=":
 			return p.untilSemicolon(i, end, h)
 		case t.text == "operator":
@@ -207,17 +232,37 @@ func (p *preparer) declaration(start, end int, where place) int {
 	return end
 }
 
+// semicolon returns the index of the one that ends the statement around i, or end.
+func (p *preparer) semicolon(i, end int) int {
+	for i < end && p.code[i].text != ";" {
+		i = p.after(i)
+	}
+	return min(i, end)
+}
+
 // untilSemicolon reads the expression with which a statement ends.
 func (p *preparer) untilSemicolon(i, end int, h head) int {
-	last := i
-	for last < end && p.code[last].text != ";" {
-		last = p.after(last)
-	}
+	last := p.semicolon(i, end)
 	if p.code[i].text == "(" && i == h.start+1 {
 		i-- // the callee
 	}
-	p.expression(i, min(last, end))
+	p.expression(i, last)
 	return last + 1
+}
+
+// templateParameters hides the default of a parameter that has no name, as in
+// "enable_if_t<B, int> = 0", which the grammar rejects.
+func (p *preparer) templateParameters(i, end int) {
+	for i < end {
+		next := max(p.after(i), p.afterAngles(i))
+		if p.code[i].text == "=" && (p.at(i-1).is("*", ">") || p.at(i-1).kind == typeKeyword || p.at(i-2).text == globalScope) {
+			for next < end && p.code[next].text != "," {
+				next = max(p.after(next), p.afterAngles(next))
+			}
+			p.hide(i, min(next, end), attachedRegion)
+		}
+		i = next
+	}
 }
 
 // trailing hides the macros and attributes after a declarator's brackets.
@@ -266,7 +311,14 @@ func (p *preparer) parameters(from, to int) {
 			p.hide(i, i+1, attachedRegion) // a calling convention
 			return
 		}
+		if past := p.afterMemberPointer(i); past > i {
+			i = p.hide(i, past, attachedRegion)
+		}
 		for i = p.head(i, end, place{inCode: true}).end; i < end; i = p.after(i) {
+			if p.code[i].text == "=" && p.at(i+1).text == "{" {
+				p.hide(i+1, p.after(i+1), argumentRegion)
+				return
+			}
 			if p.code[i].text == "=" {
 				p.expression(i, end)
 				return
@@ -276,6 +328,14 @@ func (p *preparer) parameters(from, to int) {
 			}
 		}
 	})
+}
+
+// afterMemberPointer returns the index of the star in "Class::*" at i, or i.
+func (p *preparer) afterMemberPointer(i int) int {
+	if past := p.afterName(i); p.at(past).text == "*" && p.at(past-1).text == globalScope {
+		return past
+	}
+	return i
 }
 
 func (p *preparer) enumerators(from, to int) {
@@ -301,9 +361,14 @@ func (p *preparer) expression(i, end int) {
 			i = p.hide(i, past, attachedRegion)
 		case t.kind == identifier && p.joinsString(i, past):
 			i = p.hide(i, past, attachedRegion)
+		case t.text == arrow && next.text == "*", t.is("unsigned", "long") && next.text == "(" && p.at(i-1).kind == punctuation && !p.at(i-1).is("<") && p.at(i+2).text != "*",
+			t.kind == identifier && p.at(i-1).text == "*" && next.is(";", ">", ",", ")") && isNullability(t.text):
+			i = p.hide(i, i+1, attachedRegion)
+		case t.kind == identifier && next.text == globalScope && p.at(i-1).text != globalScope && p.afterMemberPointer(i) > i:
+			i = p.hide(i, p.afterMemberPointer(i), attachedRegion)
 		case t.kind == identifier && past > i+1 && p.isMacro(t) && p.at(i-1).is("{", ",", ")") && p.at(past).startsLine && (p.at(past).kind == identifier || p.at(past).text == "{"):
 			i = p.hide(i, past, statementRegion) // an entry of a table that brings its own comma
-		case t.kind == identifier && next.text == "(" && !t.is("offsetof", "_Generic"):
+		case t.kind == identifier && next.text == "(" && !t.is("offsetof", "_Generic") && (p.at(i+2).text != "*" || p.at(i+3).text != ")"):
 			i = p.inside(i+1, p.arguments)
 		case t.text == "{" && p.holdsStatements(i):
 			i = p.braces(i, place{inCode: true})
@@ -316,9 +381,9 @@ func (p *preparer) expression(i, end int) {
 // joinsString reports whether the macro from i to past stands beside a string.
 func (p *preparer) joinsString(i, past int) bool {
 	if before := p.at(i - 1); before.kind == quoted {
-		return before.end() < p.code[i].start && (past > i+1 || p.at(past).kind == identifier)
+		return before.end() < p.code[i].start || p.isMacro(p.code[i]) || strings.HasPrefix(p.code[i].text, "PRI")
 	}
-	return p.at(past).kind == quoted && past > i+1 || p.isMacro(p.code[i]) && p.isMacro(p.at(past)) && p.at(past+1).kind == quoted
+	return p.at(past).kind == quoted || past == i+1 && p.isMacro(p.code[i]) && p.isMacro(p.at(past)) && p.at(past).start > p.code[i].end()
 }
 
 func (p *preparer) holdsStatements(brace int) bool {

@@ -50,8 +50,6 @@ func (x *extractor) statement(n syntax.Node) {
 				x.statement(part)
 			}
 		}
-	case "template_instantiation":
-		x.mention(n, readDeclarator(n.Child("declarator")), &sharedType{typ: n.Child("type")})
 	case "field_initializer":
 		x.fieldInitializer(n)
 	case "ERROR":
