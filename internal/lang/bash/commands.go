@@ -138,6 +138,7 @@ func (x *extractor) assigningBuiltin(name string, args []syntax.Node) {
 		if target.Kind() == "string" {
 			target = target.Part(0)
 		}
+		delete(x.paths, target.Text())
 		x.assign(target, syntax.Node{}, attributes{})
 	}
 }

@@ -54,6 +54,15 @@ func (x *extractor) node(n syntax.Node) {
 		x.unset(n)
 	case "variable_assignment":
 		x.assignment(n, n, attributes{})
+	case "for_statement":
+		var values []string
+		for value := range n.ChildrenIn("value") {
+			values = append(values, x.pathOf(value))
+		}
+		if x.paths[n.Child("variable").Text()] = somewhere; len(values) == 1 {
+			x.paths[n.Child("variable").Text()] = values[0]
+		}
+		x.children(n)
 	case "variable_name":
 		if n.Field() == "variable" || n.Next().Kind() == ":=" || n.Next().Kind() == "=" {
 			x.assign(n, syntax.Node{}, attributes{})

@@ -43,7 +43,7 @@ const maxPath = 300
 func (x *extractor) pathOf(n syntax.Node) string {
 	switch n.Kind() {
 	case "word", "string_content", "number", "raw_string":
-		if text := strings.Trim(n.Text(), "'"); len(text) < maxPath && !strings.ContainsAny(text, "$~*") {
+		if text := strings.Trim(n.Text(), "'"); len(text) < maxPath && !strings.ContainsAny(text, "$~") {
 			return text
 		}
 	case "string", "concatenation":

@@ -22,40 +22,68 @@ func (b *rules) module(site lang.Site) lang.Meaning {
 	default:
 		candidates = []string{path.Join(path.Dir(own), specifier), path.Clean(specifier)}
 	}
-	if i := slices.IndexFunc(candidates, b.Has); i >= 0 {
-		return lang.Typed(script(candidates[i]))
+	for _, pattern := range candidates {
+		if files := slices.DeleteFunc(b.named(path.Base(pattern)), func(file string) bool { return !matches(pattern, file) }); len(files) > 0 {
+			return scripts(files)
+		}
 	}
 	return lang.Meaning{}
 }
 
-func script(file string) *lang.Type { return &lang.Type{Form: lang.Module, Name: file} }
-
-// endingIn finds a file of which only the end of the path is known. A folder and
-// a name that fit one file are taken for it; a name alone is too weak.
-func (b *rules) endingIn(ending, own string) lang.Meaning {
-	if !strings.HasPrefix(ending, "/") {
-		return lang.Meaning{}
+// matches reports whether a path is pattern, or one of those that its stars stand for.
+func matches(pattern, file string) bool {
+	if !strings.Contains(pattern, "*") {
+		return pattern == file
 	}
-	ending = path.Clean(ending)
+	matched, _ := path.Match(pattern, file) // a malformed pattern matches nothing
+	return matched
+}
+
+// named returns the files whose name matches a pattern.
+func (b *rules) named(pattern string) []string {
+	if strings.Contains(pattern, "*") {
+		return slices.DeleteFunc(slices.Clone(b.Paths()), func(file string) bool { return !matches(pattern, path.Base(file)) })
+	}
 	if b.byName == nil {
 		b.byName = map[string][]string{}
 		for _, file := range b.Paths() {
 			b.byName[path.Base(file)] = append(b.byName[path.Base(file)], file)
 		}
 	}
-	var fits []*lang.Type
-	for _, file := range b.byName[path.Base(ending)] {
-		if file != own && strings.HasSuffix("/"+file, ending) {
-			fits = append(fits, script(file))
-		}
+	return slices.Clone(b.byName[pattern])
+}
+
+// scripts returns the meaning of sourcing all the files.
+func scripts(files []string) lang.Meaning {
+	all := &lang.Type{Form: lang.Union} // built by hand, since a folder may hold any number
+	for _, file := range files {
+		all.Args = append(all.Args, &lang.Type{Form: lang.Module, Name: file})
 	}
-	switch {
-	case len(fits) == 0:
+	if len(files) == 1 {
+		all = all.Args[0]
+	}
+	return lang.Typed(all)
+}
+
+// endingIn finds the files of which only the end of the path is known. An ending
+// with a folder in it that fits in one place is taken for it; a name alone is too weak.
+func (b *rules) endingIn(ending, own string) lang.Meaning {
+	if !strings.HasPrefix(ending, "/") {
 		return lang.Meaning{}
-	case len(fits) == 1 && strings.Count(ending, "/") > 1:
-		return lang.Typed(fits[0])
 	}
-	return lang.Typed(lang.UnionType(fits...)).Doubted()
+	ending = path.Clean(ending)[1:]
+	depth := strings.Count(ending, "/")
+	fits := slices.DeleteFunc(b.named(path.Base(ending)), func(file string) bool {
+		parts := strings.Split(file, "/")
+		return file == own || !matches(ending, path.Join(parts[max(0, len(parts)-depth-1):]...))
+	})
+	switch {
+	case len(fits) == 0 || depth == 0 && strings.Contains(ending, "*"):
+		return lang.Meaning{}
+	case depth > 0 && !slices.ContainsFunc(fits, func(file string) bool { return path.Dir(file) != path.Dir(fits[0]) }):
+		return scripts(fits)
+	}
+	return scripts(fits).Doubted()
 }
 
 // links maps a script to those that it surely sources, or the reverse.
@@ -85,11 +113,13 @@ func (b *rules) company(u *lang.Unit) []*lang.Unit {
 		for _, from := range append(b.Mentioning("source"), b.Mentioning(".")...) {
 			for _, site := range from.Imports {
 				m := b.module(from.Site(from.Decls[site.Decl].Value))
-				if !m.Type.Is(lang.Module) {
-					continue
-				}
-				if to := b.Unit(m.Type.Name); to != nil {
-					b.sources[from], b.sourcedBy[to] = append(b.sources[from], to), append(b.sourcedBy[to], from)
+				for _, script := range m.Type.Arms() {
+					if !m.Sure || !script.Is(lang.Module) {
+						continue
+					}
+					if to := b.Unit(script.Name); to != nil {
+						b.sources[from], b.sourcedBy[to] = append(b.sources[from], to), append(b.sourcedBy[to], from)
+					}
 				}
 			}
 		}

@@ -44,11 +44,10 @@ func (p *rules) ancestor(t *lang.Type, name string) *lang.Type {
 // same joins redefinitions, overloads and their parameters, and a stub with its source.
 func (p *rules) same(s lang.Symbol) (same []lang.Symbol) {
 	switch {
-	case s.Kind() == facts.Parameter && s.Parent().Name() != "":
+	case s.Kind() == facts.Parameter && s.Parent().Kind().IsCallable():
 		for _, function := range p.Same(s.Parent()) {
-			same = append(same, slices.DeleteFunc(function.Children(facts.Parameter), func(other lang.Symbol) bool { return other.Name() != s.Name() })...)
+			same = append(same, function.Members(s.Name(), 0)...)
 		}
-		return same
 	case s.IsMember() && s.Listed() != nil:
 		for _, class := range p.Same(s.Parent()) {
 			same = append(same, class.Members(s.Name(), 0)...)

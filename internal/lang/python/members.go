@@ -118,7 +118,7 @@ func (p *rules) withInherited(field lang.Meaning, receiver *lang.Type, classes [
 		case last.Kind().IsData() && last.Decl().Type != 0 && (shared || !isClassOrInstance(field.Type)), shared && last.Kind() == facts.Property:
 			field.Type, typed = inherited.Type, true
 		case shared:
-			field.Type = lang.UnionType(field.Type, inherited.Type)
+			field.Type = p.withOthers(field.Type, inherited.Type)
 		}
 		if shared {
 			field.Symbols = append(slices.Clip(field.Symbols), inherited.Symbols...)
@@ -126,6 +126,13 @@ func (p *rules) withInherited(field lang.Meaning, receiver *lang.Type, classes [
 		shared = shared && last.Has(onInstance)
 	}
 	return field
+}
+
+// withOthers adds to own those of the inherited types that it does not specialise.
+func (p *rules) withOthers(own, inherited *lang.Type) *lang.Type {
+	return lang.UnionType(append(slices.DeleteFunc(slices.Clone(inherited.Arms()), func(base *lang.Type) bool {
+		return isClassOrInstance(base) && slices.ContainsFunc(own.Arms(), func(t *lang.Type) bool { return p.isSubclass(t, base) })
+	}), own)...)
 }
 
 // isClassOrInstance reports whether t is a class of the workspace or a value of one.

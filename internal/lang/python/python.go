@@ -21,6 +21,7 @@ var Language = &lang.Language{
 	Name:    "python",
 	Version: 1,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"cls", "__class__"}},
+	Prepare: spoilUnclosedBrackets,
 	Extract: extract,
 	IsTest:  isTestFile,
 	Flow: map[string]lang.Flow{
