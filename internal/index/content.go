@@ -45,7 +45,7 @@ func newContent(key contentKey, file *facts.File, lineOf func(offset int) int) *
 	case file.ErrorCount > 1:
 		c.status, c.detail = Partial, fmt.Sprintf("%d syntax errors, the first at line %d", file.ErrorCount, lineOf(int(file.Errors[0].Start)))
 	}
-	c.unsaved.Store(&blobs{seal(compress(file.Outline.Encode())), seal(compress(file.EncodeBody()))})
+	c.unsaved.Store(&blobs{outline: seal(compress(file.Encode())), body: seal(compress(file.EncodeBody()))})
 	return c
 }
 
