@@ -1,6 +1,9 @@
+//go:build unix
+
 package sandbox_test
 
 import (
+	"syscall"
 	"testing"
 	"time"
 
@@ -9,10 +12,18 @@ import (
 	"tenon/internal/sandbox/sandboxtest"
 )
 
-// BenchmarkParse runs both parsers on the same files in turn, so that their
-// ratio holds on a busy machine too. The files are from TENON_CORPORA, or else
-// the fixtures. The time includes the countdown, and the check of the tree.
-// TENON_NATIVE adds native tree-sitter, whose time is for parsing alone.
+func processorTime(b *testing.B) time.Duration {
+	var usage syscall.Rusage
+	if err := syscall.Getrusage(syscall.RUSAGE_SELF, &usage); err != nil {
+		b.Fatal(err)
+	}
+	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+}
+
+// BenchmarkParse counts processor time, so that its ratios hold on a busy machine
+// too. The files are from TENON_CORPORA, or else the fixtures. The time includes
+// the countdown, and the check of the tree. TENON_NATIVE adds native tree-sitter,
+// whose time is for parsing alone.
 func BenchmarkParse(b *testing.B) {
 	for _, spec := range grammars.All() {
 		b.Run(spec.Name, func(b *testing.B) {
@@ -23,11 +34,11 @@ func BenchmarkParse(b *testing.B) {
 				b.Skip("no files")
 			}
 			parseAll := func(box *sandbox.Sandbox) time.Duration {
-				start := time.Now()
+				start := processorTime(b)
 				for _, f := range files {
 					mustParse(b, box, spec.Name, f.source)
 				}
-				return time.Since(start)
+				return processorTime(b) - start
 			}
 			pair := newPair(b)
 			parseAll(pair.batch)

@@ -18,7 +18,7 @@ Record *guest_records(uint32_t count) { return malloc(count * sizeof(Record)); }
 
 static uint64_t now(void) {
   struct timespec time;
-  clock_gettime(CLOCK_MONOTONIC, &time);
+  clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &time);
   return time.tv_sec * 1000000000ull + time.tv_nsec;
 }
 
