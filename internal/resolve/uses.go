@@ -53,7 +53,10 @@ func (e *engine) keyword(site lang.Site) lang.Meaning {
 	invoked := e.Invoked(site.User())
 	m := lang.Meaning{Sure: invoked.Sure, Open: invoked.IsUnknown()}
 	for _, function := range invoked.Symbols {
-		if param := byKeyword(function.Children(facts.Parameter), site.Name()); param.Name() == site.Name() {
+		switch param := byKeyword(function.Children(facts.Parameter), site.Name()); {
+		case param.Has(facts.Variadic):
+			m.Sure, m.Open = false, true // it may be handed on to any function
+		case param.Exists():
 			m.Symbols = append(m.Symbols, param)
 		}
 	}

@@ -47,7 +47,7 @@ func (x *extractor) annotation(n syntax.Node) facts.ExprID {
 	case "ellipsis":
 		return x.Shape(ellipsis)
 	case "string":
-		if content := n.Part(1); content.Kind() == "string_content" && !n.Part(3).Exists() {
+		if content := plainContent(n); content.Exists() {
 			quoted := quotedType{x, content.Start(), content.End(), 0}
 			return quoted.union()
 		}

@@ -21,7 +21,7 @@ func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 	switch {
 	case lastName(annotation).Is("TypeAlias"):
 		b.value = x.annotation(right)
-	case right.Kind() == "call" && lastName(right.Child("function")).Is("TypeVar"):
+	case lastName(right.Child("function")).Is("TypeVar"), lastName(right.Child("function")).Is("ParamSpec"):
 		b.value = x.typeVariable(right)
 	default:
 		b.value = x.expected(right, b.annotation)
@@ -150,30 +150,3 @@ func (x *extractor) listData(d *facts.Draft, statement, value syntax.Node) {
 	s.Doc, s.Body = strings.TrimPrefix(doc, ": "), facts.SpanOf(value)
 	s.Signature = x.FirstLine(statement.Start(), statement.End())
 }
-
-// nameList reads the strings that are put into __all__ or __slots__ as uses.
-func (x *extractor) nameList(target, list syntax.Node) {
-	isExports := x.in.kind == moduleScope && target.Is("__all__")
-	v := x.in.names["__all__"]
-	if isExports && v == nil || !isExports && (x.in.kind != classScope || !target.Is("__slots__")) {
-		return
-	}
-	list.Walk(func(n syntax.Node) bool {
-		switch kind := n.Kind(); {
-		case kind == "list", kind == "tuple", kind == "expression_list", kind == "parenthesized_expression", kind == "argument_list", kind == "binary_operator":
-			return true
-		case kind == "string" && isIdentifier(n.Part(1).Bytes()) && !n.Part(3).Exists():
-			if name := n.Part(1); isExports {
-				v.Marks = append(v.Marks, x.use(name, facts.AsValue))
-			} else {
-				x.Member(x.Instance(x.Self(x.in.owner)), name, facts.AsValue, slot)
-			}
-		case isExports && n.IsNamed() && !n.IsExtra():
-			v.Flags |= computed
-		}
-		return false
-	})
-}
-
-// slot is the space of a name in __slots__, which need not be assigned anywhere.
-const slot = facts.Tags

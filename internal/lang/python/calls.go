@@ -216,9 +216,16 @@ func (p *rules) fieldArgument(site lang.Site) lang.Meaning {
 	default:
 		copies = false
 	}
+	handedOn := false // by a constructor that takes any keyword
 	for _, class := range classes.Arms() {
-		if !isClassOrInstance(class) || !copies && p.takes(p.constructors(call, class), site.Name()) {
+		if !isClassOrInstance(class) {
 			continue
+		}
+		if constructors := p.constructors(call, class); !copies && constructors.Found() {
+			if takes(constructors, site.Name()) {
+				continue
+			}
+			handedOn = true
 		}
 		for _, field := range p.Member(site, class, site.Name(), 0).Symbols {
 			if field.Kind().IsData() && field.Kind() != facts.Property && !field.Has(onInstance) && !slices.Contains(m.Symbols, field) {
@@ -226,11 +233,12 @@ func (p *rules) fieldArgument(site lang.Site) lang.Meaning {
 			}
 		}
 	}
-	m.Sure = len(m.Symbols) == 0 || !slices.Contains(classes.Arms(), nil)
+	m.Open = handedOn || slices.Contains(classes.Arms(), nil)
+	m.Sure = !m.Open
 	return m
 }
 
-func (p *rules) takes(constructors lang.Meaning, name string) bool {
+func takes(constructors lang.Meaning, name string) bool {
 	return slices.ContainsFunc(constructors.Symbols, func(s lang.Symbol) bool {
 		return slices.ContainsFunc(s.Children(facts.Parameter), func(param lang.Symbol) bool { return param.Name() == name })
 	})

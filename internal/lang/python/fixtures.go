@@ -7,9 +7,6 @@ import (
 	"tenon/internal/lang"
 )
 
-// requested is the space of a parameter's name as a use of pytest's fixture.
-const requested = facts.Macros
-
 // requestFixtures notes the parameters of a test or fixture that pytest fills.
 func (x *extractor) requestFixtures(function *facts.Draft, parameters []*facts.Draft) {
 	if !function.Flags.Has(facts.Test | fixture) {

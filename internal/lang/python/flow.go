@@ -11,8 +11,11 @@ import (
 // asDeclared is the value of a name of which the flow knows nothing more.
 const asDeclared facts.ExprID = -1
 
-// maxAttributes is how many dotted names one body keeps track of.
-const maxAttributes = 48
+// How many dotted names one body keeps track of, and of how many bytes.
+const (
+	maxAttributes = 48
+	maxDottedName = 200
+)
 
 // flow holds what each name, dotted or not, is at the point that reading a body
 // has reached.
@@ -74,6 +77,9 @@ func (f *flow) assume(narrowings []fact) {
 
 // read returns the value of the name that n holds, whose use is the fallback.
 func (f *flow) read(n syntax.Node, use facts.ExprID) facts.ExprID {
+	if len(n.Bytes()) > maxDottedName {
+		return use
+	}
 	if value, known := f.values[string(n.Bytes())]; known && value != asDeclared {
 		return value
 	}

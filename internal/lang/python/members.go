@@ -27,6 +27,8 @@ func (p *rules) attribute(site lang.Site) lang.Meaning {
 		return lang.Meaning{}
 	case site.Expr().Space == slot && !m.Found():
 		return lang.Typed(nil)
+	case site.Expr().Space == reflected && len(m.Symbols) > 0:
+		return m.Doubted() // the string is only taken to be a name
 	case site.Expr().Role == facts.AsWrite:
 		// The assignment that declares a field is a use only of what bases declare.
 		m.Symbols = slices.DeleteFunc(slices.Clone(m.Symbols), func(s lang.Symbol) bool { return s.Unit == site.Unit && s.Decl().At == site.Expr().At })

@@ -19,9 +19,10 @@ var prelude string
 // Language is Python.
 var Language = &lang.Language{
 	Name:    "python",
-	Version: 1,
+	Version: 2,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"cls", "__class__"}},
 	Prepare: spoilUnclosedBrackets,
+	Flaws:   indentationFlaws,
 	Extract: extract,
 	IsTest:  isTestFile,
 	Flow: map[string]lang.Flow{
@@ -78,8 +79,14 @@ const (
 	valueOf   = "value"  // one of its values
 )
 
-// qualifier is the space of the parts of a dotted name that leads to a type.
-const qualifier = facts.Modules
+// Python has one name space, so the space of a use tells how it is written.
+const (
+	qualifier = facts.Modules   // before a dot in a type
+	slot      = facts.Tags      // in __slots__, though it may be assigned nowhere
+	requested = facts.Macros    // as a parameter that pytest fills with a fixture
+	reflected = facts.Functions // in a string, for getattr or a mock
+	fallback  = facts.Values    // as a declaration that stands in for an import
+)
 
 func isDunder(name string) bool {
 	return len(name) > 4 && strings.HasPrefix(name, "__") && strings.HasSuffix(name, "__")

@@ -27,8 +27,12 @@ func (p *rules) value(site lang.Site) *lang.Type { return p.Eval(site).Type }
 func (p *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	switch site.Op() {
 	case facts.OpName:
-		if site.Expr().Space == requested {
+		switch site.Expr().Space {
+		case requested:
 			return p.requestedFixture(site), true
+		case fallback:
+			imports := slices.DeleteFunc(site.Unit.Declared(site.Expr().Scope, site.Name(), 0), func(s lang.Symbol) bool { return s.Kind() != facts.Import })
+			return p.Mean(imports...), true
 		}
 		return p.alternatives(p.Default(site)), true
 	case facts.OpMember:
@@ -126,7 +130,7 @@ func (p *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	case use.Op() == facts.OpMember && !target.IsMember() && target.Decl().Scope == facts.FileScope:
 		receiver := p.Eval(use.X())
 		isImport := receiver.Via.Exists() && len(receiver.Symbols) == 0
-		return isImport || use.Expr().Role == facts.AsImport || slices.ContainsFunc(receiver.Type.Arms(), func(t *lang.Type) bool { return t.Is(lang.Module) })
+		return isImport || use.Expr().Role == facts.AsImport || use.Expr().Space == reflected || slices.ContainsFunc(receiver.Type.Arms(), func(t *lang.Type) bool { return t.Is(lang.Module) })
 	}
 	return lang.CouldMean(use, target)
 }

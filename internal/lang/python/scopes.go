@@ -82,7 +82,27 @@ func (x *extractor) close() {
 			v.Value = x.Either(v.values...)
 		}
 	}
+	x.noteFallbacks()
 	x.in = x.in.parent
+}
+
+// noteFallbacks makes a declaration that shares its name with an import a use of
+// what that brings in, since neither can be renamed alone.
+func (x *extractor) noteFallbacks() {
+	var imported map[string]bool
+	for _, v := range x.in.order {
+		if v.Kind == facts.Import && x.Expr(v.Value).IsUse() && x.NameOf(v.Value) == v.Name {
+			if imported == nil {
+				imported = map[string]bool{}
+			}
+			imported[v.Name] = true
+		}
+	}
+	for _, v := range x.in.order {
+		if v.Kind != facts.Import && v.Kind != facts.Parameter && imported[v.Name] {
+			x.NameAt(v.Name, v.At, facts.AsWrite, fallback)
+		}
+	}
 }
 
 // settle makes an assignment from an inner scope, now that all names are known.
