@@ -94,7 +94,9 @@ func (j *rules) inherited(site lang.Site, receiver, t *lang.Type, name string, s
 			if member.Kind() != facts.Method {
 				return m
 			}
-			if !slices.ContainsFunc(methods, func(nearer *lang.Type) bool { return nearer.Symbol.Parent() != member.Parent() && j.sameParameters(nearer, m.Type) }) {
+			if !slices.ContainsFunc(methods, func(nearer *lang.Type) bool {
+				return nearer.Symbol.Parent() != member.Parent() && j.sameParameters(nearer, m.Type)
+			}) {
 				found, methods = append(found, m), append(methods, m.Type)
 			}
 		}

@@ -60,8 +60,21 @@ func (j *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		if callee := j.Eval(site.X()); len(callee.Symbols) == 1 && callee.Symbols[0].Kind() == facts.Field {
 			return lang.Typed(callee.Type), true
 		}
+		if site.X().Name() == "collect" {
+			return lang.Typed(j.collected(site)), true
+		}
 	}
 	return lang.Meaning{}, false
+}
+
+// collected gives the type of a call such as "stream.collect(toList())", where the
+// collector takes its type argument from the stream.
+func (j *rules) collected(call lang.Site) *lang.Type {
+	result, collector, stream := j.Default(call).Type, j.Eval(call.Arg(0)).Type, j.Eval(call.X().X()).Type
+	if className(collector) != "Collector" || className(stream) != "Stream" || !collector.Arg(0).IsParameter() {
+		return result
+	}
+	return j.Substitute(result, lang.Bindings{{Param: collector.Arg(0).Symbol, Type: stream.Arg(0)}})
 }
 
 func enclosingClass(s lang.Symbol) lang.Symbol {
