@@ -136,6 +136,9 @@ func (j *rules) converts(from, to *lang.Type, loose bool) verdict {
 	return j.isSubtype(from, to)
 }
 
+// rootInterfaces are those that the prelude names, which extend nothing.
+var rootInterfaces = []string{"Serializable", "Cloneable", "Appendable", "Type", "AnnotatedElement"}
+
 // isSubtype compares two reference types.
 func (j *rules) isSubtype(from, to *lang.Type) verdict {
 	switch {
@@ -158,8 +161,8 @@ func (j *rules) isSubtype(from, to *lang.Type) verdict {
 			result = maybe
 		case !ancestor.IsParameter() && j.sameErasure(ancestor, to):
 			return yes
-		case isFinal || !isForeign:
-		case ancestor.Is(lang.Outside), to.Is(lang.Outside) && isOpaque(ancestor) && !isStandard(ancestor, "String") && ancestor.Symbol.Kind() != facts.Interface:
+		case isFinal || !isForeign || slices.Contains(rootInterfaces, className(ancestor)):
+		case ancestor.Is(lang.Outside), to.Is(lang.Outside) && isOpaque(ancestor) && ancestor.Symbol.Unit.Package != "java.lang" && ancestor.Symbol.Kind() != facts.Interface:
 			result = maybe
 		}
 	}

@@ -7,7 +7,7 @@ import java.util.*;
 import java.util.regex.*;
 import java.util.stream.*;
 import javax.lang.model.element.*;
-import javax.lang.model.type.TypeKind;
+import javax.lang.model.type.*;
 import javax.tools.*;
 
 /**
@@ -94,7 +94,7 @@ public final class Oracle extends TreePathScanner<Void, Void> {
       return;
     }
     String place = place(end - name.length());
-    if (element == null || element.asType().getKind() == TypeKind.ERROR) {
+    if (element == null || isMissing(element.asType())) {
       out.printf("{\"unknown\":\"%s\"}%n", place);
     } else {
       uses.add(Map.entry(place, element));
@@ -116,6 +116,20 @@ public final class Oracle extends TreePathScanner<Void, Void> {
       declare(tree.getName(), "(?<![\\w$])(%s)\\s*\\(", from, "method");
     }
     return end(tree) < 0 ? null : super.visitMethod(tree, unused);
+  }
+
+  /** With an argument of a missing type, javac picks any overload. */
+  @Override
+  public Void visitMethodInvocation(MethodInvocationTree tree, Void unused) {
+    Tree callee = tree.getMethodSelect();
+    if (tree.getArguments().stream().anyMatch(a -> isMissing(trees.getTypeMirror(new TreePath(getCurrentPath(), a))))) {
+      use(callee instanceof MemberSelectTree select ? select.getIdentifier() : callee.toString(), end(callee), null);
+    }
+    return super.visitMethodInvocation(tree, unused);
+  }
+
+  private static boolean isMissing(TypeMirror type) {
+    return type == null || type.getKind() == TypeKind.ERROR;
   }
 
   @Override
