@@ -11,6 +11,7 @@ import (
 	"tenon/internal/lang/bash"
 	"tenon/internal/lang/cfamily"
 	"tenon/internal/lang/golang"
+	"tenon/internal/lang/java"
 	"tenon/internal/lang/javascript"
 	"tenon/internal/lang/python"
 	"tenon/internal/sandbox"
@@ -21,6 +22,7 @@ import (
 // unless a later one claims the file.
 var All = []*lang.Language{
 	golang.Language,
+	java.Language,
 	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
 	python.Language,
 	cfamily.C, cfamily.CPP,
