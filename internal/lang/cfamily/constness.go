@@ -54,6 +54,10 @@ func (c *rules) constness(site lang.Site) constness {
 		if operand := c.value(site.X()); operand.IsBuiltin(pointer) && !operand.Arg(0).IsBuiltin(pointer) && (site.Name() == arrow || site.Name() == pointer || site.Name() == subscript) {
 			return c.constness(site.X())
 		}
+	case facts.OpInstance:
+		if site.X().Name() == constCast {
+			return isConst
+		}
 	case facts.OpCall:
 		if c.value(site.X()).Is(lang.Static) {
 			return notConst

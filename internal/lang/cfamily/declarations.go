@@ -321,6 +321,7 @@ func (x *extractor) namespace(n syntax.Node) {
 		}
 		x.list(d, whole, x.Signature(whole.Start, body.Start()), facts.SpanOf(body))
 		x.Enter(d, facts.Members)
+		x.opens(d, body.Start())
 	}
 	x.statements(body)
 	x.flush(n.End())

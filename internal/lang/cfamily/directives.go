@@ -81,7 +81,6 @@ func (x *extractor) define(d directive) {
 	x.macros[name.text] = definition{macro, append([]uint32(nil), x.branches[:min(len(x.branches), maxBranches)]...)}
 	x.Scope = outer // its text is most likely meant for the scope that it stands in
 	x.Enter(macro, facts.Block)
-	x.macroParameters = x.macroParameters[:0]
 	body := d.tokens[3:]
 	if body.at(0).text == "(" && body[0].start == name.end() {
 		macro.Flags |= functionLike
@@ -92,6 +91,7 @@ func (x *extractor) define(d directive) {
 		value, macro.Value = body.span(), x.loose(body)
 	}
 	x.Pop()
+	x.macroParameters = x.macroParameters[:0]
 	x.list(macro, d.span(), x.firstLine(d.span()), value)
 }
 
@@ -106,14 +106,32 @@ func (x *extractor) declareMacroParameters(ts tokens) tokens {
 			return ts[i+1:]
 		case t.isWord():
 			x.macroParameters = append(x.macroParameters, t.text)
-			if d := x.DeclareAs(facts.Parameter, t.text, t.span()); ts.at(i+1).text == "..." {
+			d := x.DeclareAs(facts.Parameter, t.text, t.span())
+			if ts.at(i+1).text == "..." {
 				d.Flags |= facts.Variadic
+			} else if len(x.macroParameters) <= maxSpelt && isOnlySpelt(t.text, ts[i+1:]) {
+				d.Flags |= spelt
 			}
 		case t.text == "..." && !ts.at(i-1).isWord():
 			x.DeclareAs(facts.Parameter, "__VA_ARGS__", facts.Span{}).Flags |= facts.Variadic
 		}
 	}
 	return nil
+}
+
+// maxSpelt is how many parameters of a macro are checked for being pasted.
+const maxSpelt = 64
+
+// isOnlySpelt reports whether a name occurs in ts, and always beside "#" or "##".
+func isOnlySpelt(name string, ts tokens) (found bool) {
+	for i, t := range ts {
+		if t.text == name {
+			if found = ts.at(i-1).is("#", "##") || ts.at(i+1).text == "##"; !found {
+				break
+			}
+		}
+	}
+	return found
 }
 
 // undefine reads an #undef. Where that surely ends the last definition, the

@@ -92,3 +92,37 @@ func (c *rules) expanded(site lang.Site, e *expansion) *lang.Type {
 	}
 	return c.value(site)
 }
+
+// macroArgument resolves a name that is an argument of a macro, which may make
+// it a tag, a member, or part of another name.
+func (c *rules) macroArgument(site, call lang.Site) lang.Meaning {
+	m, name, args := c.Default(site), site.Name(), call.Args()
+	position := slices.Index(args, site)
+	isSpelt := func(macro lang.Symbol) bool {
+		parameters := macro.Children(facts.Parameter)
+		return position < len(parameters) && parameters[position].Has(spelt)
+	}
+	if inMacro(site) && len(m.Symbols) > 0 && m.Symbols[0].Kind() == facts.Parameter {
+		return m
+	}
+	if !slices.ContainsFunc(c.macrosCalled(call), func(macro lang.Symbol) bool { return !isSpelt(macro) }) {
+		return lang.Typed(nil)
+	}
+	if m.Found() {
+		return m
+	}
+	if position > 0 && c.hasMembers(name) {
+		if previous := c.value(args[position-1]); previous.Is(lang.Static) || previous.Is(lang.Union) && previous.Arg(0).Is(lang.Static) {
+			if member := c.Member(site, c.Instance(previous), name, facts.Values); member.Found() {
+				return member
+			}
+		}
+	}
+	if c.hasMembers(name) {
+		return lang.Meaning{}
+	}
+	if tag := c.Lookup(site, name, facts.Tags); tag.Found() {
+		return tag
+	}
+	return m
+}

@@ -20,6 +20,7 @@ type extractor struct {
 	access     string // "public" or the like, within a class
 	namespaces map[string]bool
 	macroScope
+	extents
 }
 
 func extractC(b *facts.Builder, root syntax.Node) {
@@ -37,6 +38,11 @@ func (x *extractor) file(root syntax.Node) {
 	// since namespaces span files.
 	x.Push(facts.Members)
 	x.top = x.Scope
+	if root.HasError() {
+		if partner := x.kept.partners(); matched(x.kept, partner) {
+			x.extents = extents{live: x.kept, partner: partner}
+		}
+	}
 	if root.IsError() {
 		x.salvage(root)
 	} else {
@@ -51,8 +57,8 @@ func (x *extractor) flush(before uint32) {
 		i := x.next
 		if x.next++; x.regions[i].kind == directiveRegion {
 			x.directive(directive{tokens: x.regions[i].tokens})
-		} else {
-			x.readRegion(i)
+		} else if macro := x.readRegion(i); macro != 0 && x.inClass() && x.regions[i].kind == statementRegion {
+			x.Owner().Marks = append(x.Owner().Marks, macro) // it may declare fields
 		}
 	}
 }
@@ -182,14 +188,13 @@ func (x *extractor) startsLine(offset uint32) bool {
 	return before == "" || before[len(before)-1] == '\n'
 }
 
-// firstLine returns a range as a signature, as far as its first line goes.
+// firstLine is [facts.Builder.FirstLine] without a semicolon or backslash at the end.
 func (x *extractor) firstLine(span facts.Span) string {
-	line, _, more := strings.Cut(x.source[span.Start:min(span.End, span.Start+1000)], "\n")
-	signature := x.Signature(span.Start, span.Start+uint32(len(strings.TrimRight(line, "\\;\r \t"))))
-	if more && !strings.HasSuffix(signature, "…") {
-		signature += "…"
+	line, more := strings.CutSuffix(x.FirstLine(span.Start, span.End), "…")
+	if line = strings.TrimRight(line, `\; `); more {
+		return line + "…"
 	}
-	return signature
+	return line
 }
 
 // inClass reports whether the current scope is the body of a class.

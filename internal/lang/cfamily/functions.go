@@ -82,6 +82,7 @@ func (x *extractor) function(n syntax.Node, declarator declarator, base *sharedT
 		x.MemberAt(d.Owner, className, at.End-uint32(len(className)), facts.AsType, scopeName)
 	}
 	x.functionType(d, declarator, base)
+	x.opens(d, body.Start())
 	x.functionBody(n, body)
 	x.leave(n.End())
 }
@@ -159,10 +160,8 @@ func (x *extractor) functionBody(n, body syntax.Node) {
 		switch {
 		case part.Kind() == "field_initializer_list", n.Kind() == "function_definition" && (part.Kind() == "declaration" || part.IsError()):
 			x.statement(part)
-		case part == body && part.Kind() == "compound_statement":
-			x.statements(part)
 		case part == body:
-			x.statement(part)
+			x.statements(part)
 		}
 	}
 	x.access = access
@@ -198,6 +197,7 @@ func (x *extractor) lambda(n syntax.Node) facts.ExprID {
 	x.Enter(d, facts.Block)
 	x.typeParameters(n.Child("template_parameters"))
 	x.parametersAndSuffixes(d, n.Child("declarator"))
+	x.opens(d, n.Child("body").Start())
 	x.statements(n.Child("body"))
 	x.leave(n.End())
 	return x.Refer(d)
@@ -237,6 +237,7 @@ func (x *extractor) macroBlock(header int, body syntax.Node) {
 		d.Marks = []facts.ExprID{x.NameAt(qualifier, arguments[0].start, facts.AsType, x.bare)}
 	}
 	x.Enter(d, facts.Block)
+	x.opens(d, body.Start())
 	x.statements(body)
 	x.leave(body.End())
 }

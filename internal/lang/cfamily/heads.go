@@ -27,7 +27,7 @@ func isNullability(name string) bool {
 	return strings.HasSuffix(name, "_nonnull") || strings.HasSuffix(name, "_nullable") || name == "_Nonnull" || name == "_Nullable"
 }
 
-var markerParts = []string{"BEGIN", "END_", "_END", "PUSH", "_POP", "Q_OBJECT", "Q_GADGET", "WARNING", "DIAGNOSTIC", "_HEAD"}
+var markerParts = []string{"BEGIN", "_START", "END_", "_END", "PUSH", "_POP", "Q_OBJECT", "Q_GADGET", "WARNING", "DIAGNOSTIC", "_HEAD"}
 
 // isMarker reports whether a name is like those of macros that stand between declarations.
 func isMarker(name string) bool { return containsAny(name, markerParts) }
@@ -60,6 +60,8 @@ func (p *preparer) head(i, end int, where place) head {
 			i = p.hide(i, p.afterInvocation(i), attachedRegion)
 		case t.text == "[" && p.at(i+1).text == "[":
 			i = p.after(i)
+		case t.text == "__restrict" && p.at(i-1).text == "&":
+			i = p.hide(i, i+1, attachedRegion)
 		case t.kind == specifierKeyword, t.kind == quoted && p.at(i-1).text == "extern":
 			i++
 		case t.kind == typeKeyword, t.text == "decltype":
@@ -73,6 +75,8 @@ func (p *preparer) head(i, end int, where place) head {
 		case t.is("*", "&", "&&") && (!named || !where.inCode) && (afterType || len(h.names) > 0):
 			afterType, named = true, false
 			i++
+		case t.kind == identifier && p.at(i+1).text == globalScope && p.afterMemberPointer(i) > i:
+			i = p.hide(i, p.afterMemberPointer(i), attachedRegion)
 		case t.kind == identifier && !t.is("final", "override", "new", "delete", "and", "or", "not"), t.is("::", "~"):
 			name := p.headName(i, named, where)
 			name.afterType = afterType
@@ -85,6 +89,9 @@ func (p *preparer) head(i, end int, where place) head {
 		}
 	}
 	h.end = min(i, end)
+	if len(h.names) == 1 && !h.typed && p.at(h.end).text == "operator" && p.at(h.end+1).isWord() {
+		p.hide(h.start, h.names[0].from, attachedRegion) // with "inline", the grammar takes a conversion for a type
+	}
 	p.hideSurplus(h, where)
 	return h
 }
@@ -155,7 +162,7 @@ func (p *preparer) tagName(h *head, i, end int) int {
 		switch {
 		case t.text == "[":
 			i = p.after(i)
-		case t.kind == attributeKeyword, p.isMacro(t) && (past > i+1 && next.isWord() || isAnnotation(t.text) && (next.isWord() || next.text == "{") || p.definesType(past, h.tag)):
+		case t.kind == attributeKeyword, p.isMacro(t) && (past > i+1 && next.isWord() || next.text == "[" && p.at(past+1).text == "[" || p.definesType(past, h.tag)):
 			i = p.hide(i, past, attachedRegion)
 		case t.kind == identifier:
 			h.tagName = p.at(p.afterName(i) - 1).text
@@ -217,6 +224,7 @@ func (p *preparer) hideSurplus(h head, where place) {
 		func(n headName, last bool) bool { return n.macro && (!last || wanted < 2) },
 		func(n headName, last bool) bool {
 			return n.to == n.from+1 && (anySpelling && (!n.afterType || !last) || p.code[n.from].text[0] == '_' ||
+				!last && !n.afterType && !p.at(n.to).startsLine && (strings.HasSuffix(p.at(n.to).text, "_t") || strings.HasSuffix(p.code[n.from].text, "const")) ||
 				h.typed && !n.afterType && !p.at(n.to).startsLine && (!where.inCode || n.from > h.start))
 		},
 	} {

@@ -110,12 +110,20 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		return lang.Meaning{}
 	case m.IsAbsent() && inMacro(site) && site.Expr().Role == facts.AsValue:
 		return lang.Typed(nil) // a variable of the code that it is expanded in
-	case m.IsAbsent() && n.members && slices.ContainsFunc(contexts, c.mayHide):
+	case m.IsAbsent() && (n.members && slices.ContainsFunc(contexts, c.mayHide) || c.mayBeMisplaced(site, name)):
 		return lang.Meaning{}
 	case m.IsAbsent():
 		return lang.Typed(lang.OutsideType(name))
 	}
 	return m
+}
+
+// mayBeMisplaced reports whether a syntax error may have put site, or a
+// declaration of the name, in the wrong scope.
+func (c *rules) mayBeMisplaced(site lang.Site, name string) bool {
+	return slices.ContainsFunc(c.Declaring(name), func(s lang.Symbol) bool {
+		return (s.Unit.Partial() || site.Unit.Partial()) && c.sees(site.Unit, s.Unit)
+	})
 }
 
 // mayHide reports whether a class may have members that are not known.

@@ -59,6 +59,9 @@ func (c *rules) classMember(site lang.Site, receiver, class *lang.Type, name str
 		}
 		return c.Access(receiver, class, own...)
 	}
+	if fields := c.fieldsInMacros(s, name); len(fields) > 0 {
+		return c.Mean(fields...)
+	}
 	if s.Name() == name && space.Meets(facts.Tags) && s.Decl().Space != facts.Types {
 		return lang.Meaning{Symbols: []lang.Symbol{s}, Type: lang.StaticType(class), Sure: true}
 	}
@@ -90,6 +93,22 @@ func (c *rules) classMember(site lang.Site, receiver, class *lang.Type, name str
 		return lang.Join(found...)
 	}
 	return missed
+}
+
+// fieldsInMacros returns the fields of a name that macros in the body of a class declare.
+func (c *rules) fieldsInMacros(class lang.Symbol, name string) (found []lang.Symbol) {
+	for _, use := range class.Unit.Sites(class.Decl().Marks) {
+		if use.Op() == facts.OpCall {
+			use = use.X()
+		}
+		if use.Op() != facts.OpName {
+			continue
+		}
+		for _, macro := range c.visible(use, c.namesakes(use.Name()).macros) {
+			found = append(found, macro.Members(name, facts.Values)...)
+		}
+	}
+	return slices.DeleteFunc(found, func(s lang.Symbol) bool { return s.Kind() != facts.Variable })
 }
 
 // ownMembers returns what a class declares, and the enumerators of its plain enums.

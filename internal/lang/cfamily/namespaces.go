@@ -212,7 +212,8 @@ func (c *rules) export(site lang.Site, module *lang.Type, name string, space fac
 	if m := c.search(site, name, space, []context{{path: path}}); !m.IsAbsent() {
 		return m
 	}
-	if slices.ContainsFunc(c.namesakes(name).qualified, func(s lang.Symbol) bool { return c.ownerPath(s) == path }) && !strings.HasPrefix(path, standard) {
+	isOwn := func(s lang.Symbol) bool { return c.ownerPath(s) == path }
+	if !strings.HasPrefix(path, standard) && (slices.ContainsFunc(c.namesakes(name).qualified, isOwn) || c.mayBeMisplaced(site, name)) {
 		return lang.Meaning{}
 	}
 	return lang.Typed(lang.OutsideType(name))

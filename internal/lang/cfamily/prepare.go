@@ -16,9 +16,12 @@ const (
 	emptyRegion                // a macro that stands for a statement in code; the grammar sees ";"
 	attachedRegion             // a macro or attribute that is part of a declaration
 	headerRegion               // a macro that a block follows
+	ifRegion                   // one whose block "else" follows; the grammar sees "if(0)"
 	argumentRegion             // an argument that is no expression; the grammar sees "0"
 	typeRegion                 // the arguments of a macro that stands for a type
 )
+
+var standIns = [typeRegion + 1]string{emptyRegion: ";", ifRegion: "if(0)", argumentRegion: "0"}
 
 type region struct {
 	tokens
@@ -30,6 +33,7 @@ type layout struct {
 	*scanned
 	regions []region // in order of their start
 	groups  []facts.Span
+	kept    tokens // the code less the branches that are left out
 }
 
 func layOut(source []byte) *layout {
@@ -58,7 +62,7 @@ func layOut(source []byte) *layout {
 	p.partner = p.code.partners()
 	p.block(0, len(p.code), place{})
 	slices.SortFunc(p.regions, func(a, b region) int { return cmp.Compare(a.tokens[0].start, b.tokens[0].start) })
-	return &layout{s, p.regions, c.groups}
+	return &layout{s, p.regions, c.groups, p.code}
 }
 
 // prepare blanks what the grammars cannot parse without a preprocessor.
@@ -72,12 +76,7 @@ func prepare(source []byte) []byte {
 		for _, t := range r.tokens {
 			blank(prepared, t.span())
 		}
-		switch r.kind {
-		case argumentRegion:
-			prepared[r.tokens[0].start] = '0'
-		case emptyRegion:
-			prepared[r.tokens[0].start] = ';'
-		}
+		copy(prepared[r.tokens[0].start:], standIns[r.kind])
 	}
 	return prepared
 }

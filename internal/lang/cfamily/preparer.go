@@ -121,6 +121,8 @@ func (p *preparer) statement(i, end int, where place) int {
 		if next.text == "template" {
 			return p.hide(i, min(p.semicolon(i, end)+1, end), statementRegion)
 		}
+	case "using":
+		return p.using(i, end)
 	case "typedef":
 		where.inCode = false
 	case "public", "private", "protected":
@@ -141,6 +143,25 @@ func (p *preparer) statement(i, end int, where place) int {
 	return p.declaration(i, end, where)
 }
 
+// using reads an alias or a using-declaration, in which parentheses hold no arguments.
+func (p *preparer) using(i, end int) int {
+	last := p.semicolon(i, end)
+	for i++; i < last; {
+		t := p.code[i]
+		switch {
+		case t.kind == identifier && (isNullability(t.text) || p.at(i-1).kind == identifier && p.isMacro(t)):
+			i = p.hide(i, p.afterInvocation(i), attachedRegion)
+		case t.text == "decltype" && p.at(i+1).text == "(":
+			i = p.inside(i+1, p.expression)
+		case t.kind == identifier && p.at(i-1).text != globalScope && p.afterMemberPointer(i) > i:
+			i = p.hide(i, p.afterMemberPointer(i), attachedRegion)
+		default:
+			i++
+		}
+	}
+	return last + 1
+}
+
 // macroStatement hides a macro at i that is a statement or the header of a block.
 func (p *preparer) macroStatement(i int, where place) int {
 	t, past := p.code[i], p.afterInvocation(i)
@@ -150,18 +171,23 @@ func (p *preparer) macroStatement(i int, where place) int {
 	next, invoked, macro := p.at(past), past > i+1, p.isMacro(t)
 	endsLine := next.startsLine || next.text == ""
 	switch {
+	case macro && invoked && !where.inCode && p.isDeclaration(i+2, past-1):
+		p.hide(past-1, past, attachedRegion)
+		return p.hide(i, i+2, attachedRegion)
+	case next.text == "{" && where.inCode && invoked && p.at(p.after(past)).text == "else" && p.at(i-1).text != ")" && len(t.text) >= len(standIns[ifRegion]):
+		return p.hide(i, past, ifRegion)
 	case next.text == "{" && !where.inClass && (invoked && (where.inCode || macro) || macro && where.inCode):
 		return p.hide(i, past, headerRegion)
 	case next.text == ";" && !where.inCode && (macro || invoked && !where.inClass):
 		return p.hide(i, past+1, statementRegion)
-	case next.text == arrow && !where.inCode && !where.inClass && macro && invoked:
+	case next.is(arrow, ".") && !where.inCode && !where.inClass && macro && invoked:
 		return p.hide(i, min(p.semicolon(past, len(p.code))+1, len(p.code)), statementRegion)
 	case invoked && where.inCode && next.isWord() && (strings.Contains(strings.ToLower(t.text), "each") || !macro && !endsLine && strings.Contains(t.text, "_")):
 		return p.hide(i, past, headerRegion)
 	case !macro && (where.inCode || !invoked || where.inClass || !endsLine || p.startsOldStyleParameters(past)):
 		return i
 	case next.is("", "}", "public", "private", "protected"), next.kind == otherKeyword && next.text != "operator",
-		endsLine && next.isWord() && (invoked && !p.wrapsResult(past) || isMarker(t.text)):
+		endsLine && next.isWord() && (invoked && !p.wrapsResult(past) || !invoked && p.standsAlone(i, where)):
 		if isAnnotation(t.text) {
 			return p.hide(i, past, attachedRegion)
 		}
@@ -171,6 +197,36 @@ func (p *preparer) macroStatement(i int, where place) int {
 		return p.hide(i, past, statementRegion)
 	}
 	return i
+}
+
+// isDeclaration reports whether the argument of a macro declares a function, or is a whole statement.
+func (p *preparer) isDeclaration(from, to int) bool {
+	first, last := p.at(from), p.at(to-1)
+	for i := from; i < to; i = p.after(i) {
+		if p.code[i].text == "," {
+			return false
+		}
+	}
+	if last.text == ";" {
+		return first.kind > identifier && first.kind <= specifierKeyword && p.semicolon(from, to) == to-1
+	}
+	end := from
+	for p.at(end).isWord() || p.at(end).text == "*" {
+		end++
+	}
+	return end > from+1 && first.kind != otherKeyword && p.at(end-1).kind == identifier && p.at(end).text == "(" && p.after(end) == to
+}
+
+// standsAlone reports whether the macro at i, which ends its line, is no part of the next.
+func (p *preparer) standsAlone(i int, where place) bool {
+	name, next, after := p.code[i].text, p.at(i+1), p.at(i+2)
+	switch {
+	case isMarker(name):
+		return true
+	case isAnnotation(name):
+		return false
+	}
+	return where.inCode || where.inClass && (!after.is(";", ",", "[", "=", "(", ":") || p.isMacro(next) && after.text == "(")
 }
 
 // wrapsResult reports whether a function's name stands at i, with no type before it.
@@ -208,7 +264,7 @@ func (p *preparer) declaration(start, end int, where place) int {
 			for i += 2; i < end && !p.code[i].is("(", ";"); {
 				i++
 			}
-		case t.text == "(" && (where.inCode || hasInitializers):
+		case t.text == "(" && (where.inCode || hasInitializers || p.at(i-1).text == "decltype"):
 			i = p.inside(i, p.expression)
 		case t.text == "(":
 			i, hasParameters = p.trailing(p.inside(i, p.parameters), end), true
@@ -216,10 +272,14 @@ func (p *preparer) declaration(start, end int, where place) int {
 			i = p.trailing(p.inside(i, p.expression), end)
 		case t.text == "{" && (p.code[start].text == "namespace" || p.at(start+1).text == "namespace" || p.at(i-1).kind == quoted):
 			return p.braces(i, place{})
+		case t.text == ":" && p.at(i-1).text == "enum":
+			i = p.hide(i, max(p.afterName(i+1), min(i+2, end)), attachedRegion) // the grammar wants a name before a base
+		case t.text == ":" && where.inClass && p.at(i+1).kind == number:
+			i = p.trailing(i+2, end)
 		case t.text == "{" && h.tag == "enum" && !hasParameters:
-			i = p.afterBody(p.inside(i, p.enumerators), end)
+			i = p.afterBody(p.inside(i, p.enumerators), end, p.code[start].text == "typedef")
 		case t.text == "{" && h.tag != "" && !hasParameters:
-			i = p.afterBody(p.braces(i, place{inClass: true, class: h.tagName}), end)
+			i = p.afterBody(p.braces(i, place{inClass: true, class: h.tagName}), end, p.code[start].text == "typedef")
 		case t.text == "{" && hasParameters && (!hasInitializers || p.at(i-1).is(")", "}", "...")):
 			return p.braces(i, place{inCode: true})
 		case t.text == "{":
@@ -283,10 +343,13 @@ func (p *preparer) trailing(i, end int) int {
 }
 
 // afterBody hides the attributes around the name that follows a type's body.
-func (p *preparer) afterBody(i, end int) int {
+func (p *preparer) afterBody(i, end int, needsName bool) int {
 	for ; i < end && p.code[i].isWord(); i++ {
-		if t := p.code[i]; t.kind == attributeKeyword || isAnnotation(t.text) || p.isMacro(t) && p.at(i+1).text == "(" {
+		t, next := p.code[i], p.at(i+1)
+		if t.kind == attributeKeyword || isAnnotation(t.text) && (!needsName || next.isWord()) || p.isMacro(t) && next.text == "(" {
 			i = p.hide(i, p.afterInvocation(i), attachedRegion) - 1
+		} else {
+			needsName = false
 		}
 	}
 	return i
@@ -320,6 +383,9 @@ func (p *preparer) parameters(from, to int) {
 				return
 			}
 			if p.code[i].text == "=" {
+				if p.at(i-1).text == "*" {
+					p.hide(i-1, i, attachedRegion) // the grammar wants a name between the two
+				}
 				p.expression(i, end)
 				return
 			}
@@ -350,69 +416,4 @@ func (p *preparer) enumerators(from, to int) {
 		}
 		p.expression(i, end)
 	})
-}
-
-func (p *preparer) expression(i, end int) {
-	for i < end {
-		t, next := p.code[i], p.at(i+1)
-		past := p.afterInvocation(i)
-		switch {
-		case t.kind == attributeKeyword:
-			i = p.hide(i, past, attachedRegion)
-		case t.kind == identifier && p.joinsString(i, past):
-			i = p.hide(i, past, attachedRegion)
-		case t.text == arrow && next.text == "*", t.is("unsigned", "long") && next.text == "(" && p.at(i-1).kind == punctuation && !p.at(i-1).is("<") && p.at(i+2).text != "*",
-			t.kind == identifier && p.at(i-1).text == "*" && next.is(";", ">", ",", ")") && isNullability(t.text):
-			i = p.hide(i, i+1, attachedRegion)
-		case t.kind == identifier && next.text == globalScope && p.at(i-1).text != globalScope && p.afterMemberPointer(i) > i:
-			i = p.hide(i, p.afterMemberPointer(i), attachedRegion)
-		case t.kind == identifier && past > i+1 && p.isMacro(t) && p.at(i-1).is("{", ",", ")") && p.at(past).startsLine && (p.at(past).kind == identifier || p.at(past).text == "{"):
-			i = p.hide(i, past, statementRegion) // an entry of a table that brings its own comma
-		case t.kind == identifier && next.text == "(" && !t.is("offsetof", "_Generic") && (p.at(i+2).text != "*" || p.at(i+3).text != ")"):
-			i = p.inside(i+1, p.arguments)
-		case t.text == "{" && p.holdsStatements(i):
-			i = p.braces(i, place{inCode: true})
-		default:
-			i++
-		}
-	}
-}
-
-// joinsString reports whether the macro from i to past stands beside a string.
-func (p *preparer) joinsString(i, past int) bool {
-	if before := p.at(i - 1); before.kind == quoted {
-		return before.end() < p.code[i].start || p.isMacro(p.code[i]) || strings.HasPrefix(p.code[i].text, "PRI")
-	}
-	return p.at(past).kind == quoted || past == i+1 && p.isMacro(p.code[i]) && p.isMacro(p.at(past)) && p.at(past).start > p.code[i].end()
-}
-
-func (p *preparer) holdsStatements(brace int) bool {
-	last := p.at(int(p.partner[brace]) - 1)
-	return last.text == ";" || p.at(brace+1).is("if", "for", "while", "switch") || last.text == "}" && p.at(brace-1).is(")", "]", "mutable")
-}
-
-// arguments hides those of a macro that are types, operators or statements.
-func (p *preparer) arguments(from, to int) {
-	for i := from; i < to; {
-		end, statements := i, false
-		for end < to && p.code[end].text != "," {
-			statements = statements || p.code[end].text == ";"
-			end = max(p.after(end), p.afterAngles(end))
-		}
-		end = min(end, to)
-		switch first, last := p.at(i), p.at(end-1); {
-		case i == end:
-			p.hide(i, i+1, statementRegion) // the comma after an empty argument
-		case statements, first.is("return", "goto", "break", "continue", "if", "for", "while"),
-			last.kind == punctuation && !last.is(")", "]", "}", ">", "++", "--", "...") || end == i+1 && last.kind == punctuation,
-			first.kind > identifier && first.kind <= specifierKeyword && !p.at(i+1).is("(", "{") && first.text != "typename",
-			first.kind == identifier && p.at(i+1).kind == identifier && !first.is("new", "delete", "not") && p.isMacro(p.at(from-2)) && !p.isMacro(first):
-			p.hide(i, end, argumentRegion)
-		default:
-			p.expression(i, end)
-		}
-		if i = end + 1; i == to {
-			p.hide(end, to, statementRegion)
-		}
-	}
 }

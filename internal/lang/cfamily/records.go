@@ -84,6 +84,7 @@ func (x *extractor) members(d *facts.Draft, body syntax.Node) {
 	} else {
 		x.Enter(d, facts.Members)
 	}
+	x.opens(d, body.Start())
 	access := x.access
 	if x.access = "public"; d.Kind == facts.Class {
 		x.access = "private"
@@ -104,6 +105,7 @@ func (x *extractor) enumerators(enum *facts.Draft, n syntax.Node) {
 	if scoped || !x.InFunction() {
 		x.Enter(enum, facts.Members)
 		x.qualify(enum, n.Child("name"))
+		x.opens(enum, n.Child("body").Start())
 	}
 	for item := range n.Child("body").Parts() {
 		name, value := item.Child("name"), item.Child("value")

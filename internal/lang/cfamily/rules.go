@@ -48,6 +48,10 @@ func (c *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		if callee := c.value(site.X()); callee.Is(lang.Outside) && !isCPP(site.Unit) {
 			return lang.Typed(lang.OutsideType("")), true // C has no templates that could hand a type back
 		}
+	case facts.OpName:
+		if call := site.User(); call.Op() == facts.OpCall && call.X() != site && len(c.macrosCalled(call)) > 0 {
+			return c.macroArgument(site, call), true
+		}
 	case facts.OpMember:
 		return c.qualifiedOrMember(site), true
 	}
@@ -98,7 +102,7 @@ func (c *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	case use.Op() == facts.OpMember:
 		return kind != facts.Macro
 	}
-	return !target.IsMember() || kind == facts.Variant || isCPP(target.Unit) || inMacro(use)
+	return !target.IsMember() || kind == facts.Variant || isCPP(target.Unit) || inMacro(use) || len(c.macrosCalled(use.User())) > 0
 }
 
 // inMacro reports whether site is in the body of a macro, whose names mean what

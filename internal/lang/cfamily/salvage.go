@@ -41,7 +41,7 @@ func (x *extractor) misreadDefinition(n syntax.Node) {
 type salvager struct {
 	*extractor
 	pending []syntax.Node // the pieces since the last statement
-	open    []opened
+	blocks  []opened
 }
 
 type opened struct {
@@ -58,17 +58,20 @@ func (x *extractor) salvage(n syntax.Node) {
 		s.add(piece)
 	}
 	s.readPending()
-	for len(s.open) > 0 {
+	for len(s.blocks) > 0 {
 		s.close(n.End())
 	}
 }
 
 func (s *salvager) add(piece syntax.Node) {
+	if len(s.pending) == 0 && len(s.blocks) > 0 {
+		s.Scope = s.rightScope(piece)
+	}
 	switch kind := piece.Kind(); {
 	case kind == "comment":
 	case kind == "{":
 		s.begin(piece)
-	case kind == "}" && len(s.open) > 0:
+	case kind == "}" && len(s.blocks) > 0:
 		s.readPending()
 		s.close(piece.End())
 	case kind == ";":
@@ -109,8 +112,9 @@ func (s *salvager) begin(brace syntax.Node) {
 		start := s.startOf(s.pending[0])
 		s.list(block.decl, facts.Span{Start: start, End: brace.End()}, s.Signature(start, brace.Start()), facts.SpanOf(brace))
 		s.pending = s.pending[:0]
+		s.opens(block.decl, brace.Start())
 	}
-	s.open = append(s.open, block)
+	s.blocks = append(s.blocks, block)
 }
 
 // header declares and enters what the pending pieces announce, or returns nil.
@@ -169,10 +173,10 @@ func (s *salvager) functionHeader(declarator declarator, before []syntax.Node) *
 }
 
 func (s *salvager) close(end uint32) {
-	block := s.open[len(s.open)-1]
-	s.open = s.open[:len(s.open)-1]
+	block := s.blocks[len(s.blocks)-1]
+	s.blocks = s.blocks[:len(s.blocks)-1]
 	s.flush(end)
-	if s.Scope = block.outer; block.decl != nil {
+	if s.Scope = block.outer; block.decl != nil && s.partner == nil {
 		end = s.Trimmed(facts.Span{End: end}).End
 		block.decl.Listed.Range.End, block.decl.Listed.Body.End = end, end
 	}

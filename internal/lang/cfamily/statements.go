@@ -14,6 +14,10 @@ func (x *extractor) statements(parent syntax.Node) {
 }
 
 func (x *extractor) statement(n syntax.Node) {
+	if scope, right := x.Scope, x.rightScope(n); right != scope {
+		x.Scope = right
+		defer func() { x.Scope = scope }()
+	}
 	if n.Kind() == "compound_statement" && !x.InFunction() {
 		if header := x.regionBefore(n.Start(), headerRegion); header >= 0 {
 			x.macroBlock(header, n)
