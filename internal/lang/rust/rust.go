@@ -88,15 +88,15 @@ const (
 	dereferred = "deref"
 	indexed    = "index"
 	iterated   = "for"
-	overloaded = "op "     // starts the name of the trait behind an operator
-	unpacked   = "unpack"  // the items of a tuple, or of the struct or variant Args[0], as a tuple
-	narrowed   = "narrow"  // a value as the struct or variant Args[0]
-	lent       = "lend"    // a part of Args[0], behind a reference if that is one
-	element    = "element" // of a slice pattern
-	built      = "build"   // a struct literal, from pairs of a field and its value
-	qualified  = "as"      // "<X as Args[0]>"
+	overloaded = "op "      // starts the name of the trait behind an operator
+	unpacked   = "unpack"   // the items of a tuple, or of the struct or variant Args[0], as a tuple
+	narrowed   = "narrow"   // a value as the struct or variant Args[0]
+	lent       = "lend"     // a part of Args[0], behind a reference if that is one
+	element    = "element"  // of a slice pattern
+	built      = "build"    // a struct literal, from pairs of a field and its value
+	qualified  = "as"       // "<X as Args[0]>"
 	declared   = "declared" // Args[0], as far as the type X leaves it open
-	readied    = "ready" // what a Poll holds
+	readied    = "ready"    // what a Poll holds
 )
 
 var primitives = setOf("bool char str f16 f32 f64 f128 i8 i16 i32 i64 i128 isize u8 u16 u32 u64 u128 usize")

@@ -160,7 +160,9 @@ func (p *Parser) argument() *node {
 }
 
 // holdsStatements tells a block from braces around "key: value" pairs.
-func (p *Parser) holdsStatements() bool { return p.tokens[p.at].after < p.at+4 || p.text(p.at+2) != ":" }
+func (p *Parser) holdsStatements() bool {
+	return p.tokens[p.at].after < p.at+4 || p.text(p.at+2) != ":"
+}
 
 // loose adds the next token to list if it is a name. It reads a group as
 // arguments if parsed is set, and else token by token.
