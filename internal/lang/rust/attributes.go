@@ -64,6 +64,8 @@ func (x *extractor) attribute(d *facts.Draft, n syntax.Node) {
 	name, text := n.Part(0), n.Bytes()
 	last := name.Text()[strings.LastIndex(name.Text(), ":")+1:]
 	switch last {
+	case "cfg":
+		d.Flags |= conditional
 	case "macro_use":
 		d.Flags |= macroUse
 	case "macro_export":
@@ -75,6 +77,9 @@ func (x *extractor) attribute(d *facts.Draft, n syntax.Node) {
 	case "path", "derive", "cfg_attr":
 		for _, match := range pathAttribute.FindAllSubmatch(text, -1) {
 			file := strings.ReplaceAll(string(match[1]), `\\`, "/")
+			if last == "cfg_attr" {
+				d.Flags |= mayLackPath
+			}
 			// The second mark lets the file be traced back to its module.
 			d.Marks = append(d.Marks, x.Module(file, n.Start()), x.NameAt(path.Base(file), n.Start(), facts.Hidden, facts.Modules))
 		}
@@ -84,7 +89,7 @@ func (x *extractor) attribute(d *facts.Draft, n syntax.Node) {
 			}
 		}
 		x.namesInStrings(n)
-	case "allow", "cfg", "cold", "deny", "deprecated", "doc", "expect", "forbid", "ignore", "inline", "link", "must_use",
+	case "allow", "cold", "deny", "deprecated", "doc", "expect", "forbid", "ignore", "inline", "link", "must_use",
 		"non_exhaustive", "repr", "should_panic", "stable", "target_feature", "track_caller", "unstable", "unsafe", "warn":
 	default:
 		if d.Kind == facts.Function && (strings.HasSuffix(last, "test") || slices.Contains([]string{"bench", "test_case", "quickcheck"}, last)) {
@@ -123,7 +128,11 @@ func (x *extractor) attributeArguments(arguments syntax.Node) {
 }
 
 func (x *extractor) innerAttribute(n syntax.Node) {
-	if n.Part(0).Is("cfg") && x.Scope == facts.FileScope && x.macroDepth == 0 {
+	switch name := n.Part(0); {
+	case x.Scope != facts.FileScope || x.macroDepth > 0:
+	case name.Is("cfg"):
 		x.Condition = x.Signature(n.Start(), n.End())
+	case name.Is("macro_use"):
+		x.DeclareAs(facts.Import, fileMacroUse, facts.Span{})
 	}
 }

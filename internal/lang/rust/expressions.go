@@ -30,7 +30,7 @@ func (x *extractor) statements(n syntax.Node) (value facts.ExprID) {
 func (x *extractor) let(n syntax.Node) {
 	pattern, typ, value := n.Child("pattern"), x.typ(n.Child("type")), x.expression(n.Child("value"))
 	x.expression(n.Child("alternative"))
-	if typ != 0 {
+	if typ != 0 || !n.Child("value").Exists() {
 		x.Expect(value, typ)
 		value = x.Operator(declared, typ, value)
 	}
@@ -112,7 +112,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "index_expression":
 		return x.Operator(indexed, x.expression(n.Part(0)), x.expression(n.Part(1)))
 	case "range_expression":
-		return x.Literal(standard+"ops::Range", x.items(x.expressions(n), false))
+		return x.Literal(standard+"Range", x.items(x.expressions(n), false))
 	case "unary_expression", "binary_expression":
 		return x.operation(n)
 	case "assignment_expression", "compound_assignment_expr":

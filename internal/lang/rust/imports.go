@@ -60,9 +60,7 @@ func (x *extractor) imported(d *facts.Draft, specifier string, statement, item s
 	if d.Name == "_" {
 		d.Name = ""
 	}
-	if statement.Has("visibility_modifier") {
-		d.Flags |= facts.Exported
-	}
+	d.Flags |= visibility(statement.ChildOfKind("visibility_modifier"))
 	if !x.inTemplate {
 		x.Imported(d, specifier, statement, item)
 	}

@@ -80,13 +80,17 @@ func (x *extractor) list(d *facts.Draft, n, body syntax.Node) {
 	owner, end := x.Draft(d.Parent), n.End()
 	isMember := x.ScopeAt(d.Scope).Kind == facts.Members
 	switch {
-	case n.Has("visibility_modifier"), isMember && owner.Kind == facts.Impl && len(owner.Bases) > 0:
+	case n.Has("visibility_modifier"):
+		d.Flags |= visibility(n.ChildOfKind("visibility_modifier"))
+	case isMember && owner.Kind == facts.Impl && len(owner.Bases) > 0:
 		d.Flags |= facts.Exported
 	case isMember && (owner.Kind == facts.Trait || owner.Kind == facts.Enum || owner.Kind == facts.Variant):
 		d.Flags |= owner.Flags & facts.Exported
 	}
 	if x.inTemplate {
 		d.Flags |= templated
+	} else if x.macroDepth > 0 {
+		d.Flags |= conditional
 	}
 	if body.Exists() {
 		end = body.Start()
@@ -97,6 +101,18 @@ func (x *extractor) list(d *facts.Draft, n, body syntax.Node) {
 	if isMember && owner.Kind == facts.Impl {
 		s.Qualifier = x.implementer(n)
 	}
+}
+
+func visibility(modifier syntax.Node) facts.Flags {
+	switch {
+	case !modifier.Exists(), modifier.Is("pub(self)"):
+		return 0
+	case modifier.Is("pub"):
+		return facts.Exported
+	case modifier.Is("pub(super)"):
+		return facts.Exported | crateOnly | parentOnly
+	}
+	return facts.Exported | crateOnly
 }
 
 // implementer returns the bare name of the type whose impl block holds member.
@@ -254,8 +270,8 @@ func (x *extractor) fields(owner *facts.Draft, list syntax.Node) {
 	for typ := range list.ChildrenIn("type") {
 		d := x.DeclareAs(facts.Field, strconv.Itoa(position), facts.Span{})
 		d.Space, d.Type = fields, x.typ(typ)
-		if typ.Previous().Kind() == "visibility_modifier" {
-			d.Flags |= facts.Exported
+		if before := typ.Previous(); before.Kind() == "visibility_modifier" {
+			d.Flags |= visibility(before)
 		}
 		position++
 	}

@@ -161,11 +161,11 @@ func (x *extractor) macroValue(name string, values []facts.ExprID, repeats bool)
 	}
 	switch name {
 	case "vec":
-		return x.Literal(standard+"vec::Vec", x.items(values, repeats))
+		return x.Literal(standard+"Vec", x.items(values, repeats))
 	case "format":
-		return x.Literal(standard + "string::String")
+		return x.Literal(standard + "String")
 	case "write", "writeln":
-		return x.Literal(standard+"result::Result", x.Instance(x.tuple()), 0)
+		return x.Literal(standard+"Result", x.Instance(x.tuple()), 0)
 	case "concat", "stringify", "include_str":
 		return x.Literal(shared, x.Literal("str"))
 	case "include_bytes":
@@ -173,7 +173,7 @@ func (x *extractor) macroValue(name string, values []facts.ExprID, repeats bool)
 	case "dbg":
 		return first
 	case "pin":
-		return x.Literal(standard+"pin::Pin", x.Literal(exclusive, first))
+		return x.Literal(standard+"Pin", x.Literal(exclusive, first))
 	case "try", "r#try":
 		return x.Literal(tried, first)
 	case "ready":

@@ -54,8 +54,15 @@ const (
 	macroExport                              // a macro that is a member of its crate's root
 	positional                               // a struct or variant that is made by a call
 	unit                                     // one that is a value by itself
+	mayLackPath                              // a module whose #[path] is under a condition
+	crateOnly                                // its visibility is narrower than "pub"
+	parentOnly                               // its visibility is "pub(super)"
+	conditional                              // under #[cfg], or in the arguments of a macro
 	templated                                // declared in the body of a macro_rules
 )
+
+// fileMacroUse is the name under which a file's #![macro_use] is declared.
+const fileMacroUse = "#![macro_use]"
 
 // The names of built-in types.
 const (
@@ -84,7 +91,7 @@ const (
 	tried      = "?"     // literal
 	awaited    = "await" // literal
 	deferred   = "async" // literal
-	standard   = "std "  // literal: starts the path of a type of the standard library
+	standard   = "std "  // literal: starts the name of a type of the standard library
 	dereferred = "deref"
 	indexed    = "index"
 	iterated   = "for"
