@@ -14,6 +14,7 @@ import (
 	"tenon/internal/lang/java"
 	"tenon/internal/lang/javascript"
 	"tenon/internal/lang/python"
+	"tenon/internal/lang/rust"
 	"tenon/internal/sandbox"
 	"tenon/internal/syntax"
 )
@@ -27,6 +28,7 @@ var All = []*lang.Language{
 	python.Language,
 	cfamily.C, cfamily.CPP,
 	bash.Language,
+	rust.Language,
 }
 
 // Named returns the language of that name, or nil.
