@@ -54,7 +54,7 @@ func (r *rules) nearest(dir string, wanted func(*manifest) bool) *manifest {
 		if m := r.manifestIn(dir); m != nil && wanted(m) {
 			return m
 		}
-		if dir == "." {
+		if dir == path.Dir(dir) {
 			return nil
 		}
 	}
