@@ -6,11 +6,13 @@ import (
 	"io/fs"
 	"maps"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"syscall"
 	"testing"
 
+	"tenon/internal/git"
 	"tenon/internal/text"
 	"tenon/internal/tools"
 	"tenon/internal/tools/toolstest"
@@ -148,5 +150,35 @@ func TestReadOnlyRootStaysSo(t *testing.T) {
 	}
 	if !maps.Equal(contents(t, p.Dir), inBefore) || !maps.Equal(contents(t, other), otherBefore) {
 		t.Error("a file has changed")
+	}
+}
+
+func TestEditGoesToTheWorktreeThatItNames(t *testing.T) {
+	if !git.Installed() {
+		t.Skip("git is not installed")
+	}
+	p := toolstest.New(t, "-- src/a.txt --\none two\n")
+	fix := filepath.Join(t.TempDir(), "fix")
+	for _, command := range [][]string{{"init"}, {"add", "."}, {"commit", "-m", "start"}, {"worktree", "add", fix}} {
+		identity := []string{"-C", p.Dir, "-c", "user.name=test", "-c", "user.email=test@example.invalid", "-c", "commit.gpgsign=false"}
+		if output, err := exec.Command("git", append(identity, command...)...).CombinedOutput(); err != nil {
+			t.Fatalf("git %v: %v: %s", command, err, output)
+		}
+	}
+	fix, err := filepath.EvalSymlinks(fix)
+	must(t, err)
+	for _, call := range []args{
+		edits(patch(fix+"/src/a.txt", "one", "1")),
+		{"workspace": fix, "edits": []args{patch("src/a.txt", "two", "2")}},
+	} {
+		var r result
+		if p.JSON("edit", call, &r); r.Root != fix {
+			t.Errorf("%v names the root %s", call, r.Root)
+		}
+	}
+	p.Fails("history", args{"action": "undo"}, "not_found")
+	wantFile(t, p, "src/a.txt", "one two\n")
+	if got, _ := os.ReadFile(fix + "/src/a.txt"); string(got) != "1 2\n" {
+		t.Errorf("the worktree's file holds %q", got)
 	}
 }

@@ -253,11 +253,10 @@ func (d *Draft) edited(f *entry) (journal.State, error) {
 }
 
 func overlap(a, b int, where string) error {
-	a, b = min(a, b), max(a, b)
-	switch {
-	case a == noEdit:
+	switch a, b = min(a, b), max(a, b); a {
+	case noEdit:
 		return invalid("an edit overlaps the import fixes of a move at %s; make them in separate calls", where)
-	case a == b:
+	case b:
 		return invalid("two parts of edit %d overlap at %s", a+1, where)
 	}
 	return invalid("edits %d and %d overlap at %s; join them, or make them in separate calls", a+1, b+1, where).With("edits", []int{a + 1, b + 1})

@@ -145,14 +145,16 @@ func TestBinaryFiles(t *testing.T) {
 	wantFile(t, p, "a.png", image)
 }
 
-func TestFileAboveTheParseLimitIsPatchedAndSaysSo(t *testing.T) {
+func TestHugeFilesArePatchedUncheckedAndSaySo(t *testing.T) {
 	p := toolstest.New(t, "-- .tenon.toml --\n[index]\nparse_limit_mb = 1\n")
-	line := "package p; var a = []int{" + strings.Repeat("1,", 2_500_000)
-	p.Write("big.go", line+"2}")
-	var r result
-	p.JSON("edit", edits(patch("big.go", "2}", "3}")), &r)
-	if p.Read("big.go") != line+"3}" || len(r.Limits) != 1 || !strings.Contains(r.Limits[0], "not checked for syntax errors") {
-		t.Errorf("got %+v", r)
+	for reason, items := range map[string]string{"a line of more": strings.Repeat("1,", 2_500_000), "parse limit": strings.Repeat("1000000,\n", 150_000)} {
+		start := "package p; var a = []int{" + items
+		p.Write("big.go", start+"2}")
+		var r result
+		p.JSON("edit", edits(patch("big.go", "2}", "3}")), &r)
+		if p.Read("big.go") != start+"3}" || len(r.Limits) != 1 || !strings.Contains(r.Limits[0], reason) {
+			t.Errorf("got %+v", r)
+		}
 	}
 }
 

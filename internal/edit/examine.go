@@ -119,6 +119,12 @@ type parsed struct {
 }
 
 func (d *Draft) parse(ctx context.Context, c *change) (found findings, err error) {
+	if hasHugeLine(c.before) {
+		if c.to != "" {
+			found.limit = c.to + " was not checked for syntax errors: it has a line of more than 1 MB"
+		}
+		return found, nil
+	}
 	before, err := d.parseSide(ctx, c.from, c.before)
 	if err != nil {
 		return found, err
@@ -141,6 +147,17 @@ func (d *Draft) parse(ctx context.Context, c *change) (found findings, err error
 		found.symbols, found.notes = d.compare(before, after)
 	}
 	return found, err
+}
+
+// hasHugeLine recognises minified code and data, whose two parses would hold the
+// lock for many seconds.
+func hasHugeLine(doc *text.Document) bool {
+	for line := range bytes.Lines(doc.Text) {
+		if len(line) > 1<<20 {
+			return true
+		}
+	}
+	return false
 }
 
 func (d *Draft) parseSide(ctx context.Context, path string, doc *text.Document) (side parsed, err error) {

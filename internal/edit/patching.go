@@ -89,18 +89,25 @@ func (d *Draft) miss(f *entry, within patch.Span, what, old, replacement string)
 type location struct {
 	Target string `json:"target"`
 	Line   int    `json:"line"`
+	Col    int    `json:"col"`
 	Text   string `json:"text"`
 }
 
 func (d *Draft) withLocations(refusal *failure.Error, f *entry, found []patch.Span) error {
-	const reach = 60
+	const reach, perLine = 60, 3
 	doc := f.document()
 	var locations []location
-	for _, span := range found[:min(len(found), maxLocations)] {
+	for _, span := range found {
 		first, last := doc.Lines(span.Start, span.End)
+		if n := len(locations); n == maxLocations {
+			break
+		} else if n >= perLine && locations[n-perLine].Line == first {
+			continue
+		}
+		_, col := doc.Position(span.Start)
 		start, end := doc.LineRange(first, first)
 		line, _ := d.shown(doc, max(start, span.Start-reach), min(end, span.Start+reach))
-		locations = append(locations, location{target.Lines(f.path, first, last), first, strings.ToValidUTF8(strings.TrimSpace(line), "")})
+		locations = append(locations, location{target.Lines(f.path, first, last), first, col, strings.ToValidUTF8(strings.TrimSpace(line), "")})
 	}
 	return refusal.With("candidates", locations)
 }

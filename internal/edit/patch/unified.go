@@ -143,10 +143,10 @@ func (p *unifiedParser) gitHeader(line string) error {
 	if !strings.HasPrefix(mode, "100") {
 		return failure.New(failure.Unsupported, "line %d of the diff: only regular files can be changed by a diff, not mode %s", p.at+1, mode)
 	}
-	switch {
-	case fields[0] == "deleted":
+	switch fields[0] {
+	case "deleted":
 		file.To = ""
-	case fields[0] == "new":
+	case "new":
 		file.Executable = new(mode == "100755")
 		if fields[1] == "file" {
 			file.From = ""
