@@ -62,11 +62,15 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 		u, name := places[i].unit, places[i].name
 		for id := range u.Decls {
 			d := &u.Decls[id]
-			if d.Kind != facts.Import || d.Name == name || d.Name == "" || d.Name == facts.Wildcard {
+			if d.Kind != facts.Import || d.Name == name && (everywhere[name] || !d.Flags.Has(facts.Exported)) || d.Name == "" || d.Name == facts.Wildcard {
 				continue
 			}
 			value := u.Site(d.Value)
-			if (value.Name() == name || value.Symbol().Name() == name) && shares(e.Eval(value).Symbols, same) {
+			if value.Name() != name && value.Symbol().Name() != name {
+				continue
+			}
+			// An alias for a namesake that was not found may stand for it too.
+			if m := e.Eval(value); shares(m.Symbols, same) || m.IsUnknown() && name == same[0].Name() && value.Expr().IsUse() {
 				add(u, d.Name, d.Flags.Has(facts.Exported))
 			}
 		}
@@ -140,15 +144,22 @@ func (e *engine) certainty(use Use, target lang.Symbol, same, bases []lang.Symbo
 		return Certain
 	case inherited && m.Sure:
 		return Dispatch
-	case direct, inherited, m.IsUnknown() && use.Name() == target.Name() && e.plausible(use.Site, target):
+	case direct, inherited, m.IsUnknown() && use.isSpelled(target.Name()) && e.plausible(use.Site, target):
 		return Possible
 	}
 	return 0
 }
 
-// IsStaticallyBound reports whether the use goes through "super" or the like, and
-// so never reaches an override.
+// isSpelled reports whether the use is name, or an alias that an import gives it.
+func (u Use) isSpelled(name string) bool {
+	via := u.Meaning.Via
+	return u.Name() == name || via.Name() == u.Name() && via.Unit.Site(via.Decl().Value).Name() == name
+}
+
+// IsStaticallyBound reports whether the use never reaches an override: it goes
+// through "super" or the like, or is a key of a literal that makes its receiver.
 func (u Use) IsStaticallyBound() bool {
 	receiver := u.X()
-	return u.Op() == facts.OpMember && receiver.Op() == facts.OpOperator && receiver.Name() == lang.Super
+	isKey := receiver.Op() == facts.OpInstance && receiver.X().Op() == facts.OpExpected
+	return u.Op() == facts.OpMember && (isKey || receiver.Op() == facts.OpOperator && receiver.Name() == lang.Super)
 }

@@ -59,7 +59,7 @@ func (x *extractor) annotation(n syntax.Node) facts.ExprID {
 func (x *extractor) computedType(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "type_query":
-		if operand := n.Part(0); operand.Child("function").Kind() == "import" {
+		if operand := n.Part(0); rootOf(operand).Child("function").Kind() == "import" {
 			return x.TypeOf(x.qualified(operand, facts.AsValue, facts.Values))
 		}
 		return x.TypeOf(x.expression(n.Part(0)))

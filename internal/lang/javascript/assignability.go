@@ -88,14 +88,17 @@ func (r *rules) compare(given, wanted *lang.Type, depth int) verdict {
 		}
 		return all
 	case wanted.IsParameter():
-		return r.compare(given, r.Bases(wanted)[0], depth-1)
+		for _, bound := range r.Bases(wanted) {
+			return r.compare(given, bound, depth-1)
+		}
+		return yes
 	case given.IsParameter():
 		if bounds := r.Bases(given); len(bounds) > 0 {
 			return max(maybe, r.compare(bounds[0], wanted, depth-1))
 		}
 		return maybe
 	case wanted.Is(lang.Nothing):
-		return no
+		return min(maybe, verdictOf(given.IsBuiltin(intersection) || given.IsBuiltin(keysOf) || isGeneric(given) || given.Is(lang.Outside)))
 	case isGeneric(given) && !given.IsBuiltin(intersection) && !given.IsBuiltin(lang.Tuple), wanted.IsBuiltin(indexed), wanted.Symbol.Has(conditional):
 		return maybe
 	}

@@ -12,6 +12,13 @@ type assignment struct {
 	value      facts.ExprID
 }
 
+// attachment is a member that an assignment has declared: its path, and the
+// declaration that the path starts with, if the file has one.
+type attachment struct {
+	root *facts.Draft
+	path string
+}
+
 func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 	left, right := n.Child("left"), n.Child("right")
 	switch operator := n.Child("operator").Kind(); operator {
@@ -85,13 +92,14 @@ func (x *extractor) settleAssignments() {
 // declaringAssignment reads an assignment that declares something, if it is one:
 // an export, a field, or a member of a function, prototype or blank object.
 func (x *extractor) declaringAssignment(whole, left, value syntax.Node) (id facts.ExprID, declares bool) {
-	if left.Kind() != "member_expression" {
+	if left.Kind() != "member_expression" || !isPath(left) {
 		if left.Is("exports") && value.Kind() == "assignment_expression" {
 			return x.expression(value), true
 		}
 		return 0, false
 	}
 	object, key := left.Child("object"), left.Child("property")
+	member := attachment{x.lookup(x.Scope, rootOf(object).Text()), left.Text()}
 	switch class := x.frame.class; {
 	case x.isExports(left):
 		return x.exportWhole(whole, value), true
@@ -100,13 +108,13 @@ func (x *extractor) declaringAssignment(whole, left, value syntax.Node) (id fact
 			return 0, false
 		}
 		return x.assignedField(class, whole, key, value)
-	case !isPath(object) || x.attached[left.Text()]:
+	case x.attached[member]:
 		return 0, false
 	case x.isExports(object):
 		if value.Is("void 0") || value.Kind() == "assignment_expression" && !isFunction(value.Child("right")) {
 			return 0, false // compiled code clears its exports first
 		}
-		x.attached[left.Text()] = true
+		x.attached[member] = true
 		return x.exportMember(whole, key, value), true
 	case key.Is("prototype"):
 		if x.typed || value.Kind() != "object" {
@@ -115,7 +123,7 @@ func (x *extractor) declaringAssignment(whole, left, value syntax.Node) (id fact
 		x.prototypeObject(object, value)
 		return 0, true
 	case x.declaresMember(object, value):
-		x.attached[left.Text()] = true
+		x.attached[member] = true
 		return x.attach(whole, object, key, value), true
 	}
 	return 0, false
@@ -123,7 +131,7 @@ func (x *extractor) declaringAssignment(whole, left, value syntax.Node) (id fact
 
 // declaresMember reports whether giving value to a member of object declares it.
 func (x *extractor) declaresMember(object, value syntax.Node) bool {
-	if d := x.lookup(x.Scope, object.Text()); d != nil && x.expandable[d] && d.Scope == x.Scope {
+	if d := x.lookup(x.Scope, object.Text()); d != nil && x.expandable[d] && x.ScopeAt(d.Scope).Owner == x.Owner().ID {
 		return true
 	}
 	return !x.typed && (object.Child("property").Is("prototype") && (isFunction(value) || !x.InFunction()) || isFunction(value) && !x.InFunction())

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"unicode"
 	"unicode/utf8"
 
@@ -21,6 +22,9 @@ type classBody struct {
 func (x *extractor) constructorReceiver(d *facts.Draft) receiver {
 	if first, _ := utf8.DecodeRuneInString(d.Name); x.typed || !unicode.IsUpper(first) {
 		return receiver{}
+	}
+	if d.Space != 0 {
+		d.Space |= facts.Types // for JSDoc
 	}
 	return receiver{this: x.Operator(isInstance, 0, x.Refer(d)), class: &classBody{Draft: d, fields: map[string]*facts.Draft{}}}
 }
@@ -46,7 +50,15 @@ func (x *extractor) class(d *facts.Draft, n syntax.Node) {
 		x.declare(facts.Variable, name, facts.Values|facts.Types).Value = x.Refer(d)
 	}
 	x.typeParameters(n)
+	tags := x.tagsAbove(n)
+	x.templates(tags)
 	x.heritage(d, n.ChildOfKind("class_heritage"))
+	if extended := x.tagged(tags, "extends", "augments"); x.Expr(extended).Op == facts.OpApply && len(d.Bases) > 0 {
+		d.Bases[0] = extended
+	}
+	if implemented := x.tagged(tags, "implements"); implemented != 0 {
+		d.Bases = append(d.Bases, x.asBase(implemented))
+	}
 	x.Enter(d, facts.Members)
 	body := n.Child("body")
 	instance := &classBody{Draft: d, members: x.Scope, fields: map[string]*facts.Draft{}}
@@ -209,7 +221,7 @@ func (x *extractor) field(n syntax.Node) *facts.Draft {
 	if x.named = d.Listed != nil; x.named && n.Child("type").Exists() {
 		x.Enter(d, facts.Block) // the members of an object type belong to the field
 	}
-	typ := x.annotation(n.Child("type"))
+	typ := cmp.Or(x.annotation(n.Child("type")), x.documentedType(n, value))
 	x.named, x.Scope = named, outer
 	if kind == facts.Method {
 		x.annotate(d, typ)

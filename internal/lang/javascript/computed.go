@@ -166,9 +166,9 @@ func (r *rules) decide(t *lang.Type, force bool, depth int) *lang.Type {
 }
 
 // eitherBranch joins the branches of a conditional that cannot be decided. If one
-// is "never", code that uses the type means the other.
+// is "never", or a string that words an error, code that uses members means the other.
 func eitherBranch(then, otherwise *lang.Type) *lang.Type {
-	if then.Is(lang.Nothing) || otherwise.Is(lang.Nothing) || then.Equal(otherwise) {
+	if then.Is(lang.Nothing) || otherwise.Is(lang.Nothing) || then.Equal(otherwise) || primitiveOf(then) == stringType || primitiveOf(otherwise) == stringType {
 		return lang.UnionType(then, otherwise)
 	}
 	return lang.UnionType(then, otherwise, nil)

@@ -149,7 +149,7 @@ func (p *docParser) postfix() facts.ExprID {
 
 // types reads types up to a closing token.
 func (p *docParser) types(closing string) (types []facts.ExprID) {
-	for more := !p.take(closing); more; more = p.take(",") || !p.take(closing) && false {
+	for more := !p.take(closing); more; more = p.separated(closing) {
 		types = append(types, p.union())
 	}
 	return types
@@ -202,7 +202,7 @@ func (p *docParser) reference() facts.ExprID {
 	var typ facts.ExprID
 	if name, ok := docBuiltins[p.text(word)]; ok {
 		typ = p.Shape(name)
-	} else if c := p.source[word.Start]; '0' <= c && c <= '9' {
+	} else if c := p.Source()[word.Start]; '0' <= c && c <= '9' {
 		return p.Shape(numberType)
 	} else if p.keyword("is") {
 		return p.Shape(predicate, p.union())

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"path"
 	"slices"
 
@@ -12,8 +13,10 @@ import (
 // has a Symbol instead of a Name.
 func fileModule(file string) *lang.Type { return &lang.Type{Form: lang.Module, Name: file} }
 
+// moduleFiles returns the file that is imported to get a module: its own, or that
+// of the Receiver which exports it.
 func moduleFiles(module *lang.Type) []string {
-	switch {
+	switch module = cmp.Or(module.Receiver, module); {
 	case module.Name != "":
 		return []string{module.Name}
 	case module.Symbol.Unit.Prelude:
@@ -121,7 +124,7 @@ func (r *rules) export(site lang.Site, module *lang.Type, name string, space fac
 func (r *rules) oneOf(exports []lang.Symbol) lang.Meaning {
 	m := r.Mean(exports...)
 	if len(exports) > 1 && slices.ContainsFunc(m.Symbols, func(s lang.Symbol) bool { return s.Name() != m.Symbols[0].Name() }) {
-		return m.Doubted()
+		return r.candidates(exports)
 	}
 	return m
 }

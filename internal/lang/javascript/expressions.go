@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"bytes"
+
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/syntax"
@@ -52,6 +54,10 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 		var last facts.ExprID
 		for part := range n.Parts() {
 			last = x.expression(part)
+		}
+		if cast := x.cast(n); cast != 0 {
+			x.expect(last, cast)
+			return x.Instance(cast)
 		}
 		return last
 	case "binary_expression", "unary_expression":
@@ -123,14 +129,14 @@ func (x *extractor) unlisted(n syntax.Node) facts.ExprID {
 	return typ
 }
 
-// maxLiteral is the longest string or number that has a type of its own.
+// maxLiteral is the longest string that has a type of its own, if it is one word.
 const maxLiteral = 40
 
 func (x *extractor) literal(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "string":
 		text := content(n).Bytes()
-		if len(text) == 0 || len(text) > maxLiteral || !isWord(text) {
+		if len(text) == 0 || len(text) > maxLiteral || bytes.IndexByte(text, ' ') >= 0 {
 			return x.Literal(stringType)
 		}
 		return x.Literal(stringLiteral + string(text))
@@ -147,16 +153,6 @@ func (x *extractor) literal(n syntax.Node) facts.ExprID {
 		return x.Literal(nullType)
 	}
 	return x.Literal(fromHost)
-}
-
-// isWord reports whether a string could be a key or a tag, as prose could not.
-func isWord(text []byte) bool {
-	for _, c := range text {
-		if c == ' ' {
-			return false
-		}
-	}
-	return true
 }
 
 // callee reads a value whose own name is wanted, whatever it is narrowed to.

@@ -1,7 +1,6 @@
 package javascript
 
 import (
-	"bytes"
 	"strings"
 
 	"tenon/internal/facts"
@@ -26,10 +25,10 @@ type extractor struct {
 	isModule    bool
 	values      map[scopedName]*facts.Draft
 	expandable  map[*facts.Draft]bool // assigning to a member of these declares it
-	attached    map[string]bool       // the paths of members so declared
+	attached    map[attachment]bool
 	listed      []*facts.Draft
 	topLevel    []*facts.Draft
-	exported    []string // local names that export clauses mention
+	exported    map[string]bool // local names that export clauses mention
 	assignments []assignment
 }
 
@@ -57,7 +56,7 @@ type scopedName struct {
 func extract(b *facts.Builder, root syntax.Node, typed bool) {
 	x := &extractor{
 		Builder: b, typed: typed, frame: &frame{vars: facts.FileScope},
-		values: map[scopedName]*facts.Draft{}, expandable: map[*facts.Draft]bool{}, attached: map[string]bool{},
+		values: map[scopedName]*facts.Draft{}, expandable: map[*facts.Draft]bool{}, attached: map[attachment]bool{}, exported: map[string]bool{},
 	}
 	b.Push(facts.Members) // exportScope
 	b.Pop()
@@ -68,15 +67,12 @@ func extract(b *facts.Builder, root syntax.Node, typed bool) {
 
 // settleVisibility sets the flags that only the whole file can tell.
 func (x *extractor) settleVisibility() {
-	for _, name := range x.exported {
-		x.attached[name] = true
-	}
 	for _, d := range x.topLevel {
 		switch {
 		case d.Kind == facts.Import:
 		case !x.isModule:
 			d.Flags |= global
-		case x.attached[d.Name]:
+		case x.exported[d.Name]:
 			d.Flags |= facts.Exported
 		}
 	}
@@ -183,17 +179,14 @@ func (x *extractor) list(d *facts.Draft, n, body syntax.Node) {
 		start = start.Next()
 	}
 	from, to := max(start.Start(), n.Start()), n.End()
-	more := ""
-	if body.Exists() && (d.Kind == facts.Property || !d.Kind.IsData() && d.Kind != facts.Alias) {
+	signature := x.Signature
+	if d.Kind.IsData() || d.Kind == facts.Alias {
+		signature = x.FirstLine
+	} else if body.Exists() {
 		to = body.Start()
-	} else if line := bytes.IndexByte(x.Source()[from:min(to, from+1000)], '\n'); line >= 0 && !d.Kind.IsCallable() {
-		to, more = from+uint32(line), "…"
 	}
 	s := x.List(d, whole)
-	s.Signature = strings.TrimSuffix(x.Signature(from, to), ";")
-	if !strings.HasSuffix(s.Signature, "…") {
-		s.Signature += more
-	}
+	s.Signature = strings.TrimSuffix(signature(from, to), ";")
 	s.Doc, s.Body = doc, facts.SpanOf(body)
 	x.listed = append(x.listed, d)
 }

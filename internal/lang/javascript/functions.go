@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"strings"
 	"unicode"
 
@@ -44,17 +45,25 @@ func (x *extractor) function(d *facts.Draft, n syntax.Node, self receiver) {
 		x.local(name, x.Refer(d))
 	}
 	x.typeParameters(n)
-	if single := n.Child("parameter"); single.Exists() {
-		x.parameter(single)
+	tags := x.tagsAbove(n)
+	x.templates(tags)
+	x.annotate(d, x.tagged(tags, "type"))
+	if this := x.tagged(tags, "this"); this != 0 {
+		x.frame.receiver = receiver{this: x.Instance(this)}
 	}
+	if single := n.Child("parameter"); single.Exists() {
+		x.parameter(single, tags, 0)
+	}
+	position := 0
 	for parameter := range n.Child("parameters").Parts() {
-		x.parameter(parameter)
+		x.parameter(parameter, tags, position)
+		position++
 	}
 	result := n.Child("return_type")
 	if !result.Exists() {
 		result = n.Child("type")
 	}
-	d.Type = x.annotation(result)
+	d.Type = cmp.Or(x.annotation(result), x.tagged(tags, "returns", "return"))
 	switch body := n.Child("body"); body.Kind() {
 	case "":
 		d.Flags |= facts.Forward
@@ -63,18 +72,18 @@ func (x *extractor) function(d *facts.Draft, n syntax.Node, self receiver) {
 	default:
 		x.result(body)
 	}
-	x.inferResult(d, n, result.Exists())
+	x.inferResult(d, n)
 	x.Pop()
 	x.frame, x.named, x.narrowed = outer, named, narrowed
 }
 
 // inferResult makes what the function just read returns its Value.
-func (x *extractor) inferResult(d *facts.Draft, n syntax.Node, declared bool) {
+func (x *extractor) inferResult(d *facts.Draft, n syntax.Node) {
 	if n.Has("async") {
 		d.Flags |= facts.Async
 	}
 	switch f := x.frame; {
-	case declared || d.Flags.Has(facts.Forward):
+	case d.Type != 0 || d.Flags.Has(facts.Forward):
 		return
 	case n.Has("*"):
 		d.Value = x.Literal(iteratorType, x.Either(f.yields...))
@@ -89,7 +98,7 @@ func (x *extractor) inferResult(d *facts.Draft, n syntax.Node, declared bool) {
 	}
 }
 
-func (x *extractor) parameter(n syntax.Node) {
+func (x *extractor) parameter(n syntax.Node, tags []tag, position int) {
 	target, initial := n, syntax.Node{}
 	switch n.Kind() {
 	case "required_parameter", "optional_parameter":
@@ -110,6 +119,13 @@ func (x *extractor) parameter(n syntax.Node) {
 	if isRest {
 		target = target.Part(0)
 	}
+	documented := x.documentedParameter(tags, target, position)
+	if !x.typed {
+		typ = cmp.Or(x.partType(documented, tags), x.tagged(x.tags(n.Previous()), "type"))
+		if isRest && strings.HasPrefix(x.text(documented.typ), "...") {
+			typ = x.Shape(arrayType, typ)
+		}
+	}
 	var d *facts.Draft
 	if target.Kind() == "identifier" {
 		d = x.declare(facts.Parameter, target, facts.Values)
@@ -118,7 +134,7 @@ func (x *extractor) parameter(n syntax.Node) {
 		x.pattern(target, x.Refer(d), x.local)
 	}
 	d.Type, d.Value = typ, x.widened(initial, x.expression(initial))
-	if initial.Exists() || n.Kind() == "optional_parameter" {
+	if initial.Exists() || n.Kind() == "optional_parameter" || documented.optional {
 		d.Flags |= facts.Optional
 	}
 	if isRest {

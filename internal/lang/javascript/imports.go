@@ -117,7 +117,7 @@ func (x *extractor) exportedLocal(n syntax.Node) facts.ExprID {
 	if n.Kind() == "member_expression" {
 		return x.callee(n)
 	}
-	x.exported = append(x.exported, n.Text())
+	x.exported[n.Text()] = true
 	return x.Name(n, facts.AsValue, 0)
 }
 
@@ -177,7 +177,7 @@ func (x *extractor) define(d *facts.Draft, whole, value syntax.Node, self receiv
 		x.class(d, value)
 	default:
 		x.list(d, whole, value)
-		x.initialise(d, 0, value)
+		x.initialise(d, x.documentedType(whole, value), value)
 	}
 }
 

@@ -27,7 +27,7 @@ var (
 func newLanguage(name string, typed bool) *lang.Language {
 	return &lang.Language{
 		Name:    name,
-		Version: 1,
+		Version: 2,
 		Family:  family,
 		Extract: func(b *facts.Builder, root syntax.Node) { extract(b, root, typed) },
 		IsTest:  isTestFile,
@@ -104,6 +104,7 @@ const (
 	promiseType  = "Promise"
 	iteratorType = "Generator"
 	intersection = "&"
+	firstOf      = "first" // an intersection whose earlier arms hide the members of later ones
 	keysOf       = "keyof"
 	indexed      = "index"   // T[K]
 	predicate    = "is"      // a boolean that tells whether the first argument is a T

@@ -2,6 +2,8 @@ package javascript
 
 import (
 	"bytes"
+	"slices"
+	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/syntax"
@@ -18,13 +20,16 @@ type tag struct {
 
 func (x *extractor) text(span facts.Span) string { return string(x.Source()[span.Start:span.End]) }
 
+// maxTags bounds those of one comment, whose tags are compared pairwise.
+const maxTags = 200
+
 // tags returns those of a comment, if it is a JSDoc one.
 func (x *extractor) tags(comment syntax.Node) (tags []tag) {
 	if x.typed || comment.Kind() != "comment" || !bytes.HasPrefix(comment.Bytes(), []byte("/**")) {
 		return nil
 	}
 	s := scanner{source: x.Source(), at: comment.Start() + 3, end: max(comment.End()-2, comment.Start()+3)}
-	for s.at < s.end {
+	for s.at < s.end && len(tags) < maxTags {
 		if s.at++; s.source[s.at-1] != '@' || bytes.IndexByte([]byte(" \t\n*"), s.source[s.at-2]) < 0 {
 			continue
 		}
@@ -50,7 +55,7 @@ func (x *extractor) tags(comment syntax.Node) (tags []tag) {
 // assignment whose value n is.
 func (x *extractor) tagsAbove(n syntax.Node) []tag {
 	for !x.typed && n.Exists() {
-		if tags := x.tags(n.Previous()); len(tags) > 0 && !declaresType(tags) {
+		if tags := x.tags(docBefore(n)); len(tags) > 0 && !declaresType(tags) {
 			return tags
 		}
 		switch parent := n.Parent(); parent.Kind() {
@@ -65,6 +70,28 @@ func (x *extractor) tagsAbove(n syntax.Node) []tag {
 		n = n.Parent()
 	}
 	return nil
+}
+
+// docBefore returns what precedes n, past any line comments.
+func docBefore(n syntax.Node) syntax.Node {
+	for n = n.Previous(); n.Kind() == "comment" && bytes.HasPrefix(n.Bytes(), []byte("//")); {
+		n = n.Previous()
+	}
+	return n
+}
+
+// cast reads the type in "/** @type {T} */ (value)", given the parentheses.
+func (x *extractor) cast(n syntax.Node) facts.ExprID {
+	if x.typed || n.Kind() != "parenthesized_expression" || isFunction(n.Part(0)) {
+		return 0
+	}
+	for n.Parent().FirstChild() == n {
+		n = n.Parent()
+	}
+	if n.Previous().IsExtra() && bytes.Contains(n.Previous().Bytes(), []byte("{const}")) {
+		return 0
+	}
+	return x.tagged(x.tags(n.Previous()), "type")
 }
 
 func declaresType(tags []tag) bool {
@@ -118,7 +145,7 @@ func (x *extractor) templates(tags []tag) {
 func (x *extractor) documentedParameter(tags []tag, name syntax.Node, position int) (found tag) {
 	for _, t := range tags {
 		word := x.Source()[t.word.Start:t.word.End]
-		if t.name != "param" && t.name != "arg" && t.name != "argument" || bytes.ContainsAny(word, ".[") {
+		if !t.isPart() || bytes.ContainsAny(word, ".[") {
 			continue
 		}
 		if position--; bytes.Equal(word, name.Bytes()) || name.Kind() != "identifier" && position == -1 {
@@ -166,19 +193,43 @@ func (x *extractor) definedType(head tag, tags []tag) facts.ExprID {
 	}
 	d := x.nameless(kind)
 	x.Enter(d, scope)
-	for _, t := range tags {
-		if (t.name == "property" || t.name == "prop" || t.name == "param") && !bytes.ContainsAny(x.Source()[t.word.Start:t.word.End], ".[") {
-			member := x.DeclareAs(part, x.text(t.word), t.word)
-			if member.Type = x.docType(t.typ); t.optional {
-				member.Flags |= facts.Optional
-			}
-		}
-	}
+	x.documentedParts(part, tags, "")
 	d.Type = x.tagged(tags, "returns", "return")
 	x.Pop()
 	if kind == facts.Function {
 		return x.TypeOf(x.Refer(d))
 	}
+	return x.Refer(d)
+}
+
+// documentedParts declares the properties or parameters whose words are prefix and a name.
+func (x *extractor) documentedParts(kind facts.Kind, tags []tag, prefix string) {
+	for _, t := range tags {
+		name, ok := strings.CutPrefix(x.text(t.word), prefix)
+		if ok && t.isPart() && !strings.ContainsAny(name, ".[") {
+			d := x.DeclareAs(kind, name, facts.Span{Start: t.word.End - uint32(len(name)), End: t.word.End})
+			if d.Type = x.partType(t, tags); t.optional {
+				d.Flags |= facts.Optional
+			}
+		}
+	}
+}
+
+func (t tag) isPart() bool {
+	return slices.Contains([]string{"param", "arg", "argument", "property", "prop"}, t.name)
+}
+
+// partType reads the type of a parameter or property. That of an object is told
+// by further tags, as in "@param {Job} options.first".
+func (x *extractor) partType(t tag, tags []tag) facts.ExprID {
+	prefix := x.text(t.word) + "."
+	if !strings.EqualFold(x.text(t.typ), objectType) || !slices.ContainsFunc(tags, func(other tag) bool { return strings.HasPrefix(x.text(other.word), prefix) }) {
+		return x.docType(t.typ)
+	}
+	d := x.nameless(facts.Struct)
+	x.Enter(d, facts.Members)
+	x.documentedParts(facts.Field, tags, prefix)
+	x.Pop()
 	return x.Refer(d)
 }
 

@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"slices"
 
 	"tenon/internal/facts"
@@ -11,6 +12,11 @@ import (
 func (r *rules) selected(site lang.Site) lang.Meaning {
 	receiver, name := r.Eval(site.X()), site.Name()
 	m := r.memberOf(site, receiver.Type, name, site.Expr().Space)
+	if role := site.Expr().Role; m.Type.Is(lang.Module) && receiver.Type.Is(lang.Module) && (role == facts.AsImport || role == facts.Hidden) {
+		taken := *m.Type
+		taken.Receiver = cmp.Or(receiver.Type.Receiver, receiver.Type)
+		m.Type = &taken
+	}
 	if isKey(site) && slices.ContainsFunc(m.Symbols, func(s lang.Symbol) bool { return s.Unit == site.Unit && s.Decl().At == site.Expr().At }) {
 		return lang.Typed(nil) // the literal's own type is all that is wanted
 	}
@@ -276,8 +282,11 @@ func (r *rules) findInBuiltin(s *search, t *lang.Type) lang.Meaning {
 		if m := r.global(s.site, s.name, s.space); m.Found() {
 			return m
 		}
+		if m := r.find(s, r.Instance(r.global(s.site, "Window", facts.Types).Type)); m.Found() {
+			return m
+		}
 		return lang.Typed(lang.OutsideType(s.name))
-	case t.Name == lang.Tuple, primitiveOf(t) == stringType:
+	case t.Name == lang.Tuple, t.Name == firstOf, primitiveOf(t) == stringType:
 		return r.findInFirst(s, r.supertypes(t))
 	case primitiveOf(t) != "":
 		return lang.Typed(lang.OutsideType(""))
@@ -300,10 +309,8 @@ func (r *rules) findInAll(s *search, arms []*lang.Type) lang.Meaning {
 	if len(found) == 0 {
 		return missed
 	}
-	m := lang.Merge(found...)
-	if len(found) > 1 && !m.Type.Is(lang.Overloads) {
-		m.Type = intersect(types...)
-	}
+	m := lang.Join(found...)
+	m.Type = intersect(types...)
 	return m
 }
 
@@ -396,7 +403,7 @@ func unlessHidden(m, missed lang.Meaning) lang.Meaning {
 
 func (r *rules) supertypes(t *lang.Type) (bases []*lang.Type) {
 	switch {
-	case t.IsBuiltin(intersection):
+	case t.IsBuiltin(intersection), t.IsBuiltin(firstOf):
 		return t.Args
 	case t.IsBuiltin(lang.Tuple):
 		return []*lang.Type{r.standard(arrayType, lang.UnionType(t.Args...))}

@@ -16,7 +16,7 @@ func (r *rules) operator(site lang.Site) *lang.Type {
 	case elementOf, lang.Spread:
 		return r.element(r.value(site.X()))
 	case subscript:
-		return r.reduced(r.index(r.value(site.X()), r.value(site.Arg(0))))
+		return r.reduced(r.subscripted(r.value(site.X()), site.Arg(0)))
 	case listOf:
 		return r.list(site.Args())
 	case addition:
@@ -28,10 +28,7 @@ func (r *rules) operator(site lang.Site) *lang.Type {
 	case lang.Super:
 		return r.super(r.value(site.X()))
 	case ownThis:
-		if wanted := r.wantedOf(site.X()); wanted.Is(lang.Named) && !wanted.IsParameter() && !wanted.Symbol.Has(objectLiteral) {
-			return wanted
-		}
-		return r.value(site.X())
+		return r.ownThis(site.X())
 	case wantedResult:
 		return lang.StaticType(r.wantedResult(site.X().Symbol()))
 	case wantedItem:
@@ -61,6 +58,16 @@ func anyOneOf(t *lang.Type) *lang.Type {
 		}
 	}
 	return t
+}
+
+// ownThis returns the receiver within an object literal's methods: the type that
+// is wanted of the literal, and for what that lacks, the literal's own.
+func (r *rules) ownThis(literal lang.Site) *lang.Type {
+	wanted := r.wantedOf(literal)
+	if wanted.IsBuiltin(intersection) || wanted.Is(lang.Named) && !wanted.IsParameter() && !wanted.Symbol.Has(objectLiteral|mapped) {
+		return lang.BuiltinType(firstOf, wanted, r.value(literal))
+	}
+	return r.value(literal)
 }
 
 func (r *rules) super(this *lang.Type) *lang.Type {
@@ -130,6 +137,21 @@ func (r *rules) element(t *lang.Type) *lang.Type {
 		}
 		return nil
 	})
+}
+
+// subscripted returns the type of object[key]. A member whose key is computed from
+// a constant, such as a symbol, goes by the name of that constant.
+func (r *rules) subscripted(object *lang.Type, key lang.Site) *lang.Type {
+	m, name := r.Eval(key), key.Name()
+	if key.Op() == facts.OpMember {
+		name = key.X().Name() + " " + name
+	}
+	if key.Op() == facts.OpMember || len(m.Symbols) > 0 && m.Symbols[0].Kind() == facts.Constant {
+		if member := r.memberOf(lang.Site{}, object, "["+name+"]", facts.Values); member.Found() {
+			return member.Type
+		}
+	}
+	return r.index(object, m.Type)
 }
 
 func positionType(i int) *lang.Type { return lang.BuiltinType(numberLiteral + strconv.Itoa(i)) }

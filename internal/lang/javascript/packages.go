@@ -115,11 +115,21 @@ func (p *projects) inPackage(q request) resolution {
 	}
 	namesakes := p.packagesNamed(name)
 	for _, m := range namesakes {
-		if p.sharesWorkspace(m, q.folder) || len(namesakes) == 1 && strings.HasPrefix(version, "workspace:") {
+		if p.sharesWorkspace(m, q.folder) || len(namesakes) == 1 && (version == "" && p.isLinked(name) || strings.HasPrefix(version, "workspace:")) {
 			return resolution{file: p.entry(m, subpath, q.typed)}
 		}
 	}
 	return resolution{isOutside: version != "" && !slices.ContainsFunc(namesakes, func(m *manifest) bool { return m.folder == "." })}
+}
+
+// isLinked reports whether any package takes the named one from its workspace.
+func (p *projects) isLinked(name string) bool {
+	for _, namesakes := range p.byName {
+		if slices.ContainsFunc(namesakes, func(m *manifest) bool { return strings.HasPrefix(m.dependency(name), "workspace:") }) {
+			return true
+		}
+	}
+	return false
 }
 
 // sharesWorkspace reports whether a package is a member of a workspace that holds

@@ -131,6 +131,8 @@ func (r *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	switch {
 	case !expr.Space.Meets(target.Decl().Space) && expr.Space != facts.Modules:
 		return false
+	case use.Op() == facts.OpName && expr.Role == facts.AsType && !isTyped(use.Unit):
+		return target.Listed() != nil && !target.IsMember() && !target.Has(facts.Local)
 	case use.Op() == facts.OpName:
 		return !target.IsMember() && (target.Has(facts.Exported|global) || target.Unit == use.Unit && use.Unit.Partial())
 	case isKey(use):

@@ -90,11 +90,22 @@ func (r *rules) evaluate(site lang.Site) (m lang.Meaning, ok bool) {
 	default:
 		return m, false
 	}
-	if site.Expr().Space == facts.Types && m.Type.Is(lang.Named) && m.Type.Symbol.Kind() == facts.Variant {
-		m.Type = lang.StaticType(m.Type)
+	if site.Expr().Space == facts.Types {
+		m.Type = asType(m.Type)
 	}
-	m.Type = r.reduced(m.Type)
+	if m.Type = r.reduced(m.Type); site.Expr().Role == facts.AsCall {
+		m.Type = keep(m.Type, func(arm *lang.Type) bool { return primitiveOf(arm) == "" && !isStandard(arm, arrayType) })
+	}
 	return m, true
+}
+
+// asType returns the type that a value stands for where a type is wanted: a member
+// of an enum for itself, and in JSDoc, a function for what it constructs.
+func asType(t *lang.Type) *lang.Type {
+	if t.Is(lang.Named) && t.Symbol.Kind() == facts.Variant || t.Is(lang.Func) {
+		return lang.StaticType(lang.NamedType(t.Symbol))
+	}
+	return t
 }
 
 func enclosingClass(site lang.Site) lang.Symbol {
@@ -175,6 +186,9 @@ func (r *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		onWindow := slices.Contains([]string{"globalThis", "window", "self", "global"}, s.Listed().Qualifier)
 		return !s.Has(global) && !onWindow || !s.Decl().Space.Meets(space)
 	})
+	if len(declared) == 0 && space == facts.Types && !isTyped(site.Unit) {
+		return lang.Meaning{} // unchecked JSDoc names types that it does not import
+	}
 	if len(declared) == 0 {
 		return lang.Meaning{Type: lang.OutsideType(name), Sure: !site.Unit.Partial()}
 	}
@@ -184,9 +198,19 @@ func (r *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		return !isAmbient(s) && r.packageOf(s.Unit.Path) != r.packageOf(site.Unit.Path)
 	})
 	if len(near) == 0 || slices.ContainsFunc(near, func(s lang.Symbol) bool { return !slices.Contains(r.Same(near[0]), s) }) {
-		return r.Mean(declared...).Doubted()
+		return r.candidates(declared)
 	}
 	return r.Mean(near...)
+}
+
+// candidates returns the meaning of a name that binds to one of several things,
+// which are not overloads.
+func (r *rules) candidates(symbols []lang.Symbol) lang.Meaning {
+	meanings := make([]lang.Meaning, len(symbols))
+	for i, s := range symbols {
+		meanings[i] = r.Mean(s)
+	}
+	return lang.Join(meanings...).Doubted()
 }
 
 // isAmbient reports whether a global only describes something.

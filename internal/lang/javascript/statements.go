@@ -6,8 +6,12 @@ import (
 )
 
 func (x *extractor) statements(n syntax.Node) {
-	for part := range n.Parts() {
-		x.statement(part)
+	for child := range n.Children() {
+		if child.IsExtra() && !child.IsError() {
+			x.docDeclarations(child)
+		} else if child.IsNamed() {
+			x.statement(child)
+		}
 	}
 }
 
@@ -198,6 +202,7 @@ func (x *extractor) namespace(n syntax.Node) {
 	if name.Kind() == "string" {
 		d := x.Declare(facts.Module, content(name))
 		d.Flags, d.Space = ambientModule, facts.Macros // no name in code means it
+		x.topLevel = append(x.topLevel, d)
 		x.list(d, statementOf(n), body)
 		x.namespaceBody(d, body)
 		return

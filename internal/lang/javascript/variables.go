@@ -1,6 +1,7 @@
 package javascript
 
 import (
+	"cmp"
 	"strconv"
 
 	"tenon/internal/facts"
@@ -45,7 +46,7 @@ func (x *extractor) variable(v variable) {
 		return d
 	}
 	isTop := !x.InFunction() && v.scope == x.frame.vars
-	typ := x.annotation(v.declarator.Child("type"))
+	typ := cmp.Or(x.annotation(v.declarator.Child("type")), x.documentedType(v.declarator, value))
 	if name.Kind() != "identifier" {
 		source := x.expression(value)
 		if typ != 0 {

@@ -22,13 +22,26 @@ const projectFiles = (suffixes) => ts.sys.readDirectory(root, suffixes, ["**/nod
 /** @param {string} file */
 const relative = (file) => path.relative(root, file).replaceAll(path.sep, "/");
 
-/** @type {Set<string>} */
-const printed = new Set();
+/** @type {Record<string, string>[]} */
+const records = [];
 
 /** @param {Record<string, string>} record */
 function print(record) {
-  printed.add(JSON.stringify(record));
+  records.push(record);
 }
+
+/**
+ * Each program merges the declarations that it holds, so defs that any of them
+ * merges are one. This leads from a def to the one that stands for it.
+ * @type {Map<string, string>}
+ */
+const mergedInto = new Map();
+
+/**
+ * @param {string} def
+ * @returns {string}
+ */
+const canonical = (def) => (mergedInto.has(def) ? canonical(mergedInto.get(def) ?? def) : def);
 
 /**
  * Returns a host for which the project's own packages are installed, as a package
@@ -94,6 +107,22 @@ function kindOf(node) {
 /** @param {ts.Node} node */
 const nameOf = (node) => (ts.isPropertyAccessExpression(node) ? node.name : /** @type {ts.NamedDeclaration} */ (node).name);
 
+/** @param {ts.PropertyAccessExpression} access */
+const declaresExport = (access) =>
+  ts.isBinaryExpression(access.parent) && access.parent.left === access && /^(module\.)?exports$/.test(access.expression.getText());
+
+/**
+ * Returns the name that an entry of "module.exports = {…}" exports. The compiler
+ * follows such an entry to its name only if all of them are shorthands.
+ * @param {ts.Node} entry
+ * @returns {ts.Identifier | undefined}
+ */
+function exportedName(entry) {
+  const value = ts.isShorthandPropertyAssignment(entry) ? entry.name : ts.isPropertyAssignment(entry) ? entry.initializer : undefined;
+  const assignment = value && entry.parent.parent;
+  return assignment && ts.isBinaryExpression(assignment) && assignment.left.getText() === "module.exports" && ts.isIdentifier(value) ? value : undefined;
+}
+
 /** Reports the names of the files of one program. */
 class Reporter {
   /**
@@ -114,11 +143,16 @@ class Reporter {
     const name = nameOf(declaration);
     if (!name || !ts.isMemberName(name) || !this.scored.has(declaration.getSourceFile().fileName)) return undefined;
     const merged = this.checker.getSymbolAtLocation(name)?.declarations ?? [];
-    const first = (merged.some((other) => other === declaration) ? merged : [declaration]).find(kindOf);
-    const [kind, firstName] = first ? [kindOf(first), nameOf(first)] : [];
-    if (!kind || !firstName || !this.scored.has(firstName.getSourceFile().fileName)) return undefined;
-    print({ def: place(firstName), name: name.text, kind });
-    return place(firstName);
+    /** @type {string | undefined} */
+    let first;
+    for (const part of merged.some((other) => other === declaration) ? merged : [declaration]) {
+      const [kind, partName] = [kindOf(part), nameOf(part)];
+      if (!kind || !partName || !this.scored.has(part.getSourceFile().fileName)) continue;
+      const def = canonical(place(partName));
+      if (!first) print({ def: (first = def), name: name.text, kind });
+      else if (def !== first) mergedInto.set(def, first);
+    }
+    return first;
   }
 
   /**
@@ -127,11 +161,17 @@ class Reporter {
    */
   use(name, symbol) {
     const target = symbol && symbol.flags & ts.SymbolFlags.Alias ? this.checker.getAliasedSymbol(symbol) : symbol;
-    if (!target || this.checker.isUnknownSymbol(target)) {
+    // The compiler does not follow "exports = module.exports = f" back to f.
+    if (!target || this.checker.isUnknownSymbol(target) || target.name === "export=") {
       print({ unknown: place(name) });
       return;
     }
     for (const declaration of target.declarations ?? []) {
+      const exported = exportedName(declaration);
+      if (exported && exported !== name) {
+        const isShorthand = ts.isShorthandPropertyAssignment(declaration);
+        this.use(name, isShorthand ? this.checker.getShorthandAssignmentValueSymbol(declaration) : this.checker.getSymbolAtLocation(exported));
+      }
       const def = nameOf(declaration) === name ? undefined : this.def(declaration);
       if (def) print({ use: place(name), def });
     }
@@ -150,15 +190,27 @@ class Reporter {
     }
   }
 
+  /**
+   * Returns the type that the keys of an object literal or of attributes belong to.
+   * @param {ts.ObjectLiteralExpression | ts.JsxAttributes} object
+   */
+  wantedOf(object) {
+    const { parent } = object;
+    if (ts.isJsxOpeningLikeElement(parent) && this.checker.getTypeAtLocation(parent.tagName).flags & ts.TypeFlags.Any) return undefined;
+    const isPattern = ts.isBinaryExpression(parent) && parent.left === object && parent.operatorToken.kind === ts.SyntaxKind.EqualsToken;
+    return isPattern ? this.checker.getTypeAtLocation(parent.right) : this.checker.getContextualType(object);
+  }
+
   /** @param {ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral} name */
   name(name) {
+    if (name.text === "this" || name.text === "exports" || name.text === "module") return;
     const { checker } = this;
     const parent = name.parent;
     const isOwnName = nameOf(parent) === name;
     if (isOwnName && kindOf(parent) && checker.getSymbolAtLocation(name)?.declarations?.some((d) => d === parent)) this.def(parent);
     if (isOwnName && (ts.isObjectLiteralExpression(parent.parent) || ts.isJsxAttributes(parent.parent)) && !ts.isPropertyAccessExpression(parent)) {
       if (ts.isShorthandPropertyAssignment(parent)) this.use(name, checker.getShorthandAssignmentValueSymbol(parent));
-      const wanted = checker.getContextualType(parent.parent);
+      const wanted = this.wantedOf(parent.parent);
       if (wanted || !ts.isShorthandPropertyAssignment(parent)) this.key(name, wanted);
     } else if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && (parent.propertyName ?? parent.name) === name) {
       if (!parent.dotDotDotToken) this.key(name, checker.getTypeAtLocation(parent.parent));
@@ -167,7 +219,7 @@ class Reporter {
     } else if (ts.isStringLiteral(name)) {
       const indexes = ts.isElementAccessExpression(parent) || (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent));
       if (indexes) this.use(name, checker.getSymbolAtLocation(name));
-    } else if (!isOwnName || ts.isPropertyAccessExpression(parent)) {
+    } else if (!isOwnName || (ts.isPropertyAccessExpression(parent) && !declaresExport(parent))) {
       this.use(name, checker.getSymbolAtLocation(name));
     }
   }
@@ -223,7 +275,8 @@ function main() {
       reporter.visit(source);
     }
   }
-  process.stdout.write([...printed].join("\n") + "\n");
+  const lines = new Set(records.map((record) => JSON.stringify(record.def ? { ...record, def: canonical(record.def) } : record)));
+  process.stdout.write([...lines].join("\n") + "\n");
 }
 
 main();
