@@ -3,6 +3,7 @@
 package sandbox_test
 
 import (
+	"slices"
 	"syscall"
 	"testing"
 	"time"
@@ -29,7 +30,7 @@ func BenchmarkParse(b *testing.B) {
 		b.Run(spec.Name, func(b *testing.B) {
 			var files []file
 			if len(corpusFolders()) == 0 {
-				files = []file{fixture(b, spec.Name)}
+				files = slices.Repeat([]file{fixture(b, spec.Name)}, 50) // one alone would time the switch between guests
 			} else if files = sampleOf(b, spec, corpusFolders(), numberFromEnv(b, "TENON_CORPUS_FILES", 200)); len(files) == 0 {
 				b.Skip("no files")
 			}
