@@ -76,14 +76,27 @@ func (c *comparison) answer(ctx context.Context, def string) (map[string]resolve
 	if err != nil || len(m.Symbols) == 0 {
 		return nil, err
 	}
-	references, err := program.References(ctx, m.Symbols[0])
+	targets := m.Symbols[:1:1]
+	if c.want.defs[def].Implemented {
+		implementations, err := program.Implementations(targets[0])
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, implementations...)
+	}
 	got := map[string]resolve.Certainty{}
-	for _, r := range references {
-		if place := c.place(r.Unit.Path, r.Expr().At); c.want.covers(place) {
-			got[place] = r.Certainty
+	for _, target := range targets {
+		references, err := program.References(ctx, target)
+		if err != nil {
+			return nil, err
+		}
+		for _, r := range references {
+			if place := c.place(r.Unit.Path, r.Expr().At); c.want.covers(place) && (got[place] == 0 || r.Certainty < got[place]) {
+				got[place] = r.Certainty
+			}
 		}
 	}
-	return got, err
+	return got, nil
 }
 
 func (c *comparison) score(def, group string, got map[string]resolve.Certainty) tally {

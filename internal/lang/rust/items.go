@@ -347,22 +347,12 @@ func (x *extractor) constant(kind facts.Kind, n syntax.Node) {
 	value := n.Child("value")
 	d := x.declare(kind, facts.Values, n, value)
 	if value.Exists() {
-		d.Listed.Signature = x.firstLine(n)
+		d.Listed.Signature = strings.TrimSuffix(x.FirstLine(n.Start(), n.End()), ";")
 	} else if x.Owner().Kind == facts.Trait {
 		d.Flags |= facts.Abstract
 	}
 	d.Type = x.typ(n.Child("type"))
 	d.Value = x.expression(value)
-}
-
-// firstLine returns the signature of n as far as its first line goes.
-func (x *extractor) firstLine(n syntax.Node) string {
-	line, _, more := strings.Cut(string(n.Bytes()[:min(len(n.Bytes()), 1000)]), "\n")
-	signature := strings.TrimSuffix(x.Signature(n.Start(), n.Start()+uint32(len(line))), ";")
-	if more && !strings.HasSuffix(signature, "…") {
-		signature += "…"
-	}
-	return signature
 }
 
 // module leaves Inner unset for a module whose items are in another file.

@@ -31,6 +31,9 @@ type Record struct {
 	Declaration string `json:"declaration,omitempty"`
 	Name        string `json:"name,omitempty"`
 	Kind        string `json:"kind,omitempty"`
+	// Implemented marks a def whose uses include those of its implementations,
+	// which the analyser does not tell apart.
+	Implemented bool `json:"implemented,omitempty"`
 }
 
 // Place returns the place of a byte offset, which lies on the given line of source.
