@@ -146,7 +146,8 @@ func (p *Parser) attempt(parse func() *node) *node {
 	if p.failed {
 		return nil
 	}
-	at, n := p.at, parse()
+	at := p.at
+	n := parse()
 	if p.failed {
 		p.at, p.failed = at, false
 		return nil

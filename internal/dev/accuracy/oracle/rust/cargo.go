@@ -37,7 +37,7 @@ func (p *project) check(ctx context.Context, target string, arguments []string) 
 	if err != nil {
 		return fmt.Errorf("rustc: %w", err)
 	}
-	cargo := exec.CommandContext(ctx, "cargo", append([]string{"check", "--quiet", "--message-format=json-diagnostic-short"}, arguments...)...)
+	cargo := exec.CommandContext(ctx, "cargo", append([]string{"check", "--quiet", "--offline", "--message-format=json-diagnostic-short"}, arguments...)...)
 	cargo.Dir, cargo.Stderr = p.dir, os.Stderr
 	cargo.Env = append(os.Environ(), "CARGO_TARGET_DIR="+target, "CARGO_INCREMENTAL=0", "RUSTFLAGS=--cap-lints=allow --force-warn=deprecated")
 	output, failure := cargo.Output()

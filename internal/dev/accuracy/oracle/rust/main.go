@@ -5,6 +5,7 @@
 // In a scratch copy it marks each function, type and method #[deprecated], and
 // reads the warnings. It leaves out what rustc is silent on: code that a cfg or a
 // macro switches off, an item's uses of itself, and items that macros declare.
+// The build must need no crate from a registry.
 // Of a call of a trait's method rustc names the trait's, never the impl's.
 package main
 
@@ -78,6 +79,9 @@ func (p *project) mark(ctx context.Context) error {
 	box := sandbox.New(sandbox.Options{CacheDir: filepath.Join(cache, "tenon-accuracy")})
 	defer box.Close()
 	return fs.WalkDir(os.DirFS(p.dir), ".", func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.Name() == "Cargo.toml" {
+			return dropOutsideCrates(filepath.Join(p.dir, path))
+		}
 		if err != nil || entry.IsDir() || !strings.HasSuffix(path, ".rs") {
 			return err
 		}
