@@ -53,7 +53,7 @@ func (r *rules) assumed(site lang.Site, t *lang.Type) (bounds []*lang.Type) {
 	case isProjection(t) && isTrait(t.Arg(1)):
 		for _, alias := range t.Arg(1).Symbol.Members(t.Name[len(projection):], facts.Types) {
 			if stated := r.denoted(alias.Unit, alias.Decl().Value); stated != nil {
-				bounds = append(bounds, r.Substitute(stated, r.traitBindings(t.Arg(0), t.Arg(1))).Args...)
+				bounds = append(bounds, argsOf(r.Substitute(stated, r.traitBindings(t.Arg(0), t.Arg(1))))...)
 			}
 		}
 	}
@@ -130,7 +130,7 @@ func constrained(bounds []*lang.Type, name string, otherwise *lang.Type) *lang.T
 }
 
 func withoutConstraints(trait *lang.Type) *lang.Type {
-	if i := slices.IndexFunc(trait.Args, isConstraint); i >= 0 {
+	if i := slices.IndexFunc(argsOf(trait), isConstraint); i >= 0 {
 		return lang.NamedType(trait.Symbol, trait.Args[:i]...)
 	}
 	return trait
@@ -191,6 +191,9 @@ func (r *rules) satisfy(site lang.Site, t, pattern *lang.Type, bound *lang.Bindi
 		return maybe, t
 	}
 	wanted := withoutConstraints(r.Substitute(pattern, *bound))
+	if wanted == nil {
+		return maybe, t
+	}
 	found := firmest(r.implementations(site, t, wanted, depth+1))
 	if len(found) == 0 {
 		return no, t
@@ -226,7 +229,7 @@ func (r *rules) satisfyFunction(site lang.Site, t, pattern *lang.Type, bound *la
 	output := len(pattern.Args) - 1
 	if t.Is(lang.Func) {
 		if hasHoles(r.Substitute(pattern.Args[output], *bound)) {
-			match(pattern.Args[output], r.resultFor(t, r.Substitute(pattern, *bound).Args[:output]), bound)
+			match(pattern.Args[output], r.resultFor(t, argsOf(r.Substitute(pattern, *bound))), bound)
 		}
 		return yes
 	}

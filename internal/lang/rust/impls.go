@@ -135,8 +135,8 @@ var structuralTraits = setOf("Deref DerefMut DoubleEndedIterator ExactSizeIterat
 // implementations returns the ways in which t may implement a trait, whose
 // missing arguments may be anything.
 func (r *rules) implementations(site lang.Site, t, trait *lang.Type, depth int) (found []implementation) {
-	if t == nil {
-		return []implementation{{trait: trait, verdict: maybe}}
+	if t == nil || isUnnamed(t) && (trait.Symbol.Unit.Prelude || depth > 0) {
+		return []implementation{{self: t, trait: trait, verdict: maybe}}
 	}
 	unsure := t.Is(lang.Outside) || peeled(t) == nil
 	for _, bound := range r.assumed(site, t) {
@@ -204,7 +204,7 @@ func (r *rules) instantiate(site lang.Site, impl lang.Symbol, t, trait *lang.Typ
 		return implementation{}
 	}
 	stated := r.denoted(impl.Unit, impl.Decl().Bases[0]).Arms()[0]
-	if !isTrait(stated) {
+	if !isTrait(stated) || len(parametersOf(stated.Symbol)) == 0 {
 		return implementation{}
 	}
 	// Spelled out in full, so that "Add" does not pass for "Add<f32>".
@@ -220,10 +220,10 @@ func (r *rules) instantiate(site lang.Site, impl lang.Symbol, t, trait *lang.Typ
 	if result != no {
 		result = min(result, r.solve(site, impl, &bound, depth))
 	}
-	if result == no {
+	if full = r.Substitute(full, bound); result == no || full == nil {
 		return implementation{}
 	}
-	return implementation{impl, bound, fill(t, r.Substitute(owner, bound)), r.Substitute(full, bound), result}
+	return implementation{impl, bound, fill(t, r.Substitute(owner, bound)), full, result}
 }
 
 // firmest keeps the implementations that are as sure as any.

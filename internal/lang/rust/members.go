@@ -266,7 +266,7 @@ func (s *search) gather(t *lang.Type) (members []lang.Symbol, assumed []*lang.Ty
 			assumed = append(assumed, lang.NamedType(bound.Symbol))
 		}
 	}
-	if numbers := s.standard("Number"); isNumeric(t) && numbers != nil && len(numbers.Symbol.Members(s.name, s.space)) > 0 {
+	if numbers := s.standard("Number"); isNumeric(t) && s.isOfNumbers() && s.traitsDeclaring(s.name)[0].Unit.Prelude {
 		assumed = append(assumed, numbers)
 	}
 	if !isUnnamed(peeled(t)) {
@@ -338,8 +338,13 @@ func (s *search) mayBeHidden(c candidate, steps []*lang.Type) bool {
 	return slices.ContainsFunc(steps, func(t *lang.Type) bool {
 		isOutside := t.Is(lang.Outside) || t.Is(lang.Named) && t.Symbol.Unit.Prelude && !isPointer(t) || t.Is(lang.Builtin) && !isReference(t) && !isAbstract(t)
 		// An impl for an outside type often just calls that type's method of the same name.
-		return isOutside && (s.isWithin(c.member) || isUnnamed(t) || t.Is(lang.Outside) && len(s.library().Named(s.name)) > 0)
+		return isOutside && (s.isWithin(c.member) || isUnnamed(t) || isNumeric(t) && s.isOfNumbers() || t.Is(lang.Outside) && len(s.library().Named(s.name)) > 0)
 	})
+}
+
+// isOfNumbers reports whether some types of number have the name as their own.
+func (s *search) isOfNumbers() bool {
+	return len(s.standardItem("Number").Members(s.name, s.space)) > 0
 }
 
 var pointers = setOf("Arc Box Cow ManuallyDrop MutexGuard Rc Ref RefMut RwLockReadGuard RwLockWriteGuard Pin")

@@ -111,7 +111,7 @@ func (r *rules) narrowed(site lang.Site) *lang.Type {
 	return r.value(site.Arg(0)).Map(func(named *lang.Type) *lang.Type {
 		t := r.Instance(named)
 		if named.Is(lang.Func) && isConstructor(named.Symbol) {
-			t = lang.NamedType(named.Symbol, r.Substitute(r.output(named.Symbol), environment(named)).Args...)
+			t = lang.NamedType(named.Symbol, argsOf(r.Substitute(r.output(named.Symbol), environment(named)))...)
 		}
 		if !t.Is(lang.Named) || !hasHoles(t) {
 			return t

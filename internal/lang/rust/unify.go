@@ -61,6 +61,14 @@ func set(bound lang.Bindings, param lang.Symbol, t *lang.Type) lang.Bindings {
 	return bound
 }
 
+// argsOf returns the arguments of a type that may be unknown.
+func argsOf(t *lang.Type) []*lang.Type {
+	if t == nil {
+		return nil
+	}
+	return t.Args
+}
+
 func hasHoles(t *lang.Type) bool { return holesWithin(t, maxTypeDepth) }
 
 func holesWithin(t *lang.Type, depth int) bool {

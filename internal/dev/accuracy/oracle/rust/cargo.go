@@ -12,6 +12,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"tenon/internal/syntax"
 )
 
 // message is a line of Cargo's output.
@@ -82,6 +84,14 @@ func (p *project) fileAt(path string) *file { return p.files[filepath.ToSlash(fi
 
 var warning = regexp.MustCompile("^use of deprecated ([a-z ]+) `.*`: oracle (\\d+)$")
 
+// afterType matches what comes before an associated type, as in "T::Name".
+var afterType = regexp.MustCompile(`(\b[A-Z]\w*|>)::$`)
+
+// isName allows for a method such as "char" among a macro's arguments.
+func isName(n syntax.Node) bool {
+	return strings.HasSuffix(n.Kind(), "identifier") && !n.FirstChild().Exists() || n.Kind() == "primitive_type"
+}
+
 func (p *project) warned(m *message) {
 	match := warning.FindStringSubmatch(m.Message.Message)
 	if match == nil {
@@ -97,7 +107,7 @@ func (p *project) warned(m *message) {
 			continue
 		}
 		name := f.tree.Root().Covering(f.unmarked(span.End)-1, f.unmarked(span.End))
-		if !strings.HasSuffix(name.Kind(), "identifier") || name.Is("Self") || name == it.name {
+		if !isName(name) || name.Is("Self") || name == it.name {
 			continue
 		}
 		// Of "Enum::Variant" and "Trait::method" rustc reports the last name alone.
@@ -109,7 +119,7 @@ func (p *project) warned(m *message) {
 		}
 		if owner != nil && bytes.HasSuffix(f.tree.Source[:name.Start()], []byte(owner.name.Text()+"::")) {
 			start := name.Start() - uint32(len(owner.name.Text()+"::"))
-			if f.tree.Root().Covering(start, start+1).Start() == start {
+			if f.tree.Root().Covering(start, start+1).Start() == start && !afterType.Match(f.tree.Source[start-min(start, 40):start]) {
 				f.use(start, owner)
 			}
 		}

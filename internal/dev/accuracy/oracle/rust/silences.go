@@ -62,7 +62,7 @@ func (p *project) silences(f *file) (records []truth.Record, silent []span) {
 		qualifiers[it.name.Text()] = qualifiers[it.name.Text()] || it.node.Kind() == "enum_item" || it.node.Kind() == "trait_item"
 	}
 	unknown := func(n syntax.Node) bool {
-		if strings.HasSuffix(n.Kind(), "identifier") && !n.FirstChild().Exists() && f.uses[n.Start()] == nil {
+		if isName(n) && f.uses[n.Start()] == nil {
 			records = append(records, truth.Record{Unknown: f.place(n.Start())})
 		}
 		return true
@@ -80,7 +80,7 @@ func (p *project) silences(f *file) (records []truth.Record, silent []span) {
 				n.Walk(unknown)
 				return false
 			}
-		case "identifier", "type_identifier":
+		case "identifier", "type_identifier", "field_identifier":
 			isOwn := slices.ContainsFunc(f.items, func(it *item) bool {
 				return span{it.node.Start(), it.node.End()}.holds(n.Start()) && n.Is(it.name.Text())
 			})
