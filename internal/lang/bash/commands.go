@@ -166,7 +166,7 @@ func (x *extractor) code(n syntax.Node) {
 			x.variableAt(word, start, facts.AsValue)
 		}
 	})
-	startsCommand := true
+	startsCommand, part := true, n.Part(0)
 	for i := 0; i < len(text); i++ {
 		length := bytes.IndexAny(text[i:], " \t\n;&|()`\"")
 		if length < 0 {
@@ -175,7 +175,10 @@ func (x *extractor) code(n syntax.Node) {
 		if word := text[i : i+length]; length > 0 {
 			isKeyword := slices.Contains([]string{"if", "then", "else", "elif", "while", "until", "do", "!", "{"}, string(word))
 			// The parser has seen what a substitution between double quotes runs.
-			isParsed := n.Kind() == "string" && n.Covering(at+uint32(i), at+uint32(i)+1).Kind() != "string_content"
+			for part.Exists() && part.End() <= at+uint32(i) {
+				part = part.Next()
+			}
+			isParsed := n.Kind() == "string" && part.Kind() != "string_content"
 			if startsCommand && !isKeyword && !isParsed && isName(word) {
 				x.Call(x.NameAt(string(word), at+uint32(i), facts.AsCall, functions))
 			}

@@ -27,14 +27,7 @@ func (p *rules) value(site lang.Site) *lang.Type { return p.Eval(site).Type }
 func (p *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	switch site.Op() {
 	case facts.OpName:
-		switch site.Expr().Space {
-		case requested:
-			return p.requestedFixture(site), true
-		case fallback:
-			imports := slices.DeleteFunc(site.Unit.Declared(site.Expr().Scope, site.Name(), 0), func(s lang.Symbol) bool { return s.Kind() != facts.Import })
-			return p.Mean(imports...), true
-		}
-		return p.alternatives(p.Default(site)), true
+		return p.name(site), true
 	case facts.OpMember:
 		return p.alternatives(p.attribute(site)), true
 	case facts.OpKeyword:
@@ -47,6 +40,29 @@ func (p *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		return lang.Typed(p.value(site.X()).Map(func(t *lang.Type) *lang.Type { return p.item(t, int(site.Expr().At), p.element) })), true
 	}
 	return lang.Meaning{}, false
+}
+
+type nameKey struct {
+	unit  *lang.Unit
+	scope facts.ScopeID
+	name  string
+}
+
+// manyDefinitions is from how many of a name in one scope it pays to merge them once.
+const manyDefinitions = 16
+
+func (p *rules) name(site lang.Site) lang.Meaning {
+	u, scope, name := site.Unit, site.Expr().Scope, site.Name()
+	switch site.Expr().Space {
+	case requested:
+		return p.requestedFixture(site)
+	case fallback:
+		return p.Mean(slices.DeleteFunc(u.Declared(scope, name, 0), func(s lang.Symbol) bool { return s.Kind() != facts.Import })...)
+	}
+	if len(u.Within(u.Named(name), scope)) >= manyDefinitions {
+		return p.Memo(nameKey{u, scope, name}, func() lang.Meaning { return p.alternatives(p.Default(site)) })
+	}
+	return p.alternatives(p.Default(site))
 }
 
 // alternatives knows that functions of different modules which a name is bound to
