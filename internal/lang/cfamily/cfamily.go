@@ -59,6 +59,7 @@ const (
 	functionLike                                // a macro that takes arguments
 	readOnly                                    // a const method, or data whose type or pointee is const
 	spelt                                       // a parameter that its macro only pastes or quotes
+	displaced                                   // declared in a namespace that a macro opens
 	constResult                                 // a function whose result, or what that points to, is const
 	aloof                                       // a field that is a reference or mutable, so not const with its object
 	pack                                        // a template parameter that takes the rest
@@ -87,7 +88,7 @@ const (
 	conditional  = "?"
 	this         = "this"
 	globalScope  = "::"
-	constCast    = "const" // around the type of a cast to const
+	constType    = "const" // around a const type that a template or cast is given
 	unknownValue = "unknown"
 	eachOf       = "each" // an item of a range
 	partOf       = "part" // the element or field at a position, which is the name of the literal in Args

@@ -6,9 +6,9 @@ import (
 	"strings"
 )
 
-// mayBeHeader reports whether a file could be a header that has no extension.
+// mayBeHeader reports whether a file could be a header although its name does not say so.
 func mayBeHeader(file string) bool {
-	return path.Ext(file) == "" && slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isIncludeFolder)
+	return path.Ext(file) == ".inc" || path.Ext(file) == "" && slices.ContainsFunc(strings.Split(path.Dir(file), "/"), isIncludeFolder)
 }
 
 func isIncludeFolder(name string) bool {
@@ -21,10 +21,16 @@ func claims(file string, source []byte) bool {
 	if path.Ext(file) == "" && !slices.ContainsFunc(s.directives, func(d directive) bool { return d.at(1).is("include", "pragma", "ifndef") }) {
 		return false
 	}
+	if path.Ext(file) == ".inc" && (strings.Contains(s.source, "<?") || len(s.comments) == 0 || s.comments[0].Start > 0) {
+		return false // many languages use that name
+	}
 	for _, d := range s.directives {
 		if header := d.at(2).text; d.name() == "include" && strings.HasPrefix(header, "<") && !strings.Contains(header, ".") {
 			return true
 		}
+	}
+	if hasOverloads(s) {
+		return true
 	}
 	var inStruct []bool // for each open bracket
 	for i, t := range s.code {
@@ -37,6 +43,27 @@ func claims(file string, source []byte) bool {
 		case -1:
 			inStruct = inStruct[:max(0, len(inStruct)-1)]
 		}
+	}
+	return false
+}
+
+// hasOverloads reports whether a prototype has a default argument, or the name of
+// an earlier one with no directive between them.
+func hasOverloads(s *scanned) bool {
+	declared, partner, directives := map[string]string{}, s.code.partners(), s.directives
+	for i := 0; i < len(s.code); i = int(partner[i]) + 1 {
+		for ; len(directives) > 0 && directives[0].before <= i; directives = directives[1:] {
+			clear(declared)
+		}
+		name, end := s.code.at(i-1), int(partner[i])
+		if s.code[i].text != "(" || name.kind != identifier || name.text[0] == '_' || isMacroName(name.text) || s.code.at(end+1).text != ";" || !s.code.at(i-2).isWord() {
+			continue
+		}
+		parameters := s.source[s.code[i].start:s.code[end].start]
+		if earlier, ok := declared[name.text]; ok && earlier != parameters || slices.ContainsFunc(s.code[i:end], func(t token) bool { return t.text == "=" }) {
+			return true
+		}
+		declared[name.text] = parameters
 	}
 	return false
 }

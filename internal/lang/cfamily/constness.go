@@ -53,9 +53,11 @@ func (c *rules) constness(site lang.Site) constness {
 		}
 		if operand := c.value(site.X()); operand.IsBuiltin(pointer) && !operand.Arg(0).IsBuiltin(pointer) && (site.Name() == arrow || site.Name() == pointer || site.Name() == subscript) {
 			return c.constness(site.X())
+		} else if (site.Name() == arrow || site.Name() == pointer) && isSmartPointer(operand) {
+			return c.ownedConstness(site.X())
 		}
 	case facts.OpInstance:
-		if site.X().Name() == constCast {
+		if site.X().Name() == constType {
 			return isConst
 		}
 	case facts.OpCall:
@@ -74,6 +76,28 @@ func (c *rules) constness(site lang.Site) constness {
 			}
 			return own
 		}
+	}
+	return maybeConst
+}
+
+func isSmartPointer(t *lang.Type) bool {
+	return isStandard(t, "unique_ptr") || isStandard(t, "shared_ptr")
+}
+
+// ownedConstness returns that of what a smart pointer owns, if a name declares it.
+func (c *rules) ownedConstness(site lang.Site) constness {
+	for range maxNesting {
+		if site.Op() == facts.OpApply {
+			if isSmartPointer(c.value(site).Arg(0)) && isClass(c.value(site.Arg(0)).Arg(0)) {
+				return constnessOf(site.Arg(0).Name() == constType)
+			}
+			break
+		}
+		m := c.Eval(site)
+		if len(m.Symbols) != 1 {
+			break
+		}
+		site = m.Symbols[0].Unit.Site(m.Symbols[0].Decl().Type)
 	}
 	return maybeConst
 }

@@ -214,10 +214,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	function := n.Child("function")
 	x.strays(n)
 	if name := function.Child("name"); function.Kind() == "template_function" && keywords[name.Text()] == otherKeyword {
-		typ := x.last(function.Child("arguments")) // of a cast
-		if specifiersOf(function.Child("arguments").Part(0)).constant {
-			typ = x.Operator(constCast, typ)
-		}
+		typ := x.markConst(function.Child("arguments").Part(0)) // of a cast
 		x.last(n.Child("arguments"))
 		return x.Instance(typ)
 	}

@@ -19,6 +19,8 @@ type extractor struct {
 	read       []bool // for each region
 	access     string // "public" or the like, within a class
 	namespaces map[string]bool
+	// macroNamespace reports that a macro has opened a namespace, by its name.
+	macroNamespace bool
 	macroScope
 	extents
 }
@@ -57,9 +59,19 @@ func (x *extractor) flush(before uint32) {
 		i := x.next
 		if x.next++; x.regions[i].kind == directiveRegion {
 			x.directive(directive{tokens: x.regions[i].tokens})
-		} else if macro := x.readRegion(i); macro != 0 && x.inClass() && x.regions[i].kind == statementRegion {
-			x.Owner().Marks = append(x.Owner().Marks, macro) // it may declare fields
+		} else if macro := x.readRegion(i); macro != 0 && x.regions[i].kind == statementRegion {
+			x.statementMacro(x.regions[i].tokens[0].text, macro)
 		}
+	}
+}
+
+// statementMacro notes a macro that may declare fields, or open a namespace.
+func (x *extractor) statementMacro(name string, use facts.ExprID) {
+	switch {
+	case x.inClass():
+		x.Owner().Marks = append(x.Owner().Marks, use)
+	case strings.Contains(name, "NAMESPACE") || strings.Contains(name, "_NS"):
+		x.macroNamespace = true
 	}
 }
 
@@ -207,7 +219,9 @@ func isRecord(kind facts.Kind) bool {
 // declare binds a name in the current scope, with the flags that its place gives it.
 func (x *extractor) declare(kind facts.Kind, name string, at facts.Span, space facts.Space) *facts.Draft {
 	d := x.DeclareAs(kind, name, at)
-	d.Space = space
+	if d.Space = space; x.macroNamespace {
+		d.Flags |= displaced
+	}
 	switch owner := x.Owner(); {
 	case x.InFunction() && !x.inClass():
 		d.Visible = at.Start

@@ -68,9 +68,12 @@ func (x *extractor) function(n syntax.Node, declarator declarator, base *sharedT
 	x.Scope = scope
 	x.flagFunction(d, n, declarator, body)
 	whole := x.wholeOf(n)
-	s := x.list(d, whole, x.Signature(whole.Start, signatureEnd(n, declarator, body)), facts.SpanOf(body))
+	s := x.list(d, whole, x.Signature(whole.Start, x.signatureEnd(n, declarator, body)), facts.SpanOf(body))
 	if x.cpp {
 		s.Overload = x.overload(layer)
+		if constraints := constraintsOf(n); constraints != "" {
+			d.Marks = []facts.ExprID{x.Literal(constraints)}
+		}
 	}
 	if className := strings.TrimPrefix(name, "~"); (kind == facts.Constructor || className != name) && !qualifier.Exists() && className != "" {
 		x.NameAt(className, at.End-uint32(len(className)), facts.AsType, scopeName)
@@ -85,6 +88,23 @@ func (x *extractor) function(n syntax.Node, declarator declarator, base *sharedT
 	x.opens(d, body.Start())
 	x.functionBody(n, body)
 	x.leave(n.End())
+}
+
+// constraintsOf returns the parts of a function template, other than its
+// parameters, in which it can differ from an overload.
+func constraintsOf(n syntax.Node) string {
+	template := n.Parent()
+	if template.Kind() != "template_declaration" {
+		return ""
+	}
+	text := compact(template.ChildOfKind("requires_clause"))
+	if result := n.Child("type"); lastName(result).Child("arguments").Exists() || result.Kind() == "dependent_type" {
+		text += compact(result)
+	}
+	for parameter := range template.Child("parameters").Parts() {
+		text += compact(parameter.Child("type"))
+	}
+	return text
 }
 
 // mention reads a prototype that only refers to a function: a friend of another
@@ -122,9 +142,13 @@ func (x *extractor) flagFunction(d *facts.Draft, n syntax.Node, declarator decla
 	}
 }
 
-func signatureEnd(n syntax.Node, declarator declarator, body syntax.Node) uint32 {
-	if body.Exists() || n.LastChild().Kind() == "," {
-		return declarator.node.End()
+func (x *extractor) signatureEnd(n syntax.Node, declarator declarator, body syntax.Node) uint32 {
+	if body.Exists() {
+		end := declarator.node.End()
+		for i := x.regionAt(end, attachedRegion); i >= 0; i = x.regionAt(end, attachedRegion) {
+			end = x.regions[i].span().End
+		}
+		return end
 	}
 	if text := n.Bytes(); len(text) > 0 && text[len(text)-1] == ';' {
 		return n.End() - 1

@@ -224,6 +224,7 @@ func (p *preparer) hideSurplus(h head, where place) {
 		func(n headName, last bool) bool { return n.macro && (!last || wanted < 2) },
 		func(n headName, last bool) bool {
 			return n.to == n.from+1 && (anySpelling && (!n.afterType || !last) || p.code[n.from].text[0] == '_' ||
+				!last && !where.inCode && strings.HasPrefix(p.code[n.from].text, "extern") ||
 				!last && !n.afterType && !p.at(n.to).startsLine && (strings.HasSuffix(p.at(n.to).text, "_t") || strings.HasSuffix(p.code[n.from].text, "const")) ||
 				h.typed && !n.afterType && !p.at(n.to).startsLine && (!where.inCode || n.from > h.start))
 		},

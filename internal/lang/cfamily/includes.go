@@ -36,6 +36,11 @@ func isHeader(file string) bool {
 	return !slices.Contains([]string{".c", ".cc", ".cpp", ".cxx", ".c++"}, strings.ToLower(path.Ext(file)))
 }
 
+// isFragment reports whether a file is of a sort that is included in mid-code.
+func isFragment(file string) bool {
+	return slices.Contains([]string{".inc", ".inl", ".ipp"}, path.Ext(file))
+}
+
 var systemHeaders = strings.Fields(`assert.h ctype.h dirent.h endian.h errno.h error.h fcntl.h features.h float.h inttypes.h io.h limits.h
 	link.h locale.h malloc.h math.h memory.h poll.h process.h pthread.h regex.h sched.h search.h semaphore.h setjmp.h signal.h stdarg.h
 	stdatomic.h stdbool.h stddef.h stdint.h stdio.h stdlib.h string.h strings.h syslog.h threads.h time.h unistd.h wchar.h windows.h`)

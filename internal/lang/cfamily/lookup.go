@@ -118,11 +118,12 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 	return m
 }
 
-// mayBeMisplaced reports whether a syntax error may have put site, or a
-// declaration of the name, in the wrong scope.
+// mayBeMisplaced reports whether a syntax error, or an #include inside a
+// namespace, may have put site or a declaration of the name in another scope.
 func (c *rules) mayBeMisplaced(site lang.Site, name string) bool {
 	return slices.ContainsFunc(c.Declaring(name), func(s lang.Symbol) bool {
-		return (s.Unit.Partial() || site.Unit.Partial()) && c.sees(site.Unit, s.Unit)
+		return (s.Unit.Partial() || site.Unit.Partial()) && c.sees(site.Unit, s.Unit) ||
+			(isFragment(s.Unit.Path) || isFragment(site.Unit.Path)) && isCPP(site.Unit) && c.together(site.Unit, s.Unit)
 	})
 }
 
@@ -252,25 +253,27 @@ func (c *rules) meaning(site lang.Site, found []lang.Symbol) lang.Meaning {
 	return m
 }
 
-// unhidden applies the rule that a function or variable hides a tag.
+// unhidden applies the rule that a function or variable hides a tag, and takes
+// one of a tag and the typedef that repeats its name.
 func unhidden(site lang.Site, found []lang.Symbol) []lang.Symbol {
 	isValue := func(s lang.Symbol) bool { return s.Decl().Space == facts.Values }
+	isTwin := func(s lang.Symbol) bool { return s.Kind() == facts.Alias && s.Has(facts.Forward) }
 	isTag := func(s lang.Symbol) bool { return s.Decl().Space == facts.Tags }
 	switch {
 	case !slices.ContainsFunc(found, isTag):
 	case slices.ContainsFunc(found, isValue) && site.Expr().Role == facts.AsType:
 		return slices.DeleteFunc(slices.Clone(found), isValue)
-	case site.Expr().Space.Meets(facts.Values) && slices.ContainsFunc(found, func(s lang.Symbol) bool { return isValue(s) || s.Kind() == facts.Alias }):
+	case site.Expr().Space.Meets(facts.Values) && slices.ContainsFunc(found, func(s lang.Symbol) bool { return isValue(s) || isTwin(s) }):
 		return slices.DeleteFunc(slices.Clone(found), isTag)
 	default:
-		return slices.DeleteFunc(slices.Clone(found), func(s lang.Symbol) bool { return s.Kind() == facts.Alias })
+		return slices.DeleteFunc(slices.Clone(found), isTwin)
 	}
 	return found
 }
 
 // repeats reports whether s adds nothing to other.
 func repeats(s, other lang.Symbol, order []lang.Symbol) bool {
-	if s == other || s.Listed() == nil || other.Listed() == nil || s.Listed().Overload != other.Listed().Overload || s.Parent().Name() != other.Parent().Name() {
+	if s == other || s.Listed() == nil || other.Listed() == nil || signatureOf(s) != signatureOf(other) || s.Parent().Name() != other.Parent().Name() {
 		return false
 	}
 	switch {

@@ -48,9 +48,18 @@ func (x *extractor) scoped(scope facts.ExprID, n syntax.Node, role facts.Role, s
 
 func (x *extractor) templateArguments(list syntax.Node) (args []facts.ExprID) {
 	for n := range list.Parts() {
-		args = append(args, x.expression(n))
+		args = append(args, x.markConst(n))
 	}
 	return args
+}
+
+// markConst reads a template's argument, and notes if it is a const type.
+func (x *extractor) markConst(n syntax.Node) facts.ExprID {
+	typ := x.expression(n)
+	if n.Kind() == "type_descriptor" && specifiersOf(n).constant {
+		return x.Operator(constType, typ)
+	}
+	return typ
 }
 
 // typeSpecifier reads a type. It returns 0 for "auto".

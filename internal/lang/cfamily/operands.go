@@ -84,10 +84,11 @@ func (p *preparer) isFunctionType(i, past int) bool {
 
 // joinsString reports whether the macro from i to past stands beside a string.
 func (p *preparer) joinsString(i, past int) bool {
-	if before := p.at(i - 1); before.kind == quoted {
-		return before.end() < p.code[i].start || p.isMacro(p.code[i]) || strings.HasPrefix(p.code[i].text, "PRI")
+	isMacro := p.isMacro(p.code[i]) || strings.HasPrefix(p.code[i].text, "PRI") || strings.HasPrefix(p.code[i].text, "SCN")
+	if p.at(i-1).kind == quoted {
+		return isMacro || past > i+1 || p.at(past).kind == quoted
 	}
-	return p.at(past).kind == quoted || past == i+1 && p.isMacro(p.code[i]) && p.isMacro(p.at(past)) && p.at(past).start > p.code[i].end()
+	return p.at(past).kind == quoted && (isMacro || past > i+1) || past == i+1 && isMacro && p.isMacro(p.at(past))
 }
 
 func (p *preparer) holdsStatements(brace int) bool {
@@ -97,8 +98,8 @@ func (p *preparer) holdsStatements(brace int) bool {
 
 // arguments hides those of a macro that are types, operators or statements.
 func (p *preparer) arguments(from, to int) {
-	last := to
-	for to > from && p.code[to-1].text == "," {
+	last, isMacro := to, p.isMacro(p.at(from-2))
+	for isMacro && to > from && p.code[to-1].text == "," {
 		to--
 	}
 	p.hide(to, last, statementRegion)
@@ -110,12 +111,13 @@ func (p *preparer) arguments(from, to int) {
 		}
 		end = min(end, to)
 		switch first, last := p.at(i), p.at(end-1); {
+		case i == end && !isMacro:
 		case i == end:
 			p.hide(i, i+1, statementRegion) // the comma after an empty argument
 		case statements, first.is("return", "throw", "goto", "break", "continue", "if", "for", "while"),
-			last.kind == punctuation && !last.is(")", "]", "}", ">", "++", "--", "...") || end == i+1 && last.kind == punctuation,
+			last.is("*", "&") || last.kind == punctuation && (end == i+1 || isMacro && !last.is(")", "]", "}", ">", "++", "--", "...")),
 			first.kind > identifier && first.kind <= specifierKeyword && !p.at(i+1).is("(", "{") && first.text != "typename",
-			first.kind == identifier && p.at(i+1).kind == identifier && !first.is("new", "delete", "not") && p.isMacro(p.at(from-2)) && !p.isMacro(first):
+			first.kind == identifier && p.at(i+1).kind == identifier && !first.is("new", "delete", "not") && isMacro && !p.isMacro(first):
 			p.hide(i, end, argumentRegion)
 		default:
 			p.expression(i, end)

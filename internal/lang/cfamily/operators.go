@@ -17,7 +17,7 @@ func (c *rules) operate(site lang.Site, value func(lang.Site) *lang.Type) *lang.
 		return &lang.Type{Form: lang.Module}
 	case this:
 		return c.this(site)
-	case lang.Super, constCast:
+	case lang.Super, constType:
 		return value(site.X())
 	case address:
 		return builtin(pointer, []*lang.Type{value(site.X())})

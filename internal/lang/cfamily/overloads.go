@@ -36,6 +36,11 @@ func numberName(t *lang.Type) (name string, fixed bool) {
 
 func isFloating(name string) bool { return name == "float" || strings.HasSuffix(name, "double") }
 
+// hasWidth reports whether a name is like "int32_t".
+func hasWidth(name string) bool {
+	return strings.HasSuffix(name, "_t") && strings.ContainsAny(name, "1368")
+}
+
 func isNumber(t *lang.Type) bool {
 	name, _ := numberName(t)
 	return name != ""
@@ -52,7 +57,7 @@ func (c *rules) compare(a, b *lang.Type, depth int) likeness {
 	switch {
 	case aName != "" && aName == bName && aName != someInteger, a.Is(lang.Outside) && b.Is(lang.Outside) && a.Name != "" && a.Name == b.Name && len(a.Args)+len(b.Args) == 0:
 		return identical
-	case aName != "" && bName != "" && (aFixed && bFixed || isFloating(aName) || isFloating(bName) || aName == "bool" || bName == "bool"):
+	case aName != "" && bName != "" && (aFixed && bFixed || hasWidth(aName) && hasWidth(bName) || isFloating(aName) || isFloating(bName) || aName == "bool" || bName == "bool"):
 		return different
 	case a.Is(lang.Outside) && isOwnType(b), b.Is(lang.Outside) && isOwnType(a):
 		if a.Name+b.Name != "" && a.IsForeign() != b.IsForeign() {
@@ -84,6 +89,7 @@ const (
 	byUserConversion
 	byConversion
 	byPromotion
+	byQualification
 	exact
 )
 
@@ -222,11 +228,16 @@ func (c *rules) choose(call lang.Site, functions []*lang.Type) (chosen []*lang.T
 	var viable []candidate
 	for _, function := range functions {
 		next := candidate{function: function, template: len(function.Symbol.Children(facts.TypeParameter)) > 0}
+		if !next.template && call.X().Op() == facts.OpApply && function.Symbol.Kind() != facts.Constructor {
+			continue
+		}
 		filled, _ := c.Match(call, function)
 		for i, arg := range args {
 			f := c.fit(c.value(arg), c.ParameterType(function, filled[i]))
 			if filled[i].Has(facts.Variadic) && !next.template {
 				f = only(byEllipsis)
+			} else if t := c.value(arg); f == only(exact) && t.IsBuiltin(pointer) && isClass(t.Arg(0)) {
+				f = pointerFit(c.constness(arg), c.declaredConstness(filled[i], readOnly))
 			}
 			next.fits = append(next.fits, f)
 		}
@@ -240,6 +251,19 @@ func (c *rules) choose(call lang.Site, functions []*lang.Type) (chosen []*lang.T
 		}
 	}
 	return chosen
+}
+
+// pointerFit ranks pointers to one class by whether each points to const.
+func pointerFit(arg, parameter constness) fit {
+	switch {
+	case arg == maybeConst || parameter == maybeConst:
+		return fit{byQualification, exact}
+	case arg == parameter:
+		return only(exact)
+	case parameter == isConst:
+		return only(byQualification)
+	}
+	return only(noFit)
 }
 
 // beats reports whether a is surely viable and a better match than b.

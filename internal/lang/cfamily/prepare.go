@@ -13,6 +13,7 @@ type regionKind uint8
 const (
 	directiveRegion regionKind = iota
 	statementRegion            // a macro that stands for whole statements, or a branch that is left out
+	strayRegion                // a conditional directive that lacks its partner; the grammar sees an error
 	emptyRegion                // a macro that stands for a statement in code; the grammar sees ";"
 	attachedRegion             // a macro or attribute that is part of a declaration
 	headerRegion               // a macro that a block follows
@@ -21,7 +22,7 @@ const (
 	typeRegion                 // the arguments of a macro that stands for a type
 )
 
-var standIns = [typeRegion + 1]string{emptyRegion: ";", ifRegion: "if(0)", argumentRegion: "0"}
+var standIns = [typeRegion + 1]string{strayRegion: "@", emptyRegion: ";", ifRegion: "if(0)", argumentRegion: "0"}
 
 type region struct {
 	tokens
@@ -41,7 +42,9 @@ func layOut(source []byte) *layout {
 	c := chooseBranches(s)
 	p := &preparer{code: make(tokens, 0, len(s.code)), defined: map[string]bool{}}
 	for _, d := range s.directives {
-		if !c.stray[d.tokens[0].start] { // the grammar reports those
+		if c.stray[d.tokens[0].start] {
+			p.regions = append(p.regions, region{d.tokens, strayRegion})
+		} else {
 			p.regions = append(p.regions, region{d.tokens, directiveRegion})
 		}
 		if d.name() == "define" {

@@ -121,6 +121,10 @@ func (p *preparer) statement(i, end int, where place) int {
 		if next.text == "template" {
 			return p.hide(i, min(p.semicolon(i, end)+1, end), statementRegion)
 		}
+	case "namespace":
+		if past := p.afterName(i + 1); p.isMacro(p.at(past)) && past > i+1 {
+			p.hide(past, p.afterInvocation(past), attachedRegion)
+		}
 	case "using":
 		return p.using(i, end)
 	case "typedef":
@@ -370,7 +374,7 @@ func (p *preparer) items(i, end int, visit func(from, to int)) {
 
 func (p *preparer) parameters(from, to int) {
 	p.items(from, to, func(i, end int) {
-		if p.isMacro(p.code[i]) && p.at(i+1).text == "*" && p.at(to+1).text == "(" {
+		if p.isMacro(p.code[i]) && p.at(i+1).text == "*" && p.at(to+1).text == "(" && i == from {
 			p.hide(i, i+1, attachedRegion) // a calling convention
 			return
 		}

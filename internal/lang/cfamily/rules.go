@@ -52,6 +52,13 @@ func (c *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		if call := site.User(); call.Op() == facts.OpCall && call.X() != site && len(c.macrosCalled(call)) > 0 {
 			return c.macroArgument(site, call), true
 		}
+		if site.Expr().Role == facts.AsCall && isCPP(site.Unit) {
+			m := c.Default(site)
+			if m.Via.Has(facts.Local) { // as after "using std::swap"
+				m = c.withArguments(site, site.Name(), m)
+			}
+			return m, true
+		}
 	case facts.OpMember:
 		return c.qualifiedOrMember(site), true
 	}
@@ -65,8 +72,28 @@ func (c *rules) qualifiedOrMember(site lang.Site) lang.Meaning {
 		if macros := c.visible(site, c.namesakes(site.Name()).macros); len(macros) > 0 && c.mayExpand(site, macros[0]) {
 			return lang.Meaning{Symbols: macros, Sure: m.Sure || !c.hasMembers(site.Name()), Open: !m.Sure && c.hasMembers(site.Name())}
 		}
+		if found := c.displaced(site); m.Sure && len(found) > 0 {
+			return c.meaning(site, found).Doubted()
+		}
 	}
 	return m
+}
+
+// displaced returns what a qualified name may mean if macros open its namespace.
+func (c *rules) displaced(site lang.Site) (found []lang.Symbol) {
+	scope := c.value(site.X())
+	if site.Expr().Space == facts.Values || !scope.Is(lang.Module) && !scope.Is(lang.Outside) || strings.HasPrefix(scope.Name, standard) || site.Unit.Prelude {
+		return nil
+	}
+	n := c.namesakes(site.Name())
+	for _, home := range n.homes {
+		for _, s := range c.visible(site, inSpace(n.byHome[home], site.Expr().Space)) {
+			if s.Has(displaced) && (home == "" || scope.Is(lang.Module) && strings.HasPrefix(scope.Name, home)) {
+				found = append(found, s)
+			}
+		}
+	}
+	return found
 }
 
 func (c *rules) declaration(s lang.Symbol) (*lang.Type, bool) {

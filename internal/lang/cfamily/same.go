@@ -95,28 +95,27 @@ func (c *rules) withSignatureOf(s lang.Symbol, fellows []lang.Symbol) []lang.Sym
 	if !isFunction(s) || len(fellows) < 2 {
 		return fellows
 	}
-	overload := func(f lang.Symbol) string { return f.Listed().Overload }
 	prototypes, definitions := map[string]bool{}, map[string]bool{}
 	for _, f := range fellows {
 		if isFunction(f) && f.Has(facts.Forward) {
-			prototypes[overload(f)] = true
+			prototypes[signatureOf(f)] = true
 		} else if isFunction(f) {
-			definitions[overload(f)] = true
+			definitions[signatureOf(f)] = true
 		}
 	}
-	own := overload(s)
+	own := signatureOf(s)
 	partners := func(of lang.Symbol) (found []string) {
 		for _, f := range fellows {
-			if isFunction(f) && prototypes[overload(f)] != prototypes[overload(of)] && definitions[overload(f)] != definitions[overload(of)] && !slices.Contains(found, overload(f)) &&
+			if isFunction(f) && prototypes[signatureOf(f)] != prototypes[signatureOf(of)] && definitions[signatureOf(f)] != definitions[signatureOf(of)] && !slices.Contains(found, signatureOf(f)) &&
 				c.sameSignature(&lang.Type{Form: lang.Func, Symbol: of}, &lang.Type{Form: lang.Func, Symbol: f}) {
-				found = append(found, overload(f))
+				found = append(found, signatureOf(f))
 			}
 		}
 		return found
 	}
 	partner := own
 	if found := partners(s); len(found) == 1 {
-		if i := slices.IndexFunc(fellows, func(f lang.Symbol) bool { return isFunction(f) && overload(f) == found[0] }); len(partners(fellows[i])) == 1 {
+		if i := slices.IndexFunc(fellows, func(f lang.Symbol) bool { return isFunction(f) && signatureOf(f) == found[0] }); len(partners(fellows[i])) == 1 {
 			partner = found[0]
 		}
 	}
@@ -124,8 +123,17 @@ func (c *rules) withSignatureOf(s lang.Symbol, fellows []lang.Symbol) []lang.Sym
 		if !isFunction(f) {
 			return f.Kind() != facts.Macro
 		}
-		return overload(f) != own && overload(f) != partner && own != "" && overload(f) != "" || isCPP(f.Unit) != isCPP(s.Unit) && !sameArity(f, s)
+		return signatureOf(f) != own && signatureOf(f) != partner && own != "" && signatureOf(f) != "" || isCPP(f.Unit) != isCPP(s.Unit) && !sameArity(f, s)
 	})
+}
+
+// signatureOf returns what tells a declaration from its overloads. Templates
+// can differ in their constraints alone.
+func signatureOf(s lang.Symbol) string {
+	if marks := s.Decl().Marks; len(marks) > 0 && s.Kind() != facts.Macro && s.Kind().IsCallable() {
+		return s.Listed().Overload + s.Unit.Site(marks[0]).Name()
+	}
+	return s.Listed().Overload
 }
 
 func sameArity(a, b lang.Symbol) bool {
@@ -140,104 +148,4 @@ func (c *rules) sameSignature(a, b *lang.Type) bool {
 	return slices.EqualFunc(c.Parameters(a), c.Parameters(b), func(x, y lang.Symbol) bool {
 		return c.compare(c.ParameterType(a, x), c.ParameterType(b, y), 0) != different
 	})
-}
-
-// linked returns those of its fellows that s is one thing with. Namesakes are one
-// if a translation unit holds both. So two programs keep their own "main", and
-// two files their own statics.
-func (c *rules) linked(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
-	group := c.component(s, fellows)
-	if s.Has(internal) || s.Kind() == facts.Macro || s.Kind() == facts.Alias || len(group) == len(fellows) {
-		return group
-	}
-	// A prototype that no definition includes belongs to the nearest that it can be linked to.
-	var definitions, prototypes []lang.Symbol
-	for _, f := range fellows {
-		switch {
-		case f.Has(internal) || f.Kind() == facts.Macro:
-		case f.Has(facts.Forward):
-			prototypes = append(prototypes, f)
-		default:
-			definitions = append(definitions, f)
-		}
-	}
-	isDefinition := func(f lang.Symbol) bool { return slices.Contains(definitions, f) }
-	if len(definitions) == 0 {
-		return appendNew(group, prototypes...)
-	}
-	if !slices.ContainsFunc(group, isDefinition) {
-		for _, definition := range nearest(s, definitions) {
-			group = appendNew(group, c.component(definition, fellows)...)
-		}
-	}
-	for _, prototype := range prototypes {
-		if slices.Contains(group, prototype) || !slices.ContainsFunc(nearest(prototype, definitions), func(f lang.Symbol) bool { return slices.Contains(group, f) }) {
-			continue
-		}
-		if other := c.component(prototype, fellows); !slices.ContainsFunc(other, isDefinition) {
-			group = appendNew(group, other...)
-		}
-	}
-	return group
-}
-
-func appendNew(list []lang.Symbol, more ...lang.Symbol) []lang.Symbol {
-	for _, s := range more {
-		if !slices.Contains(list, s) {
-			list = append(list, s)
-		}
-	}
-	return list
-}
-
-// nearest returns the definitions that share the most folders with s.
-func nearest(s lang.Symbol, definitions []lang.Symbol) (found []lang.Symbol) {
-	best := -1
-	for _, definition := range definitions {
-		shared := sharedFolders(s.Unit.Path, definition.Unit.Path)
-		if shared > best {
-			best, found = shared, nil
-		}
-		if shared == best {
-			found = append(found, definition)
-		}
-	}
-	return found
-}
-
-// component returns s and the fellows that translation units connect it with.
-func (c *rules) component(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
-	group := []lang.Symbol{s}
-	rest := slices.DeleteFunc(slices.Clone(fellows), func(f lang.Symbol) bool { return f == s })
-	for i := 0; i < len(group); i++ {
-		rest = slices.DeleteFunc(rest, func(f lang.Symbol) bool {
-			if !c.meet(group[i], f) {
-				return false
-			}
-			group = append(group, f)
-			return true
-		})
-	}
-	return group
-}
-
-// meet reports whether a translation unit holds both declarations at once.
-func (c *rules) meet(a, b lang.Symbol) bool {
-	endOf := func(s lang.Symbol) (uint32, bool) {
-		if d := s.Decl(); d.Kind == facts.Macro && len(d.Marks) > 0 {
-			return s.Unit.Exprs[d.Marks[0]].At, true
-		}
-		return ^uint32(0), false
-	}
-	aEnd, aUndefined := endOf(a)
-	bEnd, bUndefined := endOf(b)
-	switch {
-	case a.Unit == b.Unit:
-		return a.Decl().At < bEnd && b.Decl().At < aEnd
-	case aUndefined || bUndefined:
-		return false
-	case isHeader(a.Unit.Path) && isHeader(b.Unit.Path):
-		return c.together(a.Unit, b.Unit)
-	}
-	return c.sees(a.Unit, b.Unit) || c.sees(b.Unit, a.Unit)
 }
