@@ -208,7 +208,8 @@ func (q *quotedType) operand() facts.ExprID {
 	if q.take('[') {
 		return q.Shape(lang.Tuple, q.list(maxItems*maxItems)...)
 	}
-	if q.take('.') && q.take('.') && q.take('.') {
+	if bytes.HasPrefix(q.Source()[q.at:q.end], []byte(ellipsis)) {
+		q.at += uint32(len(ellipsis))
 		return q.Shape(ellipsis)
 	}
 	name, at := q.word()

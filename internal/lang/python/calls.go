@@ -23,7 +23,11 @@ func (p *rules) called(call lang.Site, callee *lang.Type) *lang.Type {
 	}
 	var results []*lang.Type
 	for _, fn := range p.chosen(call, callee) {
-		results = append(results, p.Returned(call, p.withDefault(call, fn)))
+		result := p.Returned(call, p.withDefault(call, fn))
+		if call.X().X().Name() != lang.Super {
+			result = p.unlessReplaced(result, fn.Symbol, fn.Receiver)
+		}
+		results = append(results, result)
 	}
 	switch result := lang.UnionType(results...); {
 	case len(results) == 0:
@@ -193,8 +197,9 @@ func (p *rules) invoke(t, argument *lang.Type, names ...string) *lang.Type {
 		if methods := p.methods(t, name); len(methods) > 0 {
 			fn := methods[0]
 			var bound lang.Bindings
-			if params := p.Parameters(fn); len(params) > 0 && argument != nil {
-				bound = p.Infer(p.ParameterType(fn, params[0]), argument, nil)
+			params := fn.Symbol.Children(facts.Parameter)
+			for i, given := range []*lang.Type{t, argument}[:min(2, len(params))] {
+				bound = p.Infer(p.ParameterType(fn, params[i]), given, bound)
 			}
 			return p.Substitute(p.Result(fn), bound)
 		}

@@ -79,7 +79,10 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 			value = x.Operator(element, value)
 		}
 		x.in.yields = append(x.in.yields, value)
-		return 0
+		if n.Has("from") {
+			return 0
+		}
+		return x.Operator(sent, x.Instance(x.in.owner.Type))
 	}
 	return x.collection(n)
 }
@@ -207,4 +210,16 @@ func isSpecialisation(n syntax.Node) bool {
 	generic, argument := lastName(n.FirstChild()).Text(), lastName(genericOf(n.Child("subscript"))).Text()
 	isType := isClassName([]byte(argument)) || slices.Contains([]string{"bool", "bytes", "dict", "float", "int", "list", "set", "str", "tuple"}, argument)
 	return !isConstantName(generic) && (isClassName([]byte(generic)) || n.Field() == "function" && isType)
+}
+
+// superCall reads "super()" or "super(C, self)".
+func (x *extractor) superCall(args []facts.ExprID) facts.ExprID {
+	var self facts.ExprID
+	if class := x.class(); class != nil {
+		self = x.Self(class.owner)
+	}
+	if len(args) > 0 {
+		return x.Operator(lang.Super, args[0], self)
+	}
+	return x.Operator(lang.Super, self, self)
 }

@@ -107,6 +107,43 @@ func (p *rules) overridden(s lang.Symbol) (found []lang.Symbol) {
 	return found
 }
 
+// unlessReplaced returns t, which was inferred for a member of receiver. It is in
+// doubt if a subclass replaces the member with one that yields an unrelated class.
+func (p *rules) unlessReplaced(t *lang.Type, member lang.Symbol, receiver *lang.Type) *lang.Type {
+	if t == nil || t.Is(lang.Nothing) || member.Decl().Type != 0 || member.Unit.Prelude || !isClassOrInstance(receiver) {
+		return t
+	}
+	isUnrelated := func(arm *lang.Type) bool {
+		return isClassOrInstance(arm) && !slices.ContainsFunc(t.Arms(), func(own *lang.Type) bool { return p.isSubclass(classOf(arm), classOf(own)) })
+	}
+	for _, other := range p.replacements(member) {
+		if p.isSubclass(lang.NamedType(other.Parent()), classOf(receiver)) && slices.ContainsFunc(p.yieldOf(other).Arms(), isUnrelated) {
+			return lang.UnionType(t, nil)
+		}
+	}
+	return t
+}
+
+// yieldOf returns what a member holds or returns.
+func (p *rules) yieldOf(member lang.Symbol) *lang.Type {
+	t := p.Mean(member).Type
+	if member.Kind().IsCallable() {
+		return p.Result(t)
+	}
+	return t
+}
+
+type replacementsKey lang.Symbol
+
+// replacements returns the namesakes of a member in the subclasses of its class.
+func (p *rules) replacements(member lang.Symbol) []lang.Symbol {
+	return p.Memo(replacementsKey(member), func() lang.Meaning {
+		return lang.Meaning{Symbols: slices.DeleteFunc(p.Declaring(member.Name()), func(other lang.Symbol) bool {
+			return !other.IsMember() || other.Parent() == member.Parent() || !p.isSubclass(lang.NamedType(other.Parent()), lang.NamedType(member.Parent()))
+		})}
+	}).Symbols
+}
+
 func (p *rules) withSubclasses(classes ...lang.Symbol) []lang.Symbol {
 	for i := 0; i < len(classes); i++ {
 		for _, subclass := range p.Subtypes(classes[i]) {

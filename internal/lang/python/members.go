@@ -15,7 +15,11 @@ func (p *rules) attribute(site lang.Site) lang.Meaning {
 		if arm.Is(lang.Outside) {
 			meanings = append(meanings, lang.Typed(outsideAttribute(site, arm)))
 		} else {
-			meanings = append(meanings, p.Member(site, arm, site.Name(), 0))
+			m := p.Member(site, arm, site.Name(), 0)
+			if len(m.Symbols) > 0 && m.Symbols[0].Kind().IsData() && m.Symbols[0].IsMember() && (!arm.Is(lang.Static) || arm.Arg(0).Self) {
+				m.Type = p.unlessReplaced(m.Type, m.Symbols[0], arm)
+			}
+			meanings = append(meanings, m)
 		}
 	}
 	m := meanings[0]
@@ -38,10 +42,7 @@ func (p *rules) attribute(site lang.Site) lang.Meaning {
 }
 
 func (p *rules) member(site lang.Site, receiver *lang.Type, name string, _ facts.Space) lang.Meaning {
-	class := receiver
-	if receiver.Is(lang.Static) {
-		class = receiver.Arg(0)
-	}
+	class := classOf(receiver)
 	switch {
 	case name == "__class__" && class == receiver && class.Is(lang.Named):
 		return lang.Typed(lang.StaticType(receiver))
@@ -139,18 +140,21 @@ func (p *rules) withOthers(own, inherited *lang.Type) *lang.Type {
 
 // isClassOrInstance reports whether t is a class of the workspace or a value of one.
 func isClassOrInstance(t *lang.Type) bool {
+	return classOf(t).Is(lang.Named) && !classOf(t).Symbol.Unit.Prelude
+}
+
+// classOf returns a value of t if that is a class, and else t.
+func classOf(t *lang.Type) *lang.Type {
 	if t.Is(lang.Static) {
-		t = t.Arg(0)
+		return t.Arg(0)
 	}
-	return t.Is(lang.Named) && !t.Symbol.Unit.Prelude
+	return t
 }
 
 // beyond resolves a member that only a class from outside can give the receiver,
 // unless the receiver is of a subclass or makes its attributes up.
 func (p *rules) beyond(receiver *lang.Type, classes []*lang.Type, name string) lang.Meaning {
-	if receiver.Is(lang.Static) {
-		receiver = receiver.Arg(0)
-	}
+	receiver = classOf(receiver)
 	if isDunder(name) || !isClassOrInstance(receiver) && !strings.HasSuffix(standard(receiver), "Exception") {
 		return lang.Typed(nil)
 	}

@@ -54,6 +54,8 @@ func (p *rules) unary(site lang.Site, t *lang.Type) *lang.Type {
 		return p.entered(t)
 	case awaited:
 		return p.awaited(t)
+	case sent:
+		return p.ancestor(t, "Generator").Arg(1)
 	case instances:
 		return p.instances(t)
 	case keyOf:

@@ -19,7 +19,7 @@ var prelude string
 // Language is Python.
 var Language = &lang.Language{
 	Name:    "python",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"cls", "__class__"}},
 	Prepare: spoilUnclosedBrackets,
 	Flaws:   indentationFlaws,
@@ -68,6 +68,7 @@ const (
 	element   = "for"    // what iterating over X yields
 	entered   = "with"   // what the context manager X yields
 	awaited   = "await"  // the result of X
+	sent      = "yield"  // what the generator X is sent
 	instances = "except" // a value of the class X, or of one in the tuple X
 	narrowed  = "is"     // X, being an instance of Args[0]
 	excluded  = "is not" // X, being none

@@ -1,4 +1,4 @@
-"""Reads a project's Python files, and writes records of package truth."""
+"""Reads a project's files and writes records of package truth (Python 3.12+)."""
 
 import ast
 import json
