@@ -15,8 +15,9 @@ var prelude string
 // Language is Go.
 var Language = &lang.Language{
 	Name:    "go",
-	Version: 1,
+	Version: 2,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude},
+	Prepare: prepare,
 	Extract: extract,
 	IsTest:  isTestFile,
 	Flow: map[string]lang.Flow{
