@@ -66,6 +66,8 @@ func (x *extractor) attribute(d *facts.Draft, n syntax.Node) {
 	switch last {
 	case "cfg":
 		d.Flags |= conditional
+	case "pin":
+		d.Flags |= pinned
 	case "macro_use":
 		d.Flags |= macroUse
 	case "macro_export":

@@ -139,8 +139,11 @@ func (s *search) guess(steps []*lang.Type) lang.Meaning {
 		if last == nil || rivals || last.Is(lang.Outside) && s.receiver != nil {
 			return lang.Meaning{Symbols: m.Symbols, Open: last == nil}
 		}
-		if len(ours) == 1 && ours[0].declared.Exists() && !ours[0].member.Has(templated) {
-			return s.meaning(ours[0].member, ours[0].env) // the code compiles, so the bounds are met
+		// The code compiles, so the only candidate is the one, be its bounds unproven
+		// or its impl block written by a macro.
+		only := ours[0].member
+		if len(ours) == 1 && (ours[0].declared.Exists() && !only.Has(templated) || only.Has(templated) && isOurs(last) && isGivenTo(last.Symbol, macroAround(only))) {
+			return s.meaning(only, ours[0].env)
 		}
 		return m
 	case last.Is(lang.Outside) && s.receiver == nil:

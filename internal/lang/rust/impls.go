@@ -1,6 +1,7 @@
 package rust
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -36,14 +37,30 @@ func (r *rules) ownerOf(impl lang.Symbol) *lang.Type { return r.denoted(impl.Uni
 // mayBeFor reports whether an impl block may be one for types with that head.
 func (r *rules) mayBeFor(impl lang.Symbol, h head) bool {
 	return slices.ContainsFunc(headsOf(r.ownerOf(impl)), func(own head) bool {
-		return own == h || own == head{} && (!impl.Has(templated) || r.mayExpandFor(impl, h))
+		return own == h || own == head{} && r.mayCover(impl, h)
 	})
+}
+
+// mayCover reports whether an impl block for a type parameter, or for a type that
+// is not known, may be one for types with that head.
+func (r *rules) mayCover(impl lang.Symbol, h head) bool {
+	isInherent := len(impl.Decl().Bases) == 0
+	switch {
+	case isInherent && (!h.symbol.Exists() || h.symbol.Unit.Prelude):
+		return false
+	case peeled(r.ownerOf(impl)) != nil:
+		return true
+	case impl.Has(templated):
+		return r.mayExpandFor(impl, h)
+	}
+	// A name that leads nowhere is some type that a macro declares.
+	return h == head{} || strings.Contains(impl.Name(), cmp.Or(h.symbol.Name(), h.name))
 }
 
 // mayExpandFor reports whether the macro around an impl block is called in a file
 // that names the type.
 func (r *rules) mayExpandFor(impl lang.Symbol, h head) bool {
-	if !h.symbol.Exists() || peeled(r.ownerOf(impl)) != nil {
+	if !h.symbol.Exists() {
 		return true
 	}
 	return slices.ContainsFunc(r.Mentioning(macroAround(impl).Name()), func(u *lang.Unit) bool { return slices.Contains(u.Names, h.symbol.Name()) })

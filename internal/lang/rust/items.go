@@ -17,7 +17,9 @@ type extractor struct {
 	// breaks holds the values that leave the innermost loop.
 	breaks     []facts.ExprID
 	inTemplate bool
-	macroDepth int
+	// threadLocal is set among the arguments of thread_local!.
+	threadLocal bool
+	macroDepth  int
 }
 
 func extract(b *facts.Builder, root syntax.Node) {
@@ -352,6 +354,9 @@ func (x *extractor) constant(kind facts.Kind, n syntax.Node) {
 		d.Flags |= facts.Abstract
 	}
 	d.Type = x.typ(n.Child("type"))
+	if x.threadLocal {
+		d.Type = x.Shape(standard+"LocalKey", d.Type)
+	}
 	d.Value = x.expression(value)
 }
 

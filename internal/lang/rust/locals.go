@@ -107,7 +107,11 @@ func (r *rules) evidence(use lang.Site, t *lang.Type) *lang.Type {
 			return r.receiverOf(member, t)
 		}
 	}
-	return r.expected(use)
+	wanted := r.expected(use)
+	if wanted.IsBuiltin(slice) && (isStandard(t, "Vec") || t.IsBuiltin(array)) {
+		return &lang.Type{Form: t.Form, Symbol: t.Symbol, Name: t.Name, Args: wanted.Args}
+	}
+	return wanted
 }
 
 // receiverOf returns the type that the arguments of a method call imply for its receiver.

@@ -24,7 +24,7 @@ func (r *rules) name(site lang.Site) lang.Meaning {
 			return lang.Typed(nil)
 		}
 		return m.Doubted()
-	case site.Expr().Space == anywhere:
+	case site.Expr().Space == anywhere && (!r.isWholeArgument(site) || template.Exists()):
 		// A macro may take a word for the name of a member, or of what it declares.
 		if others := r.namesakes(name, m); len(others) > 0 || !isLocal && !isCapitalized(name) {
 			m.Sure, m.Open = false, true
@@ -39,6 +39,17 @@ func (r *rules) name(site lang.Site) lang.Meaning {
 		}
 	}
 	return m
+}
+
+// isWholeArgument reports whether the macro that a name is given to can only take
+// it for an expression or a type.
+func (r *rules) isWholeArgument(site lang.Site) bool {
+	if site.User().Op() != facts.OpExpect {
+		return false
+	}
+	macro := r.Eval(site.User().Arg(0))
+	return macro.Sure && len(macro.Symbols) > 0 &&
+		!slices.ContainsFunc(macro.Symbols, func(s lang.Symbol) bool { return s.Kind() != facts.Macro || s.Has(takesWords) })
 }
 
 // namesakes returns the workspace's declarations of a name that m leaves out.
@@ -72,6 +83,11 @@ func (r *rules) lookup(site lang.Site, name string, space facts.Space) lang.Mean
 		}
 		if m := r.declaredIn(module{u, scope}, site, name, space); !m.IsAbsent() {
 			return m
+		}
+		if kind == facts.Closed || scope == facts.FileScope {
+			if m := r.expandedIn(module{u, scope}, name, space); !m.IsAbsent() {
+				return m
+			}
 		}
 		if space == qualifier && site.Expr().Role == facts.AsImport && (kind == facts.Closed || scope == facts.FileScope) {
 			if m := r.externalCrate(u, name); !m.IsAbsent() { // a wildcard cannot hide it
@@ -258,6 +274,9 @@ func (r *rules) inModule(m module, name string, space facts.Space) lang.Meaning 
 			return lang.Join(each...)
 		}
 		if found := r.declaredIn(m, lang.Site{Unit: m.unit}, name, space); !found.IsAbsent() {
+			return found
+		}
+		if found := r.expandedIn(m, name, space); !found.IsAbsent() {
 			return found
 		}
 		if space == facts.Macros && m.scope == facts.FileScope {

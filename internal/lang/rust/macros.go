@@ -2,6 +2,8 @@ package rust
 
 import (
 	"bytes"
+	"regexp"
+	"slices"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang/rust/macroparse"
@@ -23,6 +25,10 @@ var (
 	stringlessMacros = setOf("concat include include_bytes include_str vec json matches")
 )
 
+// wordFragment matches a name in a macro's pattern, unless it binds a whole
+// expression, type or the like.
+var wordFragment = regexp.MustCompile(`:\s*(ident|tt|meta|pat|pat_param)\b|(^|[^$\w:\s])\s*[A-Za-z_]`)
+
 func (x *extractor) macroDefinition(n syntax.Node) {
 	d := x.declare(facts.Macro, facts.Macros, n, syntax.Node{})
 	name := n.Child("name")
@@ -35,6 +41,9 @@ func (x *extractor) macroDefinition(n syntax.Node) {
 	x.inTemplate, x.running = true, new(facts.Draft)
 	for rule := range n.Parts() {
 		if rule.Kind() == "macro_rule" {
+			if wordFragment.Match(rule.Child("left").Bytes()) {
+				d.Flags |= takesWords
+			}
 			x.Enter(d, facts.Block)
 			x.statements(x.macros.Parse(rule.Child("right"), macroparse.Template))
 			x.Pop()
@@ -63,12 +72,15 @@ func (x *extractor) macro(n syntax.Node) facts.ExprID {
 		form = macroparse.Branches
 	}
 	x.macroDepth++
-	values := x.macroArguments(name, x.macros.Parse(tokens, form), form)
+	x.threadLocal = name == "thread_local"
+	values := x.macroArguments(callee, x.macros.Parse(tokens, form), form)
+	x.threadLocal = false
 	x.macroDepth--
 	return x.macroValue(name, values, name == "vec" && x.macros.Repeats(tokens))
 }
 
-func (x *extractor) macroArguments(name string, arguments syntax.Node, form macroparse.Form) (values []facts.ExprID) {
+func (x *extractor) macroArguments(macro facts.ExprID, arguments syntax.Node, form macroparse.Form) (values []facts.ExprID) {
+	name := x.NameOf(macro)
 	switch arguments.Kind() {
 	case "declaration_list":
 		x.statements(arguments)
@@ -76,10 +88,10 @@ func (x *extractor) macroArguments(name string, arguments syntax.Node, form macr
 	case "block":
 		return []facts.ExprID{x.expression(arguments)}
 	}
-	named := map[string]bool{}
+	var named []string
 	for n := range arguments.Parts() {
 		if n.Kind() == "named_argument" {
-			named[n.Child("name").Text()] = true
+			named = append(named, n.Child("name").Text())
 		}
 	}
 	for n := range arguments.Parts() {
@@ -94,7 +106,7 @@ func (x *extractor) macroArguments(name string, arguments syntax.Node, form macr
 			x.guardedPattern(n, x.items(values, true))
 			x.Pop()
 		case kind == "identifier" && form == macroparse.Anything && !n.Is("Self"):
-			x.Name(n, facts.AsValue, anywhere)
+			x.Expect(x.Name(n, facts.AsValue, anywhere), macro) // its rules may say what the name is
 		case kind == "scoped_identifier" && form == macroparse.Anything:
 			x.path(n, qualifierRole(n, facts.AsValue), inPaths)
 		case kind == "type":
@@ -122,7 +134,7 @@ func formatPosition(macro string) int {
 
 // captures adds the names that a format string takes from its scope, as in
 // "{name:width$}". Unless isFormat, the string may be plain text.
-func (x *extractor) captures(literal syntax.Node, named map[string]bool, isFormat bool) {
+func (x *extractor) captures(literal syntax.Node, named []string, isFormat bool) {
 	text, space := literal.Bytes(), facts.Values
 	if !isFormat {
 		space = mayCapture
@@ -144,7 +156,7 @@ func (x *extractor) captures(literal syntax.Node, named map[string]bool, isForma
 			if name[0] == '0' && after == '$' { // the flag that pads with zeros
 				name, span[0] = name[1:], span[0]+1
 			}
-			if name != "" && name[0] > '9' && !named[name] && (after == '$' || span[0] == 0 && (after == '}' || after == ':')) {
+			if name != "" && name[0] > '9' && !slices.Contains(named, name) && (after == '$' || span[0] == 0 && (after == '}' || after == ':')) {
 				x.NameAt(name, literal.Start()+uint32(at+1+span[0]), facts.AsValue, space)
 			}
 		}

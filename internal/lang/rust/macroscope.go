@@ -80,6 +80,53 @@ func (r *rules) distantMacro(site lang.Site, name string) lang.Meaning {
 	return m
 }
 
+type templatedKey string
+
+// expandedIn resolves a name among the items that macros called in a module spell out.
+func (r *rules) expandedIn(m module, name string, space facts.Space) lang.Meaning {
+	if m.unit.Prelude {
+		return lang.Absent
+	}
+	items := r.symbols(templatedKey(name), func() []lang.Symbol {
+		return slices.DeleteFunc(r.Declaring(name), func(s lang.Symbol) bool { return s.Parent().Kind() != facts.Macro })
+	})
+	var found []lang.Symbol
+	for _, item := range items {
+		if item.Decl().Space.Meets(space) && slices.ContainsFunc(callsOf(item.Parent(), m.unit), func(call lang.Site) bool { return call.Expr().Scope == m.scope }) {
+			found = append(found, item)
+		}
+	}
+	if len(found) == 0 {
+		return lang.Absent
+	}
+	expanded := r.alternatives(found)
+	// Which macro of that name is called, and which of its rules applies, is not known.
+	expanded.Sure = len(found) == 1
+	return expanded
+}
+
+// callsOf returns where a file calls a macro of that name.
+func callsOf(macro lang.Symbol, u *lang.Unit) (calls []lang.Site) {
+	index := slices.Index(u.Names, macro.Name())
+	for id := 1; index > 0 && id < len(u.Exprs); id++ {
+		if e := &u.Exprs[id]; int(e.Name) == index && e.Space == facts.Macros && e.Role == facts.AsCall {
+			calls = append(calls, u.Site(facts.ExprID(id)))
+		}
+	}
+	return calls
+}
+
+// isGivenTo reports whether the file of a type passes its name to a macro.
+func isGivenTo(t, macro lang.Symbol) bool {
+	u := t.Unit
+	for id := range u.Exprs {
+		if site := u.Site(facts.ExprID(id)); site.Op() == facts.OpExpect && site.Arg(0).Name() == macro.Name() && site.X().Name() == t.Name() {
+			return true
+		}
+	}
+	return false
+}
+
 // isPlaced reports whether the crate that a module belongs to is known.
 func (r *rules) isPlaced(m module) bool {
 	root := r.crateOf(m).unit.Path

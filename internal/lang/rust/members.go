@@ -74,6 +74,9 @@ func (r *rules) field(site lang.Site, receiver *lang.Type, name string) lang.Mea
 	if m, ok := eachAlternative(receiver, func(t *lang.Type) lang.Meaning { return r.field(site, t, name) }); ok {
 		return m
 	}
+	if t := peeled(receiver); t.IsBuiltin(projected) {
+		return r.projectedField(site, t.Arg(0), name)
+	}
 	hidden := lang.Meaning{}
 	for step := range r.steps(site, receiver) {
 		switch {
@@ -97,6 +100,14 @@ func (r *rules) field(site lang.Site, receiver *lang.Type, name string) lang.Mea
 		}
 	}
 	return hidden
+}
+
+func (r *rules) projectedField(site lang.Site, reference *lang.Type, name string) lang.Meaning {
+	m := r.field(site, reference, name)
+	if m.Type = lend(m.Type, reference); len(m.Symbols) > 0 && m.Symbols[0].Has(pinned) {
+		m.Type = r.standard("Pin", m.Type)
+	}
+	return m
 }
 
 type inherentKey struct {
@@ -294,6 +305,9 @@ func (r *rules) method(site lang.Site, receiver *lang.Type, name string) lang.Me
 				members = append(members, member)
 			}
 		}
+	}
+	if len(members) == 0 && (name == "project" || name == "project_ref") && isStandard(receiver, "Pin") && isOurs(peeled(receiver.Arg(0))) && len(r.traitsDeclaring(name)) == 0 {
+		return lang.Typed(lang.BuiltinType(function, lang.BuiltinType(projected, receiver.Arg(0))))
 	}
 	return s.run(steps, func(step *lang.Type, traits []*lang.Type) []candidate {
 		for _, t := range []*lang.Type{step, lang.BuiltinType(shared, step), lang.BuiltinType(exclusive, step)} {

@@ -17,8 +17,8 @@ var prelude string
 // Language is Rust.
 var Language = &lang.Language{
 	Name:    "rust",
-	Version: 1,
-	Family:  &lang.Family{NewRules: newRules, Prelude: prelude},
+	Version: 2,
+	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, SharesImports: true},
 	Extract: extract,
 	IsTest:  isTestFile,
 	Flow: map[string]lang.Flow{
@@ -58,6 +58,8 @@ const (
 	crateOnly                                // its visibility is narrower than "pub"
 	parentOnly                               // its visibility is "pub(super)"
 	conditional                              // under #[cfg], or in the arguments of a macro
+	pinned                                   // a field that a projection pins
+	takesWords                               // a macro with a rule that takes a name or a token as such
 	templated                                // declared in the body of a macro_rules
 )
 
@@ -82,6 +84,8 @@ const (
 	projection = "::"
 	// constraint starts the name of an argument such as "Item = T", over T.
 	constraint = "="
+	// projected is what pin-project's "project" makes of a struct, over a reference to it.
+	projected = "projected"
 	// predicate is one of a where clause, over a type and its bounds.
 	predicate = "where"
 )

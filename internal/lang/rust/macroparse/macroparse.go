@@ -137,7 +137,7 @@ func (p *Parser) argument() *node {
 	whole := func(parse func() *node) *node {
 		return p.attempt(func() *node {
 			n := parse()
-			if !p.atSeparator() {
+			if !p.atSeparator() && (!p.is(":") || p.text(p.at-2) != "::" && p.text(p.at-1) != ">") { // bounds may follow a type
 				p.fail()
 			}
 			return n
