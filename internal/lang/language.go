@@ -49,6 +49,8 @@ type Family struct {
 	Prelude string
 	// Keywords reports whether arguments can be passed by a parameter's name.
 	Keywords bool
+	// SharesImports reports whether other files can see an import that is not exported.
+	SharesImports bool
 	// SelfNames are the names, such as "super", under which a type's own code or
 	// a subtype's runs its constructors.
 	SelfNames []string

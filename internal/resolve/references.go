@@ -71,7 +71,7 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 			}
 			// An alias for a namesake that was not found may stand for it too.
 			if m := e.Eval(value); shares(m.Symbols, same) || m.IsUnknown() && name == same[0].Name() && value.Expr().IsUse() {
-				add(u, d.Name, d.Flags.Has(facts.Exported))
+				add(u, d.Name, d.Flags.Has(facts.Exported) || u.Language.Family.SharesImports)
 			}
 		}
 	}

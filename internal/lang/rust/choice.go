@@ -142,7 +142,8 @@ func (s *search) guess(steps []*lang.Type) lang.Meaning {
 		// The code compiles, so the only candidate is the one, be its bounds unproven
 		// or its impl block written by a macro.
 		only := ours[0].member
-		if len(ours) == 1 && (ours[0].declared.Exists() && !only.Has(templated) || only.Has(templated) && isOurs(last) && isGivenTo(last.Symbol, macroAround(only))) {
+		isOnly := !slices.ContainsFunc(ours, func(c candidate) bool { return c.member != only })
+		if isOnly && (len(ours) == 1 && ours[0].declared.Exists() && !only.Has(templated) || only.Has(templated) && isOurs(last) && isGivenTo(last.Symbol, macroAround(only))) {
 			return s.meaning(only, ours[0].env)
 		}
 		return m
