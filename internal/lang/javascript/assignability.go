@@ -50,7 +50,19 @@ func primitiveOf(t *lang.Type) string {
 // maxNesting is how far into two types a comparison looks.
 const maxNesting = 3
 
-func (r *rules) fits(given, wanted *lang.Type) verdict { return r.compare(given, wanted, maxNesting) }
+type comparison struct{ given, wanted *lang.Type }
+
+// fits says whether a given can be passed as a wanted.
+func (r *rules) fits(given, wanted *lang.Type) verdict {
+	isCostly := func(t *lang.Type) bool { return t.Is(lang.Named) || t.Is(lang.Union) || t.IsBuiltin(intersection) }
+	if !isCostly(given) || !isCostly(wanted) {
+		return r.compare(given, wanted, maxNesting)
+	}
+	// The memo keeps meanings: a type for yes, Nothing for no, and unknown for maybe.
+	outcomes := []*lang.Type{no: lang.NothingType, maybe: nil, yes: anything}
+	m := r.Memo(comparison{given, wanted}, func() lang.Meaning { return lang.Typed(outcomes[r.compare(given, wanted, maxNesting)]) })
+	return verdict(slices.Index(outcomes, m.Type))
+}
 
 func (r *rules) compare(given, wanted *lang.Type, depth int) verdict {
 	if wanted == anything || wanted.IsParameter() && len(wanted.Symbol.Decl().Bases) == 0 || given != nil && given.Equal(wanted) {
@@ -81,7 +93,7 @@ func (r *rules) compare(given, wanted *lang.Type, depth int) verdict {
 		return best
 	case wanted.IsBuiltin(intersection):
 		all := yes
-		for _, arm := range wanted.Args {
+		for _, arm := range slices.Backward(wanted.Args) { // what is shared usually comes first
 			if all = min(all, r.compare(given, arm, depth)); all == no {
 				break
 			}
@@ -202,7 +214,7 @@ func (r *rules) compareNamed(given, wanted *lang.Type, depth int) verdict {
 	if primitiveOf(given) != "" && (len(members) > 0 || isComputed(wanted)) {
 		return no
 	}
-	for _, member := range members {
+	for _, member := range r.telling(members) {
 		if member.Name() == callSignature || member.Name() == constructSignature {
 			all = min(all, r.compareFunction(given, lang.BuiltinType(functionType), depth))
 		} else {
@@ -215,8 +227,28 @@ func (r *rules) compareNamed(given, wanted *lang.Type, depth int) verdict {
 	return all
 }
 
-// compareMember checks that given has a member that wanted needs. Only members
-// that hold literals, as tags do, are compared further.
+// isTag reports whether a member holds one of some literals.
+func (r *rules) isTag(member lang.Symbol) bool {
+	return member.Kind() == facts.Field && !slices.ContainsFunc(r.reduced(r.Mean(member).Type).Arms(), func(t *lang.Type) bool { return !isLiteral(t) && !t.IsParameter() })
+}
+
+// telling returns the members that tell a type from others: its tags, and then the
+// first few that it requires, among which are its own rather than its bases'.
+func (r *rules) telling(members []lang.Symbol) []lang.Symbol {
+	const maxRequired = 12
+	var tags, required []lang.Symbol
+	for _, member := range members {
+		if r.isTag(member) {
+			tags = append(tags, member)
+		} else if !member.Has(facts.Optional) && len(required) < maxRequired {
+			required = append(required, member)
+		}
+	}
+	return append(tags, required...)
+}
+
+// compareMember checks that given has a member that wanted needs. Only the types
+// of tags are compared.
 func (r *rules) compareMember(given, wanted *lang.Type, member lang.Symbol, depth int) verdict {
 	m := r.memberOf(lang.Site{}, given, member.Name(), facts.Values)
 	switch {
@@ -224,11 +256,10 @@ func (r *rules) compareMember(given, wanted *lang.Type, member lang.Symbol, dept
 		return verdictOf(member.Has(facts.Optional))
 	case !m.Found():
 		return maybe
-	case member.Kind() != facts.Field:
-		return yes
-	}
-	if tags := r.reduced(r.memberType(wanted, member.Name())); !slices.ContainsFunc(tags.Arms(), func(t *lang.Type) bool { return !isLiteral(t) }) {
-		return r.compare(m.Type, tags, depth)
+	case r.isTag(member):
+		if tags := r.reduced(r.memberType(wanted, member.Name())); isLiteral(tags.Arms()[0]) {
+			return r.compare(m.Type, tags, depth)
+		}
 	}
 	return yes
 }

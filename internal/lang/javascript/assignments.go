@@ -85,7 +85,11 @@ func (x *extractor) settleAssignments() {
 		given[d] = append(given[d], a.value)
 	}
 	for _, d := range order {
-		d.Value = x.Operator(assigned, 0, append(given[d], d.Value)...)
+		values := append(given[d], d.Value)
+		if len(values) > maxItems {
+			values = append(values[:maxItems], 0)
+		}
+		d.Value = x.Operator(assigned, 0, values...)
 	}
 }
 

@@ -152,6 +152,12 @@ func (x *extractor) literal(n syntax.Node) facts.ExprID {
 	case "null", "undefined":
 		return x.Literal(nullType)
 	}
+	if n.Is("import.meta") {
+		return x.Instance(x.NameAt("ImportMeta", n.Start(), facts.Hidden, facts.Types))
+	}
+	if n.Kind() == "meta_property" {
+		return 0
+	}
 	return x.Literal(fromHost)
 }
 

@@ -3,6 +3,7 @@
 package javascript
 
 import (
+	"bytes"
 	_ "embed"
 	"path"
 	"strings"
@@ -29,6 +30,7 @@ func newLanguage(name string, typed bool) *lang.Language {
 		Name:    name,
 		Version: 2,
 		Family:  family,
+		Prepare: prepare,
 		Extract: func(b *facts.Builder, root syntax.Node) { extract(b, root, typed) },
 		IsTest:  isTestFile,
 		Flow: map[string]lang.Flow{
@@ -39,6 +41,15 @@ func newLanguage(name string, typed bool) *lang.Language {
 			"&&": lang.Logical, "||": lang.Logical, "??": lang.Logical,
 		},
 	}
+}
+
+// prepare blanks the "type" of "export type *", which the grammar does not know.
+func prepare(source []byte) []byte {
+	const unknown, known = "export type *", "export      *"
+	if !bytes.Contains(source, []byte(unknown)) {
+		return source
+	}
+	return bytes.ReplaceAll(source, []byte(unknown), []byte(known))
 }
 
 func isTestFile(file string) bool {

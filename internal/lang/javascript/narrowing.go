@@ -96,9 +96,11 @@ func (r *rules) narrowedTo(t, wanted *lang.Type, negative bool) *lang.Type {
 	}
 	var sure, unsure []*lang.Type
 	for _, arm := range r.choices(t).Arms() {
-		switch verdict := r.isSurely(arm, wanted); {
-		case isVague(arm), arm.Is(lang.Outside) && !isVague(wanted) && !wanted.IsBuiltin(functionType):
+		if isVague(arm) || arm.Is(lang.Outside) && !isVague(wanted) && !wanted.IsBuiltin(functionType) {
 			sure = append(sure, wanted)
+			continue
+		}
+		switch verdict := r.isSurely(arm, wanted); {
 		case verdict == yes:
 			sure = append(sure, arm)
 		case !arm.IsParameter() && slices.ContainsFunc(wanted.Arms(), func(w *lang.Type) bool { return r.fits(w, arm) == yes }):

@@ -190,7 +190,9 @@ func (r *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		return lang.Meaning{} // unchecked JSDoc names types that it does not import
 	}
 	if len(declared) == 0 {
-		return lang.Meaning{Type: lang.OutsideType(name), Sure: !site.Unit.Partial()}
+		// The runtime supplies the value; the workspace may add to its interface.
+		added := slices.DeleteFunc(r.Declaring(name), func(s lang.Symbol) bool { return !s.Has(global) || !isAmbient(s) || s.Kind() != facts.Interface })
+		return lang.Meaning{Symbols: added, Type: lang.OutsideType(name), Sure: !site.Unit.Partial(), Open: site.Unit.Partial()}
 	}
 	// Which scripts are loaded together is not written in them, so one of another
 	// package, or one of several, is only a candidate.

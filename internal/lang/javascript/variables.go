@@ -62,6 +62,8 @@ func (x *extractor) variable(v variable) {
 		return
 	}
 	switch inner := unparenthesized(value); {
+	case v.kind == facts.Variable && typ == 0 && x.isRedeclared(v.scope, name):
+		x.assign(name, x.expression(value))
 	case isFunction(inner):
 		d := declare(facts.Function, name, facts.Values)
 		x.list(d, v.whole, inner.Child("body"))
@@ -84,6 +86,13 @@ func (x *extractor) variable(v variable) {
 			x.narrowByAssignment(name, x.Refer(d), d.Value)
 		}
 	}
+}
+
+// isRedeclared reports whether "var" names a variable or parameter that is there
+// already, and so only assigns to it.
+func (x *extractor) isRedeclared(scope facts.ScopeID, name syntax.Node) bool {
+	d := x.values[scopedName{scope, string(name.Bytes())}]
+	return d != nil && (d.Kind == facts.Variable || d.Kind == facts.Parameter)
 }
 
 // annotate gives a function the type that the name which holds it is declared with.
