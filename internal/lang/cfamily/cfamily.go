@@ -17,7 +17,7 @@ import (
 //go:embed prelude.txt
 var prelude string
 
-const version = 1
+const version = 2
 
 var family = &lang.Family{NewRules: newRules, Prelude: prelude}
 

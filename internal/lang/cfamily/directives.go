@@ -56,14 +56,13 @@ func (x *extractor) condition(d directive) {
 // include declares a nameless import. Its module keeps the opening quote or
 // bracket, which says where the header is sought.
 func (x *extractor) include(d directive) {
-	header := d.at(2)
-	if header.kind != quoted || len(header.text) < 3 {
+	if d.specifier() == "" {
 		x.condition(d)
 		return
 	}
-	specifier := header.text[1 : len(header.text)-1]
+	specifier := d.specifier()[1:]
 	imported := x.DeclareAs(facts.Import, "", facts.Span{})
-	imported.Value = x.Module(header.text[:len(header.text)-1], header.start)
+	imported.Value = x.Module(d.specifier(), d.at(2).start)
 	// The file's name among the names lets the index find who includes a header.
 	imported.Marks = []facts.ExprID{x.Literal(path.Base(specifier))}
 	x.ImportedAt(imported, specifier, d.span(), d.span())

@@ -219,7 +219,12 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		return x.Instance(typ)
 	}
 	callee := x.expression(function)
-	return x.Call(callee, x.elements(n.Child("arguments"), 0)...)
+	args := x.elements(n.Child("arguments"), 0)
+	// A template's one argument is the expression added just before its application.
+	if name := plainName(function); x.Expr(callee).Op == facts.OpApply && !lastName(function).Child("arguments").Part(1).Exists() && (name.Is("make_unique") || name.Is("make_shared")) {
+		x.construct(callee-1, args...)
+	}
+	return x.Call(callee, args...)
 }
 
 // elements reads arguments, or the initialisers of the value whole.

@@ -71,7 +71,7 @@ func (x *extractor) function(n syntax.Node, declarator declarator, base *sharedT
 	s := x.list(d, whole, x.Signature(whole.Start, x.signatureEnd(n, declarator, body)), facts.SpanOf(body))
 	if x.cpp {
 		s.Overload = x.overload(layer)
-		if constraints := constraintsOf(n); constraints != "" {
+		if constraints := constraintsOf(n, layer); constraints != "" {
 			d.Marks = []facts.ExprID{x.Literal(constraints)}
 		}
 	}
@@ -92,12 +92,12 @@ func (x *extractor) function(n syntax.Node, declarator declarator, base *sharedT
 
 // constraintsOf returns the parts of a function template, other than its
 // parameters, in which it can differ from an overload.
-func constraintsOf(n syntax.Node) string {
+func constraintsOf(n, layer syntax.Node) string {
 	template := n.Parent()
 	if template.Kind() != "template_declaration" {
 		return ""
 	}
-	text := compact(template.ChildOfKind("requires_clause"))
+	text := compact(template.ChildOfKind("requires_clause")) + compact(layer.ChildOfKind("requires_clause")) + compact(layer.ChildOfKind("trailing_return_type"))
 	if result := n.Child("type"); lastName(result).Child("arguments").Exists() || result.Kind() == "dependent_type" {
 		text += compact(result)
 	}
@@ -107,14 +107,21 @@ func constraintsOf(n syntax.Node) string {
 	return text
 }
 
-// mention reads a prototype that only refers to a function: a friend of another
-// class, or one inside a function.
+// mention reads a declaration that only refers to one elsewhere: a friend from
+// another class, or a prototype or "extern" inside a function.
 func (x *extractor) mention(n syntax.Node, declarator declarator, base *sharedType) {
+	outer := x.Scope
 	x.Push(facts.Block)
 	x.templateParameters(n)
 	x.derive(x.shared(base), declarator.layers)
-	x.name(declarator.name, facts.AsValue, x.bare)
-	x.Pop()
+	if declarator.name.Kind() == "identifier" {
+		x.Push(facts.Closed) // it means no local name
+	}
+	target := x.name(declarator.name, facts.AsValue, x.bare)
+	if x.Scope = outer; x.InFunction() && !x.inClass() && declarator.name.Kind() == "identifier" {
+		d := x.declare(facts.Import, declarator.name.Text(), facts.Span{}, facts.Values)
+		d.Value, d.Visible = target, declarator.name.End()
+	}
 }
 
 func (x *extractor) flagFunction(d *facts.Draft, n syntax.Node, declarator declarator, body syntax.Node) {

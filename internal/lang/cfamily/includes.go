@@ -13,6 +13,7 @@ import (
 type includeGraph struct {
 	workspace lang.Resolver
 	byBase    map[string][]string
+	templates map[string][]string
 	direct    map[*lang.Unit][]*lang.Unit
 	includers map[*lang.Unit][]*lang.Unit
 	below     map[*lang.Unit]*reach
@@ -27,7 +28,8 @@ type reach struct {
 
 func newIncludeGraph(r lang.Resolver) includeGraph {
 	return includeGraph{
-		workspace: r, direct: map[*lang.Unit][]*lang.Unit{}, includers: map[*lang.Unit][]*lang.Unit{},
+		workspace: r, templates: map[string][]string{},
+		direct: map[*lang.Unit][]*lang.Unit{}, includers: map[*lang.Unit][]*lang.Unit{},
 		below: map[*lang.Unit]*reach{}, above: map[*lang.Unit]*reach{},
 	}
 }
@@ -94,7 +96,7 @@ func sharedFolders(a, b string) (count int) {
 	return count
 }
 
-// header gives a Module whose Symbol is slot 0 of the included unit.
+// header gives a Module whose Name is the path of the included file.
 func (g *includeGraph) header(site lang.Site) lang.Meaning {
 	specifier := site.Name()
 	var modules []*lang.Type
@@ -116,15 +118,41 @@ func (g *includeGraph) included(u *lang.Unit) []*lang.Unit {
 	units, ok := g.direct[u]
 	if !ok && !u.Prelude {
 		for _, site := range u.Imports {
-			for _, file := range g.locate(u.Path, u.Site(u.Decls[site.Decl].Value).Name()) {
-				if header := g.workspace.Unit(file); header != nil {
-					units = append(units, header)
-				}
-			}
+			units = append(units, g.follow(u.Path, u.Site(u.Decls[site.Decl].Value).Name())...)
 		}
 		g.direct[u] = units
 	}
 	return units
+}
+
+// follow returns the units that an #include brings in. For a header that the
+// build makes from a ".in" template, those are what the template includes.
+func (g *includeGraph) follow(from, specifier string) (units []*lang.Unit) {
+	files := g.locate(from, specifier)
+	if len(files) == 0 {
+		for _, template := range g.locate(from, specifier+".in") {
+			files = append(files, g.includedByTemplate(template)...)
+		}
+	}
+	for _, file := range files {
+		if header := g.workspace.Unit(file); header != nil {
+			units = append(units, header)
+		}
+	}
+	return units
+}
+
+func (g *includeGraph) includedByTemplate(template string) []string {
+	files, ok := g.templates[template]
+	if !ok {
+		for _, d := range scan(g.workspace.Text(template)).directives {
+			if specifier := d.specifier(); specifier != "" && d.name() == "include" {
+				files = append(files, g.locate(template, specifier)...)
+			}
+		}
+		g.templates[template] = files
+	}
+	return files
 }
 
 func (g *includeGraph) including(u *lang.Unit) []*lang.Unit {
@@ -159,6 +187,11 @@ func closure(cache map[*lang.Unit]*reach, u *lang.Unit, step func(*lang.Unit) []
 // seen returns u and all that it includes.
 func (g *includeGraph) seen(u *lang.Unit) *reach { return closure(g.below, u, g.included, 0) }
 
+// includersOf returns u and all that include it.
+func (g *includeGraph) includersOf(u *lang.Unit) *reach {
+	return closure(g.above, u, g.including, maxIncluders)
+}
+
 func (g *includeGraph) sees(u, other *lang.Unit) bool { return u == other || g.seen(u).has[other] }
 
 // together reports whether some file includes both a and b.
@@ -166,7 +199,7 @@ func (g *includeGraph) together(a, b *lang.Unit) bool {
 	if g.sees(a, b) || g.sees(b, a) {
 		return true
 	}
-	few, many := closure(g.above, a, g.including, maxIncluders), closure(g.above, b, g.including, maxIncluders)
+	few, many := g.includersOf(a), g.includersOf(b)
 	if len(few.units) > len(many.units) {
 		few, many = many, few
 	}

@@ -7,93 +7,6 @@ import (
 	"tenon/internal/lang"
 )
 
-// context is a class or a namespace in which a bare name is sought.
-type context struct {
-	class   *lang.Type
-	path    string
-	unknown bool // a class that was not found
-}
-
-// contexts returns the classes and namespaces around site, innermost first.
-func (c *rules) contexts(site lang.Site) (found []context) {
-	u := site.Unit
-	var last lang.Symbol
-	for id := site.Expr().Scope; id != 0; id = u.Scopes[id].Parent {
-		owner := lang.Symbol{Unit: u, ID: u.Scopes[id].Owner}
-		if owner == last || !owner.Exists() {
-			continue
-		}
-		last = owner
-		d := owner.Decl()
-		switch {
-		case d.Kind == facts.Namespace:
-			return appendPaths(found, c.pathOf(owner))
-		case isTagged(d.Kind) && id == d.Inner:
-			found = append(found, context{class: generic(owner)})
-		case owner.Has(facts.Test) && len(d.Marks) > 0:
-			for _, fixture := range c.Denoted(u.Site(d.Marks[0])).Arms() {
-				if fixture.Is(lang.Named) {
-					found = append(found, context{class: fixture})
-				}
-			}
-		}
-		// What stands before a qualified name is not yet within its owner.
-		if d.Owner != 0 && site.Expr().At > d.At {
-			switch qualifier := c.value(u.Site(d.Owner)); {
-			case qualifier.Is(lang.Module):
-				return appendPaths(found, qualifier.Name)
-			case c.Instance(qualifier).Arms()[0].Is(lang.Named):
-				return c.appendClass(found, c.Instance(qualifier), 0)
-			default:
-				found = append(found, context{unknown: true})
-			}
-		}
-	}
-	return appendPaths(found, "")
-}
-
-// maxNesting bounds a chain of classes or aliases, which is endless only in broken code.
-const maxNesting = 16
-
-// appendClass adds a class, and the classes and namespaces that hold it.
-func (c *rules) appendClass(found []context, class *lang.Type, depth int) []context {
-	found = append(found, context{class: class})
-	s := class.Arms()[0].Symbol
-	if outer := c.OwnerOf(s); outer.Arms()[0].Is(lang.Named) && depth < maxNesting {
-		return c.appendClass(found, outer, depth+1)
-	}
-	return appendPaths(found, c.namespaceOf(s))
-}
-
-// namespaceOf returns the path of the innermost namespace around s.
-func (c *rules) namespaceOf(s lang.Symbol) string {
-	for ; s.Exists(); s = s.Parent() {
-		if s.Kind() == facts.Namespace {
-			return c.pathOf(s)
-		}
-		if path := c.ownerPath(s); path != inType {
-			return path
-		}
-	}
-	return ""
-}
-
-func appendPaths(found []context, path string) []context {
-	for ; path != ""; path = outerPath(path) {
-		found = append(found, context{path: path})
-	}
-	return append(found, context{})
-}
-
-// generic returns the class s over its own type parameters.
-func generic(s lang.Symbol) *lang.Type {
-	t := lang.NamedType(s)
-	for _, parameter := range s.Children(facts.TypeParameter) {
-		t.Args = append(t.Args, lang.NamedType(parameter))
-	}
-	return t
-}
-
 // global resolves a bare name that is not local.
 func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Meaning {
 	if name == "std" && isCPP(site.Unit) && space == scopeName {
@@ -108,14 +21,26 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 	switch {
 	case inMacro(site) && !m.Found() && (n.members && isCPP(site.Unit) || len(n.homes) > 0):
 		return lang.Meaning{}
-	case m.IsAbsent() && inMacro(site) && site.Expr().Role == facts.AsValue:
-		return lang.Typed(nil) // a variable of the code that it is expanded in
 	case m.IsAbsent() && (n.members && slices.ContainsFunc(contexts, c.mayHide) || c.mayBeMisplaced(site, name)):
 		return lang.Meaning{}
+	case m.IsAbsent() && site.Expr().Role != facts.AsType && (inMacro(site) || !isCPP(site.Unit)):
+		return lang.Typed(nil) // a macro may have made it, or be expanded where it is local
+	case m.Found() && c.mayBeInherited(site, m, contexts):
+		return m.Doubted()
 	case m.IsAbsent():
 		return lang.Typed(lang.OutsideType(name))
 	}
 	return m
+}
+
+// mayBeInherited reports whether a call that does not fit the function m could be
+// one of a method that a class inherits from outside the workspace.
+func (c *rules) mayBeInherited(site lang.Site, m lang.Meaning, contexts []context) bool {
+	if contexts[0].class == nil || !m.Type.Is(lang.Func) || m.Type.Symbol.Kind() != facts.Function || site.Call().ID == 0 {
+		return false
+	}
+	_, fits := c.Match(site.Call(), m.Type)
+	return !fits && slices.ContainsFunc(c.Ancestors(contexts[0].class), func(t *lang.Type) bool { return !t.Is(lang.Named) })
 }
 
 // mayBeMisplaced reports whether a syntax error, or an #include inside a
@@ -135,42 +60,70 @@ func (c *rules) mayHide(in context) bool {
 // search looks for a name in each context: first among what site's file has
 // included, then among what its includers may have, and last anywhere.
 func (c *rules) search(site lang.Site, name string, space facts.Space, contexts []context) lang.Meaning {
-	n, inDoubt := c.namesakes(name), false
-	var macros []lang.Symbol
-	if space.Meets(facts.Macros) {
-		macros = slices.DeleteFunc(slices.Clone(n.macros), func(s lang.Symbol) bool { return !c.mayExpand(site, s) })
+	q := query{site: site, name: name, space: space}
+	m := c.searchAmong(q, c.visible, contexts)
+	if !m.IsAbsent() || site.Unit.Prelude {
+		return m
 	}
-	for round, admit := range []func(lang.Site, []lang.Symbol) []lang.Symbol{c.visible, c.compiledWith, c.linkable} {
-		q := &query{site: site, name: name, space: space, admit: admit}
-		found := admit(site, macros)
-		for _, in := range contexts {
-			if inDoubt = inDoubt || in.unknown && n.members; in.class != nil && round == 0 {
-				if m := c.inClass(site, in.class, name, space); m.Found() {
-					m.Symbols = append(slices.Clip(m.Symbols), found...) // a macro stands in for it under some condition
-					return m
-				}
-			}
-			if in.class != nil || in.unknown {
-				continue
-			}
-			if declared := c.inNamespace(q, in.path); len(declared) > 0 {
-				found = append(slices.Clip(found), declared...)
-				break
-			}
+	contexts = slices.DeleteFunc(slices.Clone(contexts), func(in context) bool { return in.class != nil })
+	if m = c.searchAmong(q, c.compiledWith, contexts); !m.IsAbsent() {
+		if c.someIncluderLacks(site.Unit, m.Symbols) {
+			m = m.Doubted()
+			m.Open = true
 		}
-		if len(found) > 0 {
-			m := c.meaning(site, found)
-			if round == 2 && !m.Type.Is(lang.Module) || inDoubt {
-				m = m.Doubted()
+		return m
+	}
+	if m = c.searchAmong(q, c.linkable, contexts); m.IsAbsent() || m.Type.Is(lang.Module) {
+		return m
+	}
+	return m.Doubted()
+}
+
+func (c *rules) searchAmong(q query, admit func(lang.Site, []lang.Symbol) []lang.Symbol, contexts []context) lang.Meaning {
+	q.admit = admit
+	site, n, inDoubt := q.site, c.namesakes(q.name), false
+	var found []lang.Symbol
+	if q.space.Meets(facts.Macros) {
+		found = slices.DeleteFunc(admit(site, n.macros), func(s lang.Symbol) bool { return !c.mayExpand(site, s) })
+	}
+	for _, in := range contexts {
+		if in.unknown {
+			inDoubt = n.members
+		} else if in.class != nil {
+			if m := c.inClass(site, in.class, q.name, q.space); m.Found() && !definesItself(site, m) {
+				m.Symbols = append(slices.Clip(m.Symbols), found...) // a macro stands in for it under some condition
+				return m
 			}
-			m.Open = m.Open || inDoubt
-			return m
-		}
-		if site.Unit.Prelude {
+		} else if declared := c.inNamespace(&q, in.path); len(declared) > 0 {
+			found = append(found, declared...)
 			break
 		}
 	}
-	return lang.Absent
+	if len(found) == 0 {
+		return lang.Absent
+	}
+	m := c.meaning(site, found)
+	if inDoubt {
+		m = m.Doubted()
+		m.Open = true
+	}
+	return m
+}
+
+// someIncluderLacks reports whether only source files make the declarations,
+// and the header u is also part of one that makes none.
+func (c *rules) someIncluderLacks(u *lang.Unit, declarations []lang.Symbol) bool {
+	if len(declarations) == 0 || slices.ContainsFunc(declarations, func(s lang.Symbol) bool { return isHeader(s.Unit.Path) || isTagged(s.Kind()) }) {
+		return false
+	}
+	return slices.ContainsFunc(c.includersOf(u).units, func(includer *lang.Unit) bool {
+		return !isHeader(includer.Path) && !slices.ContainsFunc(declarations, func(s lang.Symbol) bool { return c.sees(includer, s.Unit) || c.sees(s.Unit, includer) })
+	})
+}
+
+// definesItself reports whether m is the alias that site helps to define.
+func definesItself(site lang.Site, m lang.Meaning) bool {
+	return site.Op() == facts.OpName && site.Enclosing().Kind() == facts.Alias && slices.Contains(m.Symbols, site.Enclosing())
 }
 
 // inClass resolves a bare name among the members of a class around it.
@@ -283,61 +236,6 @@ func repeats(s, other lang.Symbol, order []lang.Symbol) bool {
 		return other.Has(facts.Forward)
 	}
 	return isTagged(s.Kind()) && isTagged(other.Kind()) && s.Has(facts.Forward) && !other.Has(facts.Forward)
-}
-
-// withArguments adds, to what a called name means, the functions in the
-// namespaces of the arguments' types.
-func (c *rules) withArguments(site lang.Site, name string, m lang.Meaning) lang.Meaning {
-	n := c.namesakes(name)
-	if !isCPP(site.Unit) || len(n.homes) == 0 || site.Op() != facts.OpName || site.Call().Op() != facts.OpCall ||
-		slices.ContainsFunc(m.Symbols, func(s lang.Symbol) bool { return s.Kind() != facts.Function || s.IsMember() }) {
-		return m
-	}
-	var associated []string
-	dependent := false
-	for _, arg := range site.Call().Args() {
-		t := c.value(arg)
-		dependent = dependent || isDependent(t)
-		associated = c.appendAssociated(associated, t, 0)
-	}
-	var sure, doubtful []lang.Symbol
-	for _, home := range n.homes {
-		for _, s := range n.byHome[home] {
-			switch {
-			case s.Kind() != facts.Function || s.Decl().Space == unnamed || m.Sure && slices.Contains(m.Symbols, s):
-			case slices.Contains(associated, home) && len(c.visible(site, []lang.Symbol{s})) > 0:
-				sure = append(sure, s)
-			case dependent && len(m.Symbols) == 0 && c.together(site.Unit, s.Unit):
-				doubtful = append(doubtful, s)
-			}
-		}
-	}
-	switch {
-	case len(sure) > 0 && m.Sure:
-		return c.meaning(site, append(sure, m.Symbols...))
-	case len(sure) > 0:
-		return c.meaning(site, sure)
-	case len(doubtful) > 0:
-		return c.meaning(site, doubtful).Doubted()
-	}
-	return m
-}
-
-func (c *rules) appendAssociated(paths []string, t *lang.Type, depth int) []string {
-	if t == nil || depth > 2 {
-		return paths
-	}
-	if t.Is(lang.Named) {
-		for _, ancestor := range c.Ancestors(t) {
-			if ancestor.Is(lang.Named) && !ancestor.IsParameter() {
-				paths = append(paths, c.namespaceOf(ancestor.Symbol))
-			}
-		}
-	}
-	for _, arg := range t.Args {
-		paths = c.appendAssociated(paths, arg, depth+1)
-	}
-	return paths
 }
 
 // isDependent reports whether t is unknown, or known only once a template is instantiated.

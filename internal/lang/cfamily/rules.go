@@ -45,9 +45,6 @@ func (c *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		if macros := c.macrosCalled(site); len(macros) > 0 {
 			return lang.Typed(c.expand(site, nil)), true
 		}
-		if callee := c.value(site.X()); callee.Is(lang.Outside) && !isCPP(site.Unit) {
-			return lang.Typed(lang.OutsideType("")), true // C has no templates that could hand a type back
-		}
 	case facts.OpName:
 		if call := site.User(); call.Op() == facts.OpCall && call.X() != site && len(c.macrosCalled(call)) > 0 {
 			return c.macroArgument(site, call), true
@@ -69,6 +66,9 @@ func (c *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 func (c *rules) qualifiedOrMember(site lang.Site) lang.Meaning {
 	m := c.Default(site)
 	if len(m.Symbols) == 0 {
+		if !isCPP(site.Unit) {
+			m.Type = nil // a macro may have made the struct, from the workspace's types
+		}
 		if macros := c.visible(site, c.namesakes(site.Name()).macros); len(macros) > 0 && c.mayExpand(site, macros[0]) {
 			return lang.Meaning{Symbols: macros, Sure: m.Sure || !c.hasMembers(site.Name()), Open: !m.Sure && c.hasMembers(site.Name())}
 		}
@@ -135,6 +135,3 @@ func (c *rules) plausible(use lang.Site, target lang.Symbol) bool {
 // inMacro reports whether site is in the body of a macro, whose names mean what
 // they do where it is expanded.
 func inMacro(site lang.Site) bool { return site.Enclosing().Kind() == facts.Macro }
-
-// lastPart returns a path without its qualifiers.
-func lastPart(path string) string { return path[strings.LastIndexAny(path, ":.")+1:] }

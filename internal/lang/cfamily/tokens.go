@@ -115,6 +115,15 @@ type directive struct {
 
 func (d directive) name() string { return d.at(1).text }
 
+// specifier returns the header that d names, with its opening quote or bracket, or "".
+func (d directive) specifier() string {
+	header := d.at(2)
+	if header.kind != quoted || len(header.text) < 3 {
+		return ""
+	}
+	return header.text[:len(header.text)-1]
+}
+
 // scanned is a file cut into tokens.
 type scanned struct {
 	source     string
