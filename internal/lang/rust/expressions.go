@@ -35,7 +35,10 @@ func (x *extractor) let(n syntax.Node) {
 		value = x.Operator(declared, typ, value)
 	}
 	if pattern.Kind() == "identifier" && !n.Child("alternative").Exists() {
-		x.bind(pattern, value, n.End())
+		d := x.bind(pattern, value, n.End())
+		if above := n.Previous(); above.Kind() == "attribute_item" && above.Part(0).Part(0).Is("cfg") {
+			d.Flags |= conditional
+		}
 	} else {
 		x.pattern(pattern, value, n.End())
 	}

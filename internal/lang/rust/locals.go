@@ -102,16 +102,22 @@ func (r *rules) evidence(use lang.Site, t *lang.Type) *lang.Type {
 	if t == nil {
 		return nil
 	}
-	if int(use.ID)+1 < len(u.Exprs) {
-		if member := u.Site(use.ID + 1); member.Op() == facts.OpMember && member.X() == use && member.Call().ID != 0 {
-			return r.receiverOf(member, t)
-		}
+	if member := methodOn(use); member.ID != 0 {
+		return r.receiverOf(member, t)
 	}
 	wanted := r.expected(use)
 	if wanted.IsBuiltin(slice) && (isStandard(t, "Vec") || t.IsBuiltin(array)) {
 		return &lang.Type{Form: t.Form, Symbol: t.Symbol, Name: t.Name, Args: wanted.Args}
 	}
 	return wanted
+}
+
+// methodOn returns the method that is called on receiver, if any.
+func methodOn(receiver lang.Site) lang.Site {
+	if next := receiver.Unit.Site(receiver.ID + 1); int(next.ID) < len(next.Unit.Exprs) && next.Expr().Space == methods && next.X() == receiver {
+		return next
+	}
+	return lang.Site{Unit: receiver.Unit}
 }
 
 // receiverOf returns the type that the arguments of a method call imply for its receiver.

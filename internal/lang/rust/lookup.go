@@ -29,7 +29,7 @@ func (r *rules) name(site lang.Site) lang.Meaning {
 		if others := r.namesakes(name, m); len(others) > 0 || !isLocal && !isCapitalized(name) {
 			m.Sure, m.Open = false, true
 		}
-	case template.Exists() && !isLocal && !(len(m.Symbols) > 0 && m.Symbols[0].Has(templated)):
+	case template.Exists() && !isLocal && (len(m.Symbols) == 0 || !m.Symbols[0].Has(templated)):
 		// The name is looked up where the macro is called.
 		staysHere := !template.Has(macroExport) && len(r.Mentioning(template.Name())) == 1
 		if slices.ContainsFunc(r.namesakes(name, m), func(s lang.Symbol) bool {
@@ -133,10 +133,10 @@ func (r *rules) declaredIn(m module, site lang.Site, name string, space facts.Sp
 		switch s, d := (lang.Symbol{Unit: m.unit, ID: id}), &m.unit.Decls[id]; {
 		case !d.Space.Meets(space) || d.Visible > site.Expr().At:
 		case d.Visible != 0:
-			if len(locals) > 0 && locals[0].Decl().Visible < d.Visible {
+			if len(locals) > 0 && locals[0].Decl().Visible < d.Visible && !areOneVariable(locals[0], s) {
 				locals = nil
 			}
-			if len(locals) == 0 || locals[0].Decl().Visible == d.Visible {
+			if len(locals) == 0 || areOneVariable(locals[0], s) {
 				locals = append(locals, s)
 			}
 		case d.Kind != facts.Import:
@@ -151,6 +151,8 @@ func (r *rules) declaredIn(m module, site lang.Site, name string, space facts.Sp
 		}
 	}
 	switch {
+	case len(locals) > 1 && locals[0].Has(conditional):
+		return r.alternatives(locals)
 	case len(locals) > 0:
 		first := r.Mean(locals[0])
 		first.Symbols = locals
@@ -161,6 +163,12 @@ func (r *rules) declaredIn(m module, site lang.Site, name string, space facts.Sp
 		return lang.Join(found...)
 	}
 	return lang.Join(outside...)
+}
+
+// areOneVariable reports whether namesakes of one scope are bound by alternatives
+// of a pattern, or under build conditions, so that neither hides the other.
+func areOneVariable(a, b lang.Symbol) bool {
+	return a.Decl().Visible == b.Decl().Visible || a.Kind() == facts.Variable && b.Kind() == facts.Variable && a.Has(conditional) && b.Has(conditional)
 }
 
 func startsWith(path, first lang.Site) bool {

@@ -30,6 +30,7 @@ func (r *rules) steps(site lang.Site, t *lang.Type) iter.Seq[*lang.Type] {
 				return
 			}
 		}
+		yield(nil)
 	}
 }
 

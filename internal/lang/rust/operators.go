@@ -67,6 +67,11 @@ func (r *rules) operator(site lang.Site) *lang.Type {
 		return r.unpacked(site)
 	case lent:
 		return lend(r.value(site.X()), r.value(site.Arg(0)))
+	case borrowed:
+		if part := site.X(); isReference(r.value(matchedBy(part))) {
+			return r.value(part)
+		}
+		return lang.BuiltinType(shared, r.value(site.X()))
 	case built:
 		return r.value(site.X()).Map(func(t *lang.Type) *lang.Type { return r.built(site, t) })
 	}
@@ -103,6 +108,17 @@ func lend(part, value *lang.Type) *lang.Type {
 		return part
 	}
 	return lang.BuiltinType(value.Name, part)
+}
+
+// matchedBy returns the value that a pattern took part from, if it is a part.
+func matchedBy(part lang.Site) lang.Site {
+	switch {
+	case part.Op() == facts.OpNth:
+		return part.X().X()
+	case part.Op() == facts.OpOperator && part.Name() == lent:
+		return part.Arg(0)
+	}
+	return lang.Site{}
 }
 
 // narrowed returns the struct or variant that a pattern or literal names, with
@@ -164,13 +180,12 @@ func (r *rules) built(site lang.Site, t *lang.Type) *lang.Type {
 
 func (r *rules) indexed(site lang.Site, t *lang.Type) *lang.Type {
 	for step := range r.steps(site, t) {
-		if isReference(step) || step.IsBuiltin(array) || isStandard(step, "Vec") || isStandard(step, "String") {
-			if !isStandard(step, "Vec") || !isOurs(r.value(site.Arg(0))) {
-				continue
-			}
-		}
 		index := r.value(site.Arg(0))
 		switch {
+		case isReference(step), step.IsBuiltin(array), isStandard(step, "String"), isStandard(step, "Vec") && !isOurs(index):
+			continue
+		case step.IsBuiltin(slice) && (index == nil || isUnnamed(index)) && r.precedesStandardMethod(site):
+			return nil // the index may be a range
 		case step.IsBuiltin("str"):
 			return step
 		case step.IsBuiltin(slice) && !isOurs(index):
@@ -183,6 +198,10 @@ func (r *rules) indexed(site lang.Site, t *lang.Type) *lang.Type {
 		}
 	}
 	return nil
+}
+
+func (r *rules) precedesStandardMethod(site lang.Site) bool {
+	return len(r.library().Named(methodOn(site).Name())) > 0 && methodOn(site).ID != 0
 }
 
 func (r *rules) overloaded(site lang.Site, left *lang.Type, trait string) *lang.Type {

@@ -18,7 +18,7 @@ func (x *extractor) pattern(n syntax.Node, value facts.ExprID, visible uint32) {
 	case "mut_pattern":
 		x.pattern(n.LastChild(), value, visible)
 	case "ref_pattern":
-		x.pattern(n.LastChild(), x.Literal(shared, value), visible)
+		x.pattern(n.LastChild(), x.Operator(borrowed, value), visible)
 	case "reference_pattern":
 		x.pattern(n.LastChild(), x.Operator(dereferred, value), visible)
 	case "or_pattern", "captured_pattern":
@@ -84,7 +84,7 @@ func (x *extractor) fieldPatterns(n syntax.Node, value facts.ExprID, visible uin
 		case inner.Exists():
 			x.pattern(inner, field, visible)
 		case part.Has("ref"):
-			x.bind(name, x.Literal(shared, field), visible)
+			x.bind(name, x.Operator(borrowed, field), visible)
 		default:
 			x.bind(name, field, visible)
 		}

@@ -16,7 +16,7 @@ func (r *rules) same(s lang.Symbol) []lang.Symbol {
 	}
 	same := slices.DeleteFunc(s.Unit.Declared(d.Scope, d.Name, d.Space), func(other lang.Symbol) bool {
 		isRedefined := d.Kind == facts.Macro && !s.Has(conditional) && !other.Has(conditional)
-		return other != s && (other.Decl().Visible != d.Visible || other.Kind() == facts.Import || isRedefined)
+		return other != s && (!areOneVariable(s, other) || other.Kind() == facts.Import || isRedefined)
 	})
 	if s.Listed() == nil || !r.isConditional(s) {
 		return same

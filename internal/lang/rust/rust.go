@@ -17,8 +17,9 @@ var prelude string
 // Language is Rust.
 var Language = &lang.Language{
 	Name:    "rust",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, SharesImports: true},
+	Prepare: prepare,
 	Extract: extract,
 	IsTest:  isTestFile,
 	Flow: map[string]lang.Flow{
@@ -104,6 +105,7 @@ const (
 	narrowed   = "narrow"   // a value as the struct or variant Args[0]
 	lent       = "lend"     // a part of Args[0], behind a reference if that is one
 	element    = "element"  // of a slice pattern
+	borrowed   = "ref"      // what a "ref" pattern binds
 	built      = "build"    // a struct literal, from pairs of a field and its value
 	qualified  = "as"       // "<X as Args[0]>"
 	declared   = "declared" // Args[0], as far as the type X leaves it open
