@@ -56,10 +56,15 @@ type Graph struct {
 	Snapshot *index.Snapshot
 	program  *resolve.Program
 	uses     map[Node][]Site
+	spare    *Graph
 }
 
 // New returns the graph of a snapshot. Its symbols are those of [resolve.Of].
-func New(s *index.Snapshot) *Graph { return &Graph{s, resolve.Of(s), map[Node][]Site{}} }
+func New(s *index.Snapshot) *Graph { return newGraph(s, resolve.Of(s)) }
+
+func newGraph(s *index.Snapshot, program *resolve.Program) *Graph {
+	return &Graph{Snapshot: s, program: program, uses: map[Node][]Site{}}
+}
 
 // NodeOf returns the node of a symbol, or of the one around it if it is not listed.
 func (g *Graph) NodeOf(s lang.Symbol) Node {
@@ -99,16 +104,32 @@ func (g *Graph) References(ctx context.Context, s lang.Symbol) ([]Site, error) {
 	return sites, err
 }
 
+// maxFootprint is how many bytes of facts a long walk lets one resolver gather.
+const maxFootprint = 96 << 20
+
+// walker returns a graph for one step of a walk: g, until its resolver is large,
+// and from then on others that are dropped when they are.
+func (g *Graph) walker() *Graph {
+	if g.spare == nil {
+		g.spare = g
+	}
+	if g.spare.program.Footprint() > maxFootprint {
+		g.spare = newGraph(g.Snapshot, resolve.New(g.Snapshot))
+	}
+	return g.spare
+}
+
 // usesOf is References for a node that is no file.
 func (g *Graph) usesOf(ctx context.Context, n Node) ([]Site, error) {
 	if sites, ok := g.uses[n]; ok {
 		return sites, nil
 	}
-	s, err := g.symbolOf(n)
+	walker := g.walker()
+	s, err := walker.symbolOf(n)
 	if err != nil {
 		return nil, err
 	}
-	sites, err := g.References(ctx, s)
+	sites, err := walker.References(ctx, s)
 	if err == nil {
 		g.uses[n] = sites
 	}

@@ -89,10 +89,10 @@ func (i *Imports) Among(files []*index.File, byFolder bool) Network {
 		}
 		return f.Path
 	}
-	network := Network{}
+	network, stray := Network{}, strays(files)
 	for _, f := range files {
 		own, isCode := i.Of[f]
-		if !isCode {
+		if !isCode || byFolder && stray[f] {
 			continue
 		}
 		from := name(f)
@@ -109,6 +109,26 @@ func (i *Imports) Among(files []*index.File, byFolder bool) Network {
 		network[from] = sortedSet(edges)
 	}
 	return network
+}
+
+// strays returns the files that declare another package than most of those of
+// their language in their folder, as a generator beside a library does.
+func strays(files []*index.File) map[*index.File]bool {
+	counts, most := map[[3]string]int{}, map[[2]string]int{}
+	keys := func(f *index.File) ([3]string, [2]string) {
+		return [3]string{path.Dir(f.Path), f.Language, f.Package()}, [2]string{path.Dir(f.Path), f.Language}
+	}
+	for _, f := range files {
+		pkg, folder := keys(f)
+		counts[pkg]++
+		most[folder] = max(most[folder], counts[pkg])
+	}
+	found := map[*index.File]bool{}
+	for _, f := range files {
+		pkg, folder := keys(f)
+		found[f] = counts[pkg] < most[folder]
+	}
+	return found
 }
 
 // Around returns f and the files whose imports lie within depth steps of it.

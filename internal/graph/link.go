@@ -38,7 +38,7 @@ func EachUnit(ctx context.Context, s *index.Snapshot, files []*index.File, visit
 		}
 		first, end := first, end
 		group.Go(func() error {
-			g := &Graph{s, resolve.New(s), map[Node][]Site{}}
+			g := newGraph(s, resolve.New(s))
 			for i := first; i < end && ctx.Err() == nil; i++ {
 				if !files[i].Status.HasFacts() {
 					continue

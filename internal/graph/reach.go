@@ -95,6 +95,9 @@ func (g *Graph) dependents(ctx context.Context, n Node) ([]Site, error) {
 	if err != nil {
 		return nil, err
 	}
+	if g.spare != nil {
+		g = g.spare // it has just resolved this node's uses
+	}
 	s, err := g.symbolOf(n)
 	if err != nil {
 		return nil, err

@@ -63,6 +63,9 @@ type Rules struct {
 	// Implementers returns all subtypes of s, where they need not say that they
 	// are. The default follows [Resolver.Subtypes].
 	Implementers func(s Symbol) []Symbol
+	// Home returns a folder, and whether only the files directly in it can name s.
+	// That spares reading the others. The default is that any can.
+	Home func(s Symbol) (dir string, only bool)
 	// Plausible reports whether a use of unknown meaning could be one of target,
 	// which has its name. The default is [CouldMean].
 	Plausible func(use Site, target Symbol) bool
@@ -93,6 +96,8 @@ type Workspace interface {
 	Folder(dir string) []string
 	// Has reports whether there is such a file.
 	Has(path string) bool
+	// Package returns the package that a file declares itself part of, without reading it.
+	Package(path string) string
 	// Text returns the decoded text of a file such as a manifest, or nil.
 	Text(path string) []byte
 }
@@ -110,6 +115,8 @@ type Resolver interface {
 	PreludeMentioning(name string) []*Unit
 	// Declaring returns the listed declarations of a name in the workspace.
 	Declaring(name string) []Symbol
+	// DeclaringIn is Declaring for the files directly in one folder.
+	DeclaringIn(dir, name string) []Symbol
 	// Mentioning returns the units that may hold a name.
 	Mentioning(name string) []*Unit
 	// Memo returns compute's result for a comparable key, working it out once. A

@@ -40,6 +40,16 @@ func (u *Unit) Declared(scope facts.ScopeID, name string, space facts.Space) []S
 	return found
 }
 
+// Listed returns the declarations of a name that the outline lists.
+func (u *Unit) Listed(name string) (listed []Symbol) {
+	for _, id := range u.Named(name) {
+		if u.Decls[id].Symbol != facts.NoSymbol {
+			listed = append(listed, Symbol{u, id})
+		}
+	}
+	return listed
+}
+
 // Symbol is one declaration. Symbols of one snapshot are comparable.
 type Symbol struct {
 	Unit *Unit

@@ -1,17 +1,6 @@
 package resolve
 
-import (
-	"bytes"
-	"context"
-	"path/filepath"
-	"slices"
-
-	"golang.org/x/tools/txtar"
-
-	"tenon/internal/index"
-	"tenon/internal/lang"
-	"tenon/internal/languages"
-)
+import "tenon/internal/lang"
 
 // engine is the [lang.Resolver] of one family of languages in one snapshot. It is
 // not safe for concurrent use.
@@ -25,7 +14,7 @@ type engine struct {
 	inferring int // depth of Infer
 }
 
-type unitSlots struct{ exprs, decls []slot }
+type unitSlots struct{ exprs, decls slots }
 
 func newEngine(l *loader) *engine {
 	e := &engine{loader: l, keyed: map[any]*slot{}}
@@ -39,7 +28,7 @@ func (e *engine) slotsOf(u *lang.Unit) *unitSlots {
 		e.slots = append(e.slots, nil)
 	}
 	if e.slots[u.Serial] == nil {
-		e.slots[u.Serial] = &unitSlots{make([]slot, len(u.Exprs)), make([]slot, len(u.Decls))}
+		e.slots[u.Serial] = &unitSlots{newSlots(len(u.Exprs)), newSlots(len(u.Decls))}
 	}
 	return e.slots[u.Serial]
 }
@@ -51,137 +40,4 @@ func (e *engine) Memo(key any, compute func() lang.Meaning) lang.Meaning {
 		e.keyed[key] = s
 	}
 	return e.get(s, lang.Absent, compute)
-}
-
-// loader gives an engine the files of its snapshot, each as one Unit for good.
-type loader struct {
-	snapshot *index.Snapshot
-	family   *lang.Family
-	// failed is a read that went wrong, so that what was worked out since is void.
-	failed error
-
-	paths     []string
-	folders   map[string][]string
-	units     map[*index.File]*lang.Unit
-	prelude   []txtar.File
-	preludes  map[string]*lang.Unit
-	declaring map[string][]lang.Symbol
-	loaded    int
-}
-
-func newLoader(snapshot *index.Snapshot, family *lang.Family) *loader {
-	return &loader{
-		snapshot: snapshot, family: family, prelude: txtar.Parse([]byte(family.Prelude)).Files,
-		folders: map[string][]string{}, units: map[*index.File]*lang.Unit{},
-		preludes: map[string]*lang.Unit{}, declaring: map[string][]lang.Symbol{},
-	}
-}
-
-func pathOf(f *index.File) string { return f.Path }
-
-func (l *loader) RootName() string { return filepath.Base(l.snapshot.Root().Path()) }
-
-func (l *loader) Paths() []string {
-	if l.paths == nil {
-		l.paths = each(l.snapshot.Files(), pathOf)
-	}
-	return l.paths
-}
-
-func (l *loader) Folder(dir string) []string {
-	files, ok := l.folders[dir]
-	if !ok {
-		files = each(l.snapshot.In(dir), pathOf)
-		l.folders[dir] = files
-	}
-	return files
-}
-
-func (l *loader) Has(path string) bool { return l.snapshot.File(path) != nil }
-
-func (l *loader) Text(path string) []byte {
-	f := l.snapshot.File(path)
-	if f == nil || f.Size > l.snapshot.Settings().ParseLimit {
-		return nil
-	}
-	document, err := l.snapshot.Document(f)
-	if err != nil {
-		l.failed = err
-		return nil
-	}
-	return document.Text
-}
-
-func (l *loader) Unit(path string) *lang.Unit { return l.unitOf(l.snapshot.File(path)) }
-
-func (l *loader) unitOf(f *index.File) *lang.Unit {
-	if u := l.units[f]; u != nil || f == nil || !f.Status.HasFacts() {
-		return u
-	}
-	language := languages.Named(f.Language)
-	if language.Family != l.family {
-		return nil
-	}
-	file, err := l.snapshot.Facts(f)
-	if err != nil {
-		l.failed = err
-		return nil
-	}
-	l.units[f] = &lang.Unit{File: file, Path: f.Path, Language: language, Serial: l.loaded}
-	l.loaded++
-	return l.units[f]
-}
-
-func (l *loader) unitsOf(files []*index.File) []*lang.Unit {
-	return slices.DeleteFunc(each(files, l.unitOf), func(u *lang.Unit) bool { return u == nil })
-}
-
-func (l *loader) Mentioning(name string) []*lang.Unit { return l.unitsOf(l.snapshot.Mentioning(name)) }
-
-func (l *loader) Declaring(name string) []lang.Symbol {
-	symbols, ok := l.declaring[name]
-	if !ok {
-		for _, u := range l.unitsOf(l.snapshot.Declaring(name)) {
-			for _, id := range u.Named(name) {
-				if s := (lang.Symbol{Unit: u, ID: id}); s.Listed() != nil {
-					symbols = append(symbols, s)
-				}
-			}
-		}
-		l.declaring[name] = symbols
-	}
-	return slices.Clone(symbols)
-}
-
-func (l *loader) Prelude(path string) *lang.Unit {
-	if u, ok := l.preludes[path]; ok {
-		return u
-	}
-	i := slices.IndexFunc(l.prelude, func(f txtar.File) bool { return f.Name == path })
-	if i < 0 {
-		l.preludes[path] = nil
-		return nil
-	}
-	language := languages.Detect(path, l.prelude[i].Data)
-	// Meanings outlive the call that asked for them, and a prelude parses at once.
-	file, err := l.snapshot.Extract(context.Background(), language, l.prelude[i].Data)
-	if err != nil {
-		l.failed = err
-		return nil
-	}
-	l.preludes[path] = &lang.Unit{File: file, Path: path, Language: language, Prelude: true, Serial: l.loaded}
-	l.loaded++
-	return l.preludes[path]
-}
-
-func (l *loader) PreludeMentioning(name string) (units []*lang.Unit) {
-	for _, f := range l.prelude {
-		if !bytes.Contains(f.Data, []byte(name)) {
-			continue
-		}
-		if u := l.Prelude(f.Name); u != nil {
-			units = append(units, u)
-		}
-	}
-	return units
 }

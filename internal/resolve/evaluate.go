@@ -13,7 +13,7 @@ func (e *engine) Eval(site lang.Site) lang.Meaning {
 	if site.ID == 0 {
 		return lang.Meaning{}
 	}
-	return e.get(&e.slotsOf(site.Unit).exprs[site.ID], selfReferent, func() lang.Meaning {
+	return e.get(e.slotsOf(site.Unit).exprs.at(int(site.ID)), selfReferent, func() lang.Meaning {
 		if e.rules.Evaluate != nil {
 			if m, ok := e.rules.Evaluate(site); ok {
 				return m
@@ -118,7 +118,7 @@ func (e *engine) mean(s lang.Symbol) lang.Meaning {
 	if !s.Exists() {
 		return lang.Meaning{}
 	}
-	m := e.get(&e.slotsOf(s.Unit).decls[s.ID], selfReferent, func() lang.Meaning {
+	m := e.get(e.slotsOf(s.Unit).decls.at(int(s.ID)), selfReferent, func() lang.Meaning {
 		if s.Kind() == facts.Import {
 			m := e.Eval(s.Unit.Site(s.Decl().Value))
 			m.Via = s

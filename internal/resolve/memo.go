@@ -21,6 +21,21 @@ type slot struct {
 	cyclic bool // memo.cycles has it
 }
 
+// slots is an array whose pages are made on first use, since most questions touch
+// little of each file.
+type slots []*[slotsPerPage]slot
+
+const slotsPerPage = 32
+
+func newSlots(n int) slots { return make(slots, n/slotsPerPage+1) }
+
+func (s slots) at(i int) *slot {
+	if s[i/slotsPerPage] == nil {
+		s[i/slotsPerPage] = new([slotsPerPage]slot)
+	}
+	return &s[i/slotsPerPage][i%slotsPerPage]
+}
+
 // memo evaluates slots lazily, such that a meaning does not depend on what was
 // asked before. That takes care where meanings rest on each other: what a
 // member of such a cycle is found to mean depends on where the cycle was cut. So

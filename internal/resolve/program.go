@@ -75,6 +75,17 @@ func ask[T any](p *Program, language *lang.Language, question func(e *engine) T)
 	return question(g.engine), nil
 }
 
+// Footprint estimates the bytes of facts that p keeps.
+func (p *Program) Footprint() (total int) {
+	for _, g := range p.families {
+		if g.Lock(); g.loader != nil {
+			total += g.loader.footprint
+		}
+		g.Unlock()
+	}
+	return total
+}
+
 // Ask lets question use the resolver of a unit's family, which it must not keep,
 // and during which it must not call the Program.
 func (p *Program) Ask(u *lang.Unit, question func(r lang.Resolver)) error {

@@ -46,7 +46,7 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 		units := []*lang.Unit{u}
 		if escapes && !everywhere[name] {
 			everywhere[name] = true
-			units = append(e.Mentioning(name), u)
+			units = append(e.audience(same[0], name), u)
 		}
 		for _, u := range units {
 			if place := (spelling{u, name}); !seen[place] && !u.Prelude {
@@ -76,6 +76,16 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 		}
 	}
 	return places
+}
+
+// audience returns the units that mention name and are able to name s.
+func (e *engine) audience(s lang.Symbol, name string) []*lang.Unit {
+	if e.rules.Home != nil {
+		if dir, only := e.rules.Home(s); only {
+			return e.unitsOf(directlyIn(dir, e.snapshot.Mentioning(name)))
+		}
+	}
+	return e.Mentioning(name)
 }
 
 // hasKeywords reports whether other files could pass an argument by this name.

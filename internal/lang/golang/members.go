@@ -122,9 +122,9 @@ func (g *rules) methods(owner lang.Symbol, name string) (found []lang.Symbol) {
 		return nil
 	}
 	p := g.packageOf(owner.Unit)
-	for _, method := range p.methods[name] {
+	for _, method := range g.declared(p, name).methods {
 		receiver := method.Listed().Qualifier
-		if declared := p.scope[receiver]; len(declared) > 0 && declared[0].Kind() == facts.Alias && receiver != owner.Name() {
+		if declared := g.declared(p, receiver).scope; len(declared) > 0 && declared[0].Kind() == facts.Alias {
 			if t := g.OwnerOf(method); t.Is(lang.Named) {
 				receiver = t.Symbol.Name()
 			}

@@ -127,7 +127,7 @@ const sampledFiles = 300
 func (g *rules) impliedModule() *module {
 	names := []string{g.RootName()}
 	if top := g.importable("."); top != nil {
-		names = append(names, top.name)
+		names = append(names, top.Package)
 	}
 	folders := map[string]map[string]bool{} // by prefix
 	vote := func(prefix, dir string) {

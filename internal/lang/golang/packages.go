@@ -11,83 +11,73 @@ import (
 // pkg is the files of one folder that share a package clause, under any build
 // condition. A name that several of them declare is one thing.
 type pkg struct {
-	name       string
-	importPath string // of a package of the prelude
-	units      []*lang.Unit
-	scope      map[string][]lang.Symbol
-	methods    map[string][]lang.Symbol
+	dir, name string
+	// only is the one file of a package of the prelude, or of a program that builds
+	// ignore, such as a generator.
+	only *lang.Unit
 }
 
-func (p *pkg) add(u *lang.Unit) {
-	p.units = append(p.units, u)
-	for i := range u.Symbols {
-		switch s := (lang.Symbol{Unit: u, ID: u.Symbols[i].Decl}); {
+func (g *rules) packageOf(u *lang.Unit) pkg {
+	p, ok := g.packages[u]
+	if !ok {
+		if p = (pkg{dir: path.Dir(u.Path), name: u.Package}); u.Prelude || u.Package == "main" && u.Condition == "ignore" {
+			p.only = u
+		}
+		g.packages[u] = p
+	}
+	return p
+}
+
+type nameKey struct {
+	pkg
+	name string
+}
+
+// declared is what a package declares under one name.
+type declared struct{ scope, methods []lang.Symbol }
+
+// declared reads only those files of the package that declare the name.
+func (g *rules) declared(p pkg, name string) declared {
+	found, ok := g.names[nameKey{p, name}]
+	if ok {
+		return found
+	}
+	var candidates []lang.Symbol
+	if p.only == nil {
+		candidates = g.DeclaringIn(p.dir, name)
+	} else {
+		candidates = p.only.Listed(name)
+	}
+	for _, s := range candidates {
+		switch {
+		case g.packageOf(s.Unit) != p:
 		case s.Decl().Owner != 0:
-			p.methods[s.Name()] = append(p.methods[s.Name()], s)
+			found.methods = append(found.methods, s)
 		case s.Decl().Scope == facts.FileScope:
-			p.scope[s.Name()] = append(p.scope[s.Name()], s)
+			found.scope = append(found.scope, s)
 		}
 	}
+	g.names[nameKey{p, name}] = found
+	return found
 }
 
-func newPackage(name string) *pkg {
-	return &pkg{name: name, scope: map[string][]lang.Symbol{}, methods: map[string][]lang.Symbol{}}
-}
-
-// packagesIn returns the packages of a folder. A program that builds ignore, such
-// as a generator, is a package by itself.
-func (g *rules) packagesIn(dir string) []*pkg {
-	packages, ok := g.folders[dir]
-	if ok {
-		return packages
-	}
-	shared := map[string]*pkg{}
+// importable returns a file of the package that an import of a folder gets, or nil.
+func (g *rules) importable(dir string) *lang.Unit {
+	best, counts := "", map[string]int{}
 	for _, file := range g.Folder(dir) {
-		u := g.Unit(file)
-		if u == nil {
+		name := g.Package(file)
+		if name == "" || !strings.HasSuffix(file, ".go") || strings.HasSuffix(name, "_test") {
 			continue
 		}
-		p, alone := shared[u.Package], u.Package == "main" && u.Condition == "ignore"
-		if p == nil || alone {
-			p = newPackage(u.Package)
-			packages = append(packages, p)
-		}
-		if !alone {
-			shared[u.Package] = p
-		}
-		p.add(u)
-		g.packages[u] = p
-	}
-	g.folders[dir] = packages
-	return packages
-}
-
-func (g *rules) packageOf(u *lang.Unit) *pkg {
-	switch {
-	case g.packages[u] != nil:
-	case u.Prelude:
-		p := newPackage(u.Package)
-		p.importPath = strings.TrimSuffix(u.Path, ".go")
-		p.add(u)
-		g.packages[u] = p
-	default:
-		g.packagesIn(path.Dir(u.Path))
-	}
-	return g.packages[u]
-}
-
-// importable returns the package that an import of a folder gets, or nil.
-func (g *rules) importable(dir string) (best *pkg) {
-	for _, p := range g.packagesIn(dir) {
-		if !strings.HasSuffix(p.name, "_test") && (best == nil || best.name == "main" || p.name != "main" && len(p.units) > len(best.units)) {
-			best = p
+		if counts[name]++; best == "" || name != "main" && (g.Package(best) == "main" || counts[name] > counts[g.Package(best)]) {
+			best = file
 		}
 	}
-	return best
+	return g.Unit(best)
 }
 
 type importKey struct {
-	from       *pkg
+	from       pkg
 	importPath string
 }
 
@@ -99,13 +89,13 @@ func (g *rules) module(site lang.Site) lang.Meaning {
 			return &lang.Type{Form: lang.Module, Name: importPath, Symbol: lang.Symbol{Unit: u}}
 		}
 		if dir, sure, found := g.locate(site.Unit.Path, importPath); found && !site.Unit.Prelude {
-			switch p := g.importable(dir); {
-			case p == nil:
+			switch u := g.importable(dir); {
+			case u == nil:
 				return lang.Meaning{} // its files did not parse
-			case p != from && sure:
-				return lang.Typed(of(p.units[0]))
-			case p != from:
-				return lang.Typed(of(p.units[0])).Doubted()
+			case g.packageOf(u) != from && sure:
+				return lang.Typed(of(u))
+			case g.packageOf(u) != from:
+				return lang.Typed(of(u)).Doubted()
 			}
 		}
 		if u := g.Prelude(importPath + ".go"); u != nil {
@@ -116,27 +106,27 @@ func (g *rules) module(site lang.Site) lang.Meaning {
 }
 
 func (g *rules) export(_ lang.Site, module *lang.Type, name string, _ facts.Space) lang.Meaning {
-	p := g.packageOf(module.Symbol.Unit)
-	switch found := p.scope[name]; {
+	switch found := g.declared(g.packageOf(module.Symbol.Unit), name).scope; {
 	case len(found) > 0 && isExported(name):
 		return g.Mean(found...)
-	case p.importPath != "":
-		return lang.Typed(lang.OutsideType(p.importPath + "." + name))
+	case module.Symbol.Unit.Prelude:
+		return lang.Typed(lang.OutsideType(module.Name + "." + name))
 	}
 	return lang.Absent
 }
 
 func (g *rules) files(module *lang.Type) (files []string) {
-	for _, u := range g.packageOf(module.Symbol.Unit).units {
-		if !u.Prelude && !isTestFile(u.Path) {
-			files = append(files, u.Path)
+	p := g.packageOf(module.Symbol.Unit)
+	for _, file := range g.Folder(p.dir) {
+		if p.only == nil && g.Package(file) == p.name && !isTestFile(file) {
+			files = append(files, file)
 		}
 	}
 	return files
 }
 
 func (g *rules) global(site lang.Site, name string, _ facts.Space) lang.Meaning {
-	if found := g.packageOf(site.Unit).scope[name]; len(found) > 0 {
+	if found := g.declared(g.packageOf(site.Unit), name).scope; len(found) > 0 {
 		return g.Mean(found...)
 	}
 	if t := universe[name]; t != nil {
@@ -159,7 +149,7 @@ func (g *rules) global(site lang.Site, name string, _ facts.Space) lang.Meaning 
 func (g *rules) same(s lang.Symbol) (same []lang.Symbol) {
 	switch p := g.packageOf(s.Unit); {
 	case s.Decl().Owner != 0:
-		for _, method := range p.methods[s.Name()] {
+		for _, method := range g.declared(p, s.Name()).methods {
 			if method.Listed().Qualifier == s.Listed().Qualifier {
 				same = append(same, method)
 			}
@@ -169,7 +159,10 @@ func (g *rules) same(s lang.Symbol) (same []lang.Symbol) {
 			same = append(same, owner.Members(s.Name(), 0)...)
 		}
 	case s.Decl().Scope == facts.FileScope && s.Listed() != nil:
-		return p.scope[s.Name()]
+		return g.declared(p, s.Name()).scope
 	}
 	return same
 }
+
+// home keeps the search for what is not exported to its own folder.
+func home(s lang.Symbol) (dir string, only bool) { return path.Dir(s.Unit.Path), !isExported(s.Name()) }

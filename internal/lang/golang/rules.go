@@ -12,17 +12,17 @@ type rules struct {
 	lang.Resolver
 	modules     map[string]*module // by folder
 	everyModule []*module
-	folders     map[string][]*pkg
-	packages    map[*lang.Unit]*pkg
+	packages    map[*lang.Unit]pkg
+	names       map[nameKey]declared
 }
 
 func newRules(r lang.Resolver) lang.Rules {
-	g := &rules{Resolver: r, modules: map[string]*module{}, folders: map[string][]*pkg{}, packages: map[*lang.Unit]*pkg{}}
+	g := &rules{Resolver: r, modules: map[string]*module{}, packages: map[*lang.Unit]pkg{}, names: map[nameKey]declared{}}
 	return lang.Rules{
 		Global: g.global, Module: g.module, Export: g.export, Files: g.files,
 		Evaluate: g.evaluate, Operator: g.operator, Builtin: builtin,
 		Member: g.member, Supertypes: g.supertypes, Callable: g.callable, Infer: infer,
-		Same: g.same, Overridden: g.overridden, Implementers: g.implementers, Plausible: g.plausible,
+		Same: g.same, Overridden: g.overridden, Implementers: g.implementers, Plausible: g.plausible, Home: home,
 	}
 }
 
