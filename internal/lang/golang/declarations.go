@@ -254,6 +254,7 @@ func (x *extractor) members(d *facts.Draft, typ syntax.Node) {
 		case "method_elem":
 			method := x.declare(facts.Method, n.Child("name"), 0)
 			method.Flags |= facts.Abstract
+			x.mention(requires + method.Name)
 			if d.Listed != nil {
 				x.list(method, n, x.Signature(n.Start(), n.End()), facts.Span{})
 			}
@@ -271,15 +272,19 @@ func (x *extractor) members(d *facts.Draft, typ syntax.Node) {
 // base reads an embedded type.
 func (x *extractor) base(n syntax.Node) facts.ExprID {
 	id := x.expression(n)
-	named := x.Expr(id)
-	if named.Op == facts.OpApply {
-		named = x.Expr(named.X)
+	named := id
+	if x.Expr(id).Op == facts.OpApply {
+		named = x.Expr(id).X
 	}
-	if named.IsUse() {
-		named.Role = facts.AsBase
+	if x.Expr(named).IsUse() {
+		x.Expr(named).Role = facts.AsBase
+		x.mention(embeds + x.NameOf(named))
 	}
 	return id
 }
+
+// mention puts a key among the file's names, by which the rules find the file.
+func (x *extractor) mention(key string) { x.NameAt(key, 0, facts.Hidden, 0) }
 
 func (x *extractor) field(owner *facts.Draft, n syntax.Node) {
 	typ := n.Child("type")

@@ -15,7 +15,7 @@ var prelude string
 // Language is Go.
 var Language = &lang.Language{
 	Name:    "go",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude},
 	Prepare: prepare,
 	Extract: extract,
@@ -51,3 +51,10 @@ const (
 // literalKey is the space of a bare key in a composite literal, which names a
 // field or a value according to the literal's type.
 const literalKey = facts.Tags
+
+// Before a name, these make the keys of the files that have an interface with such
+// a method, and of those that embed such a type. Far fewer do than mention it.
+const (
+	requires = "requires "
+	embeds   = "embeds "
+)

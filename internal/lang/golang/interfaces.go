@@ -11,8 +11,9 @@ import (
 const signatureDepth = 5
 
 type (
-	requiredKey lang.Symbol
-	abstractKey string
+	requiredKey  lang.Symbol
+	abstractKey  string
+	embeddersKey lang.Symbol
 )
 
 // required returns the methods of an interface, embedded ones included.
@@ -31,7 +32,7 @@ func (g *rules) required(iface lang.Symbol) []lang.Symbol {
 // abstract returns every interface's method of that name, the prelude's too.
 func (g *rules) abstract(name string) []lang.Symbol {
 	return g.Memo(abstractKey(name), func() (m lang.Meaning) {
-		for _, u := range append(g.Mentioning(name), g.PreludeMentioning(name)...) {
+		for _, u := range append(g.Mentioning(requires+name), g.PreludeMentioning(name)...) {
 			for _, id := range u.Named(name) {
 				if s := (lang.Symbol{Unit: u, ID: id}); s.Has(facts.Abstract) {
 					m.Symbols = append(m.Symbols, s)
@@ -61,10 +62,26 @@ func (g *rules) implements(t, iface lang.Symbol, hopeful bool) bool {
 	return true
 }
 
+func (g *rules) embedders(t lang.Symbol) []lang.Symbol {
+	return g.Memo(embeddersKey(t), func() (m lang.Meaning) {
+		isEmbedded := func(base lang.Site) bool {
+			return slices.ContainsFunc(g.Denoted(base).Arms(), func(arm *lang.Type) bool { return arm.Is(lang.Named) && slices.Contains(g.Same(t), arm.Symbol) })
+		}
+		for _, u := range g.Mentioning(embeds + t.Name()) {
+			for id := range u.Decls {
+				if d := &u.Decls[id]; d.Kind != facts.TypeParameter && len(d.Bases) > 0 && slices.ContainsFunc(u.Sites(d.Bases), isEmbedded) {
+					m.Symbols = append(m.Symbols, lang.Symbol{Unit: u, ID: facts.DeclID(id)})
+				}
+			}
+		}
+		return m
+	}).Symbols
+}
+
 // withEmbedders returns types and all that embed them, directly or not.
 func (g *rules) withEmbedders(types ...lang.Symbol) []lang.Symbol {
 	for i := 0; i < len(types); i++ {
-		for _, embedder := range g.Subtypes(types[i]) {
+		for _, embedder := range g.embedders(types[i]) {
 			if !slices.Contains(types, embedder) {
 				types = append(types, embedder)
 			}
