@@ -180,6 +180,10 @@ func (r *rules) implementations(site lang.Site, t, trait *lang.Type, depth int) 
 			implied = maybe
 		}
 	case name == "Clone" && isBorrow(t):
+	case commonTraits[name] && name != "Clone" && name != "Copy" && (isReference(t) || isPointer(t)) && depth <= maxProofDepth:
+		for _, inner := range r.implementations(site, t.Arg(0), lang.NamedType(trait.Symbol), depth+1) {
+			implied = max(implied, inner.verdict)
+		}
 	case commonTraits[name], name == "Number" && isNumeric(t):
 		implied = yes
 	case unsure || len(found) == 0 && !structuralTraits[name] && !isOurs(peeled(t)):

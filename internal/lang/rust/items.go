@@ -107,7 +107,7 @@ func (x *extractor) list(d *facts.Draft, n, body syntax.Node) {
 
 func visibility(modifier syntax.Node) facts.Flags {
 	switch {
-	case !modifier.Exists(), modifier.Is("pub(self)"):
+	case !strings.HasPrefix(modifier.Text(), "pub"), modifier.Is("pub(self)"): // prepare makes "safe" pass for one
 		return 0
 	case modifier.Is("pub"):
 		return facts.Exported

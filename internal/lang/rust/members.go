@@ -364,7 +364,9 @@ func (s *search) isOfNumbers() bool {
 
 var pointers = setOf("Arc Box Cow ManuallyDrop MutexGuard Rc Ref RefMut RwLockReadGuard RwLockWriteGuard Pin")
 
-func isPointer(t *lang.Type) bool { return pointers[t.Symbol.Name()] }
+func isPointer(t *lang.Type) bool {
+	return t.Is(lang.Named) && t.Symbol.Unit.Prelude && pointers[t.Symbol.Name()]
+}
 
 func (s *search) isWithin(member lang.Symbol) bool {
 	for outer := s.site.Enclosing(); outer.Exists(); outer = outer.Parent() {

@@ -2,28 +2,57 @@ package rust
 
 import (
 	"bytes"
+	"regexp"
 	"slices"
 )
 
-// prepare respells the macros that are named like a primitive type, as in
-// "str![…]", which the grammar rejects.
+// respelling changes a word that the grammar rejects where it stands.
+type respelling struct {
+	// anchor is sought first; pattern must match the text around it, with the word
+	// to overwrite as the group that matches.
+	anchor  string
+	pattern *regexp.Regexp
+	with    string
+}
+
+var respellings = []respelling{
+	{"str!", regexp.MustCompile(`[^\w\\](s)tr! ?[\[({]`), "X"},
+	{"&raw", regexp.MustCompile(`&(r)aw\s*[^\w\s]`), "X"}, // a variable, not a raw borrow
+	{"unsafe extern", regexp.MustCompile(`\b(unsafe) extern (?:"[\w-]+" )?\{`), "      "},
+	{"safe fn", safetyAfterPub, "      "}, {"safe static", safetyAfterPub, "      "},
+	{"safe fn", bareSafety, "pub   "}, {"safe static", bareSafety, "pub   "},
+}
+
+var (
+	safetyAfterPub = regexp.MustCompile(`(?:pub|\)) (safe|unsafe) static|(?:pub|\)) (safe) fn`)
+	bareSafety     = regexp.MustCompile(`\n[ \t]*(safe|unsafe) static|\n[ \t]*(safe) fn`)
+)
+
+// respellingReach is how far around its anchor a pattern looks.
+const respellingReach = 32
+
+// prepare respells the valid code that the grammar rejects: the macro "str!", a
+// reference to a variable called "raw", and the safety words of extern blocks.
 func prepare(source []byte) []byte {
 	prepared := source
-	for at := 0; ; at++ {
-		next := bytes.IndexByte(source[at:], '!')
-		if at += next; next < 0 || at+1 == len(source) {
-			return prepared
-		}
-		start := at
-		for start > 0 && isWordByte(source[start-1]) {
-			start--
-		}
-		isEscape := start > 0 && source[start-1] == '\\'
-		if after := source[at+1]; (after == '(' || after == '[' || after == '{') && primitives[string(source[start:at])] && !isEscape {
-			if &prepared[0] == &source[0] {
-				prepared = slices.Clone(source)
+	for _, r := range respellings {
+		for at := 0; ; at++ {
+			next := bytes.Index(source[at:], []byte(r.anchor))
+			if at += next; next < 0 {
+				break
 			}
-			prepared[start] = 'X'
+			start := max(0, at-respellingReach)
+			for _, match := range r.pattern.FindAllSubmatchIndex(source[start:min(len(source), at+respellingReach)], -1) {
+				if &prepared[0] == &source[0] {
+					prepared = slices.Clone(source)
+				}
+				word := match[2:]
+				if word[0] < 0 {
+					word = word[2:]
+				}
+				copy(prepared[start+word[0]:start+word[1]], r.with)
+			}
 		}
 	}
+	return prepared
 }

@@ -17,7 +17,7 @@ var prelude string
 // Language is Rust.
 var Language = &lang.Language{
 	Name:    "rust",
-	Version: 3,
+	Version: 4,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, SharesImports: true},
 	Prepare: prepare,
 	Extract: extract,
