@@ -63,6 +63,7 @@ type Call struct {
 	Host *Host
 
 	tool        *Tool
+	started     time.Time
 	json        bool
 	budget      int
 	budgetGiven bool
@@ -82,8 +83,7 @@ type Call struct {
 
 // Call runs one tool. Every outcome, a panic included, comes back as a response.
 func (h *Host) Call(ctx context.Context, request Request) (response Response) {
-	c := &Call{Host: h, budget: defaultBudget, progress: request.Progress}
-	started := time.Now()
+	c := &Call{Host: h, budget: defaultBudget, progress: request.Progress, started: time.Now()}
 	defer func() {
 		if cause := recover(); cause != nil {
 			// The cause may quote source, so only the stack is logged.
@@ -92,7 +92,7 @@ func (h *Host) Call(ctx context.Context, request Request) (response Response) {
 			response = c.fail(bug, Failed)
 		}
 		if c.tool != nil {
-			h.usage.record(c.tool.Name, response, time.Since(started))
+			h.usage.record(c.tool.Name, response, time.Since(c.started))
 		}
 	}()
 	leave, err := h.enter()

@@ -15,6 +15,7 @@ func Catalogue() []*Tool {
 		graphTool,
 		editTool,
 		historyTool,
+		runTool,
 		adminTool,
 	}
 }

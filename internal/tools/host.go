@@ -36,6 +36,9 @@ type Options struct {
 	// IdleAfter is how long the host waits without a call before it gives its
 	// memory back. Zero means five minutes.
 	IdleAfter time.Duration
+	// JobAfter is how long a call waits for a program before it leaves it to run
+	// as a job. Zero means 45 seconds.
+	JobAfter time.Duration
 	// Log must never be given source or secrets. Nil discards.
 	Log *slog.Logger
 }
@@ -50,6 +53,8 @@ type Host struct {
 	roots    *roots
 	services serviceSet
 	usage    usage
+	jobs     jobs
+	handles  handles
 	started  time.Time
 
 	mu      sync.Mutex // guards what follows, and is held while services are released
@@ -135,8 +140,8 @@ func (h *Host) openServices() []any {
 	return append(values, h.services.latestFirst()...)
 }
 
-// Close refuses new calls, waits for those that are running, so that no write
-// is cut, and closes every service.
+// Close refuses new calls, ends the jobs, waits for the calls that are running, so
+// that no write is cut, and closes every service.
 func (h *Host) Close() error {
 	h.mu.Lock()
 	defer h.mu.Unlock()
@@ -144,6 +149,7 @@ func (h *Host) Close() error {
 		return nil
 	}
 	h.closed = true
+	h.jobs.stop()
 	for h.running > 0 {
 		h.quiet.Wait()
 	}

@@ -16,7 +16,7 @@ var readTool = define(Tool{
 	Name: "read", Profile: ProfileRead, Effect: Reads,
 	Summary: "Read symbols, lines, files or folders, several at once. Source comes with the version that edit needs, and the declarations and imports around it. Outline a large file first.",
 	Help: "In the text format, lines that start with `==` are Tenon's; what follows them is the exact source. " +
-		"Files that the index skips can be read too. One bad target among several is reported in its item; if all are bad, the call fails.\n\n" +
+		"Files that the index skips can be read too, and so can stored output, as `artifact:ID` or `artifact:ID:10-40`. One bad target among several is reported in its item; if all are bad, the call fails.\n\n" +
 		"- `source`: the text. A symbol or lines come with `within` (the declarations around them), `imports` (those that they use) " +
 		"and `uses` (up to eight symbols of the same file that they name). A folder gives its entries.\n" +
 		"- `outline`: the symbols of a file, of lines, of a symbol, or of the files directly in a folder.\n" +
@@ -90,7 +90,7 @@ func (c *Call) snapshotOfTargets(ctx context.Context, targets []string, whole bo
 	var files []string
 	for _, written := range targets {
 		t, err := target.Parse(w.Root, written)
-		if err != nil {
+		if err != nil || isArtifact(written) {
 			continue // locating it says why
 		}
 		if info, err := w.Root.Stat(t.Path); whole || t.Form == target.NameForm || t.Form == target.PositionForm || err == nil && info.IsDir() && t.Form != target.PathForm {
@@ -130,6 +130,9 @@ type lazyItem func() (Divisible, error)
 func ready(item Divisible) lazyItem { return func() (Divisible, error) { return item, nil } }
 
 func (r *reading) add(ctx context.Context, written string) error {
+	if isArtifact(written) {
+		return r.addArtifact(written)
+	}
 	if t, err := target.Parse(r.snapshot.Root(), written); r.View == "stat" && err == nil && t.Form == target.PathForm && t.Exists {
 		return r.addStat(t.Path) // without reading it, so that any size will do
 	}
