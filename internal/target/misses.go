@@ -1,12 +1,10 @@
 package target
 
 import (
-	"bytes"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
-	"unicode"
 
 	"tenon/internal/facts"
 	"tenon/internal/failure"
@@ -17,8 +15,6 @@ import (
 const (
 	maxNear       = 5
 	maxCandidates = 20
-	// maxTroubleBytes bounds the search for a missing name in files that did not parse.
-	maxTroubleBytes = 32 << 20
 )
 
 func outlineOf(path string) map[string]any {
@@ -139,38 +135,14 @@ func noSuchName(s *index.Snapshot, folder, selector string) error {
 // hidingPlaces ends a message with the code that holds name but was not fully parsed.
 func hidingPlaces(s *index.Snapshot, files []*index.File, name string) string {
 	var places []string
-	var searched int64
-	for _, file := range files {
-		if file.Status != index.Partial && file.Status != index.Failed && file.Status != index.TooLarge {
-			continue
-		}
-		if searched += file.Size; searched > maxTroubleBytes || len(places) == 3 {
-			break
-		}
-		if document, err := s.Document(file); err == nil && holdsWord(document.Text, name) {
-			places = append(places, fmt.Sprintf("%s (%s)", file.Path, file.Detail))
-		}
+	hiding := s.Hiding(files, name)
+	for _, file := range hiding[:min(len(hiding), 3)] {
+		places = append(places, fmt.Sprintf("%s (%s)", file.Path, file.Detail))
 	}
 	if places == nil {
 		return ""
 	}
 	return ", but the name occurs in code that was not fully parsed: " + strings.Join(places, ", ")
-}
-
-func holdsWord(source []byte, word string) bool {
-	inName := func(at int) bool {
-		return at >= 0 && at < len(source) && (source[at] == '_' || unicode.IsLetter(rune(source[at])) || unicode.IsDigit(rune(source[at])))
-	}
-	for from := 0; word != ""; {
-		at := bytes.Index(source[from:], []byte(word))
-		if at < 0 {
-			break
-		}
-		if from += at + len(word); !inName(from-len(word)-1) && !inName(from) {
-			return true
-		}
-	}
-	return false
 }
 
 // nearSymbols returns the targets of symbols whose own name is like the query's.

@@ -340,19 +340,8 @@ func (x *extractor) valueSpecs(group syntax.Node, kind facts.Kind, keyword strin
 				d.Value = values[i]
 			}
 			if !x.InFunction() {
-				x.list(d, statementOf(spec), keyword+x.valueSignature(spec), facts.SpanOf(spec.Child("value").Part(i)))
+				x.list(d, statementOf(spec), keyword+x.FirstLine(spec.Start(), spec.End()), facts.SpanOf(spec.Child("value").Part(i)))
 			}
 		}
 	}
-}
-
-// valueSignature returns a spec as far as its first line goes.
-func (x *extractor) valueSignature(spec syntax.Node) string {
-	source := spec.Bytes()[:min(len(spec.Bytes()), 1000)]
-	line, _, more := strings.Cut(string(source), "\n")
-	signature := x.Signature(spec.Start(), spec.Start()+uint32(len(line)))
-	if more && !strings.HasSuffix(signature, "…") {
-		signature += "…"
-	}
-	return signature
 }
