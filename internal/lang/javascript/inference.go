@@ -24,6 +24,7 @@ func (r *rules) instantiate(call lang.Site, fn *lang.Type, before int) lang.Bind
 		case i == before || !r.IsOpen(patterns[i], fn.Env):
 		case r.takesContext(arg, patterns[i]):
 			deferred = append(deferred, i)
+			bound = r.inferFromParameters(patterns[i], arg.Symbol(), bound)
 		case patterns[i].IsParameter() && filled[i].Has(facts.Variadic):
 			rest := lang.UnionType(r.values(args[i:])...)
 			bound = r.Infer(patterns[i], rest, bound)
@@ -40,6 +41,20 @@ func (r *rules) instantiate(call lang.Site, fn *lang.Type, before int) lang.Bind
 		return r.inferFromPlace(call, fn, args[before], patterns[before], bound)
 	}
 	return r.withDefaults(fn, patterns, bound)
+}
+
+// inferFromParameters uses those parameters of a function literal that have types.
+func (r *rules) inferFromParameters(pattern *lang.Type, literal lang.Symbol, bound lang.Bindings) lang.Bindings {
+	for i, parameter := range literal.Children(facts.Parameter) {
+		if parameter.Decl().Type == 0 {
+			continue
+		}
+		wanted := r.callable(pattern)
+		if takes := r.Parameters(wanted); i < len(takes) {
+			bound = r.Infer(r.ParameterType(wanted, takes[i]), r.Mean(parameter).Type, bound)
+		}
+	}
+	return bound
 }
 
 func (r *rules) inferFromValue(pattern, value *lang.Type, bound lang.Bindings) lang.Bindings {
