@@ -109,6 +109,19 @@ func (d *Draft) Splice(path string, base *text.Document, splices ...text.Splice)
 	return err
 }
 
+// Carry moves a file or folder as part of the current edit, as op move would.
+func (d *Draft) Carry(ctx context.Context, from, to string) error {
+	subject := d.subjects[d.current]
+	defer func() { d.subjects[d.current] = subject }()
+	return planMove(ctx, d, Edit{Op: "move", Target: "./" + from, To: "./" + to})
+}
+
+// Edits returns all edits of the call. The caller must not change them.
+func (d *Draft) Edits() []Edit { return d.request.Edits }
+
+// Moves returns the files that the call moves, once its operations are planned.
+func (d *Draft) Moves() []Move { return d.moves() }
+
 // Allows reports whether the caller has waived a refusal.
 func (d *Draft) Allows(refusal failure.Code) bool {
 	return slices.Contains(d.request.Allow, string(refusal))

@@ -36,6 +36,8 @@ type Language struct {
 	Flow map[string]Flow
 	// IsTest reports whether the language's conventions make path a test file.
 	IsTest func(path string) bool
+	// Editing is what refactorings need to know.
+	Editing Editing
 }
 
 // Family is a set of languages that resolve names together.

@@ -7,10 +7,11 @@ import (
 	"strings"
 
 	"tenon/internal/edit"
+	"tenon/internal/refactor"
 )
 
 // editExtensions are the operations and reviews that need to know what names mean.
-var editExtensions = edit.Extensions{}
+var editExtensions = refactor.Extensions
 
 var editTool = define(Tool{
 	Name: "edit", Profile: ProfileEdit, Effect: Changes,
@@ -18,19 +19,22 @@ var editTool = define(Tool{
 		"Targets and versions refer to the state before the call. " +
 		"patch: old (must occur once) to text. replace: what read showed, given its version. " +
 		"insert: text verbatim, with its own indentation and blank lines. " +
-		"delete: needs version, or a dry run's plan. diff: text is a unified diff or SEARCH/REPLACE blocks.",
-	Help: "[Editing](editing.md) describes each operation, the refusals and what survives a crash.",
+		"delete: needs version, or a dry run's plan. diff: text is a unified diff or SEARCH/REPLACE blocks. " +
+		"rename: a symbol and its uses. rewrite: old to text, as code with $X, $$$XS holes. imports: adds missing, drops unused.",
+	Help: "[Editing](editing.md) describes each operation, the refusals and what survives a crash; " +
+		"[Refactoring](refactoring.md) describes `rename`, `rewrite` and `imports`.",
 	Args: []Arg{
 		{Name: "edits", Type: Objects, Positional: true, Help: "The edits; needed unless `plan` is given", Fields: []Arg{
 			{Name: "op", Enum: editExtensions.Ops(), Required: true, Positional: true, Help: "What to do"},
 			{Name: "target", Positional: true, Path: true, Aliases: []string{"path", "file"}, Help: "The file, folder, lines or symbol"},
 			{Name: "text", Multiline: true, Aliases: []string{"new", "content"}, Help: "The new text, or the diff"},
-			{Name: "old", Multiline: true, Help: "For `patch`: the text to replace"},
+			{Name: "old", Multiline: true, Help: "For `patch`: the text to replace. For `rewrite`: the pattern"},
 			{Name: "version", Help: "The version that `read` or an earlier edit gave"},
 			{Name: "all", Type: Bool, Brief: "patch every match", Help: "For `patch`: replace every occurrence"},
 			{Name: "part", Enum: []string{"whole", "body"}, Help: "For `replace`: all of the symbol (the default), or its body"},
 			{Name: "where", Enum: []string{"before", "after", "start", "end"}, Help: "For `insert`: beside the target or inside it (default `after`)"},
 			{Name: "to", Path: true, Help: "The new path or name"},
+			{Name: "include", Type: Strings, Help: "For `rename`: the doubtful places to rename too, as positions, lines, files or folders"},
 		}},
 		{Name: "dry_run", Type: Bool, Brief: "show diff and plan", Help: "Write nothing; return the diff and a `plan`"},
 		{Name: "plan", Brief: "apply that dry run exactly", Help: "Apply a dry run exactly, or fail if its outcome has changed"},
@@ -41,6 +45,7 @@ var editTool = define(Tool{
 	Examples: []string{
 		`edit patch db/client.go --old "retries = 3" --text "retries = 5"`,
 		"edit replace db/client.go#Client.Close --version 3f1c9a7be2d04c55 --text-file close.go.txt",
+		"edit rename db/client.go#Client.Close --to Shutdown",
 		"edit delete old/ --dry-run",
 	},
 }, runEdit)

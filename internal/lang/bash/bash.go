@@ -16,6 +16,7 @@ var Language = &lang.Language{
 	Family:  &lang.Family{NewRules: newRules},
 	Extract: extract,
 	IsTest:  isTestFile,
+	Editing: editing,
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "ternary_expression": lang.Branch, "elif_clause": lang.ElseIf, "else": lang.Else,
 		"for_statement": lang.Loop, "c_style_for_statement": lang.Loop, "while_statement": lang.Loop,

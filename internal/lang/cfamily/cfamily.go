@@ -31,13 +31,13 @@ var flow = map[string]lang.Flow{
 // C is the C language. It takes every ".h" file that [CPP] does not claim.
 var C = &lang.Language{
 	Name: "c", Version: version, Family: family, Flow: flow, IsTest: isTestFile,
-	Prepare: prepare, Extract: extractC,
+	Prepare: prepare, Extract: extractC, Editing: editingC,
 }
 
 // CPP is the C++ language.
 var CPP = &lang.Language{
 	Name: "cpp", Version: version, Family: family, Flow: flow, IsTest: isTestFile,
-	Prepare: prepare, Extract: extractCPP, Claims: claims, MayClaim: mayBeHeader,
+	Prepare: prepare, Extract: extractCPP, Editing: editingCPP, Claims: claims, MayClaim: mayBeHeader,
 }
 
 func isTestFile(file string) bool {

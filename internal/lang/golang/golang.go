@@ -20,6 +20,7 @@ var Language = &lang.Language{
 	Prepare: prepare,
 	Extract: extract,
 	IsTest:  isTestFile,
+	Editing: editing,
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "else": lang.Else, "for_statement": lang.Loop, "func_literal": lang.Closure,
 		"expression_switch_statement": lang.Switch, "type_switch_statement": lang.Switch, "select_statement": lang.Switch,

@@ -25,6 +25,7 @@ var Language = &lang.Language{
 	Flaws:   indentationFlaws,
 	Extract: extract,
 	IsTest:  isTestFile,
+	Editing: editing,
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "conditional_expression": lang.Branch, "except_clause": lang.Branch, "if_clause": lang.Branch,
 		"elif_clause": lang.ElseIf, "else": lang.Else, "lambda": lang.Closure,

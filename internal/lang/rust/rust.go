@@ -22,6 +22,7 @@ var Language = &lang.Language{
 	Prepare: prepare,
 	Extract: extract,
 	IsTest:  isTestFile,
+	Editing: editing,
 	Flow: map[string]lang.Flow{
 		"if_expression": lang.Branch, "else": lang.Else, "closure_expression": lang.Closure,
 		"for_expression": lang.Loop, "while_expression": lang.Loop, "loop_expression": lang.Loop,

@@ -1,0 +1,214 @@
+package lang
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/syntax"
+	"tenon/internal/text"
+)
+
+// Editing is what refactorings need to know of a language. Any part may be left out.
+type Editing struct {
+	Naming   Naming
+	Patterns Patterns
+	// Importing is nil where imports cannot be added or dropped.
+	Importing *Importing
+	// Follow, if set, returns a function that respells the imports of one file so
+	// that they lead to the same code once files have moved.
+	Follow func(m Relocation) func(u *Unit, source []byte) []text.Splice
+}
+
+// Naming is what a rename must respect.
+type Naming struct {
+	// Identifier matches a whole name. The default is letters, digits and "_".
+	Identifier *regexp.Regexp
+	// Reserved lists the words that are no names, with spaces between them.
+	Reserved string
+	// FreeMembers reports that a member may be called by a reserved word.
+	FreeMembers bool
+	// Destructor starts the name of a destructor, before that of its class.
+	Destructor string
+	// Guests are the extensions of files that are not parsed, but whose code can use this language's names.
+	Guests []string
+
+	// Shorthand returns the insertion, starting with key, that spells out the member
+	// which the name at an offset stands for as well as for a variable.
+	Shorthand func(source []byte, at int, key string) (text.Splice, bool)
+	// Fixed says, as a clause, why s must keep its name or, unless sure, may have to.
+	Fixed func(r Resolver, s Symbol, source []byte) (why string, sure bool)
+	// Companions returns what must share the name of s without being the same thing.
+	Companions func(r Resolver, s Symbol) []Symbol
+	// Lookalike reports whether the owners of two members of one name may stand in
+	// for each other, although nothing declares that they do.
+	Lookalike func(r Resolver, s, other Symbol) bool
+	// Clash returns a declaration outside the scope of s that forbids it a name.
+	Clash func(r Resolver, s Symbol, name string) Symbol
+	// Paths returns the files and folders that are named after s.
+	Paths func(r Resolver, s Symbol, name string) []PathChange
+}
+
+// PathChange is a file or folder, and where it would be under another name.
+type PathChange struct{ From, To string }
+
+var plainIdentifier = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*$`)
+
+// IsName reports whether name has the form of one, be it reserved or not.
+func (n *Naming) IsName(name string) bool {
+	form := n.Identifier
+	if form == nil {
+		form = plainIdentifier
+	}
+	return form.MatchString(name)
+}
+
+// Among reports whether word is one of words, which have spaces between them.
+func Among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
+
+// OutsideAncestor returns the name of a supertype of a member's owner whose members
+// are not known, other than those that are harmless. It returns "" if there is none.
+func OutsideAncestor(r Resolver, member Symbol, harmless string) string {
+	owner := r.OwnerOf(member)
+	if !owner.Is(Named) {
+		return ""
+	}
+	for _, ancestor := range r.Ancestors(owner)[1:] {
+		name := "a base that was not found"
+		switch {
+		case ancestor.Is(Named) && !ancestor.Symbol.Unit.Prelude:
+			continue
+		case ancestor.Is(Named):
+			name = ancestor.Symbol.Name()
+		case ancestor != nil && ancestor.Name != "":
+			name = ancestor.Name[strings.LastIndexAny(ancestor.Name, ".:/")+1:]
+		}
+		if !Among(name, harmless) {
+			return name
+		}
+	}
+	return ""
+}
+
+// Covers reports whether the type owner has a member for each that wanted requires.
+func Covers(r Resolver, owner, wanted Symbol) bool {
+	for _, id := range wanted.Unit.Children(wanted.ID) {
+		member := Symbol{wanted.Unit, id}
+		isRequired := member.IsMember() && !member.Has(facts.Optional|facts.Static|facts.Implied) && member.Kind() != facts.Constructor
+		if isRequired && !r.Member(Site{Unit: owner.Unit}, NamedType(owner), member.Name(), member.Decl().Space).Found() {
+			return false
+		}
+	}
+	return true
+}
+
+// Patterns says how code with holes is parsed and compared.
+type Patterns struct {
+	// Contexts are sources in which "%" stands for a pattern. The first that parses is taken.
+	Contexts []string
+	// Alike groups the node kinds that differ only in where the code stands.
+	Alike [][]string
+	// Lists are the kinds that hold several things without brackets around them.
+	Lists []string
+	// Indented is the kind of a block that only indentation bounds.
+	Indented string
+	// Parentheses reports that they group an expression and do nothing else.
+	Parentheses bool
+	// Tokens is the kind that holds code which the grammar leaves unparsed. Unfold
+	// returns a copy of source, of the same length, in which it is parsed.
+	Tokens string
+	Unfold func(source []byte) []byte
+}
+
+// Relocation is a move of files.
+type Relocation struct {
+	Before Resolver
+	After  Workspace
+	// To returns the path that a file has afterwards.
+	To func(path string) string
+}
+
+// ParsedFile is a file whose imports are being looked at.
+type ParsedFile struct {
+	Resolver Resolver
+	Unit     *Unit
+	Source   []byte
+	Root     syntax.Node
+}
+
+// Text returns a part of the source.
+func (f ParsedFile) Text(span facts.Span) string { return string(f.Source[span.Start:span.End]) }
+
+// Node returns the smallest node that holds a span.
+func (f ParsedFile) Node(span facts.Span) syntax.Node { return f.Root.Covering(span.Start, span.End) }
+
+// Supply is an import that would bind a name.
+type Supply struct {
+	// Module is the specifier, as the importing file would write it.
+	Module string
+	// Member is what is taken from the module, or "" for the module itself.
+	Member string
+	// Name is what the file calls it.
+	Name string
+	// Modifier is a word that the import needs, such as "static".
+	Modifier string
+	// Symbol is what it leads to, if that is in the workspace.
+	Symbol Symbol
+}
+
+// Want is a name that nothing binds.
+type Want struct {
+	Name string
+	Uses []Site
+	// Members are the names that the file selects from it.
+	Members []string
+}
+
+// Importing says which imports a file needs, and how they are written.
+type Importing struct {
+	// Keeps reports whether an import must stay although no code uses its name.
+	Keeps func(f ParsedFile, site facts.ImportSite) bool
+	// Mentions reports whether a name in n, where facts show no use, needs its import.
+	Mentions func(n syntax.Node) bool
+
+	// Lacks reports whether a bare name with this meaning could be made good by an import.
+	Lacks func(f ParsedFile, use Site, m Meaning) bool
+	// Borrowed returns how f would repeat an import of another file.
+	Borrowed func(f ParsedFile, other *Unit, site facts.ImportSite, want Want) (Supply, bool)
+	// Offers returns the imports, from the workspace and the standard library, that fit.
+	Offers func(f ParsedFile, want Want) []Supply
+	// Spell returns the statement that imports s.
+	Spell func(f ParsedFile, s Supply) string
+	// Join, if set, puts supplies into the statements that stay where it can. It
+	// returns the statements that must be added for the others.
+	Join func(f ParsedFile, kept []facts.ImportSite, supplies []Supply) ([]text.Splice, []string)
+	// Home, if set, returns the node among whose children the import for a use goes.
+	// The default is the root.
+	Home func(use syntax.Node) syntax.Node
+	// Header reports whether a node at the top of a home must stay above the imports.
+	Header func(n syntax.Node) bool
+}
+
+// RunsCode reports whether loading a file does more than declare things.
+func (u *Unit) RunsCode() bool {
+	for i := range u.Exprs {
+		x := &u.Exprs[i]
+		acts := x.Role == facts.AsCall || x.Role == facts.AsWrite && x.Op == facts.OpMember
+		if acts && u.Around(x.At) == facts.NoSymbol {
+			return true
+		}
+	}
+	return u.Partial()
+}
+
+// Listing returns the keys of a table whose value, a list of words, holds word.
+func Listing(table map[string]string, word string) (keys []string) {
+	for key, words := range table {
+		if Among(word, words) {
+			keys = append(keys, key)
+		}
+	}
+	slices.Sort(keys)
+	return keys
+}

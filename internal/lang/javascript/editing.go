@@ -1,0 +1,85 @@
+package javascript
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+	"tenon/internal/text"
+)
+
+var editing = lang.Editing{
+	Naming: lang.Naming{
+		Identifier: regexp.MustCompile(`^#?[\pL_$][\pL\p{Nd}_$]*$`),
+		Reserved: `await break case catch class const continue debugger default delete do else enum export extends false finally
+			for function if implements import in instanceof interface let new null package private protected public return static super
+			switch this throw true try typeof var void while with yield`,
+		FreeMembers: true,
+		Guests:      []string{".vue", ".svelte", ".astro", ".mdx"},
+		Shorthand:   spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport,
+	},
+	Patterns: lang.Patterns{
+		Contexts: []string{"(%);", "%\n", "class C {\n%\n}", "({%});", "let x: %;", "try {} %"},
+		Alike: [][]string{
+			{"function_expression", "function_declaration"}, {"generator_function", "generator_function_declaration"},
+			{"class", "class_declaration"}, {"member_expression", "nested_type_identifier"},
+		},
+		Parentheses: true,
+	},
+}
+
+func spelledOutKey(source []byte, at int, key string) (text.Splice, bool) {
+	isSelected := bytes.HasSuffix(bytes.TrimRight(source[:at], " \t"), []byte("."))
+	return text.Splice{Start: at, End: at, Text: key + ": "}, !isSelected
+}
+
+var overrideModifier = regexp.MustCompile(`\boverride\s+(?:\w+\s+)*$`)
+
+func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
+	switch {
+	case s.Kind() == facts.Constructor, s.IsMember() && lang.Among(s.Name(), "toString valueOf toJSON toLocaleString then"):
+		return "JavaScript calls it by that name", true
+	case s.Has(global) && isAmbient(s), s.Parent().Has(global) && isAmbient(s.Parent()):
+		return "may describe code outside the workspace", false
+	case !s.IsMember() || s.Has(facts.Private) || s.Listed() == nil:
+		return "", false
+	case len(r.Namesakes(s)) == 0 && !s.Has(facts.Static) && overrideModifier.Match(source[min(s.Listed().Range.Start, s.Decl().At):s.Decl().At]):
+		return "it overrides a member from outside the workspace", true
+	}
+	if base := lang.OutsideAncestor(r, s, "Object Error"); base != "" {
+		return "may override a member of " + base, false
+	}
+	return "", false
+}
+
+// hasSameShape reports whether one member's owner fits the type that declares the other.
+func hasSameShape(r lang.Resolver, s, other lang.Symbol) bool {
+	fits := func(given, wanted lang.Symbol) bool {
+		isShape := wanted.Kind() == facts.Interface || wanted.Kind() == facts.Struct && !wanted.Has(objectLiteral)
+		if !isShape || !given.Kind().IsType() {
+			return false
+		}
+		for _, ancestor := range r.Ancestors(lang.NamedType(wanted)) {
+			if ancestor.Is(lang.Named) && !lang.Covers(r, given, ancestor.Symbol) {
+				return false
+			}
+		}
+		return true
+	}
+	a, b := s.Parent(), other.Parent()
+	return !s.Has(facts.Static|facts.Private) && !other.Has(facts.Static|facts.Private) && (fits(a, b) || fits(b, a))
+}
+
+// clashingExport finds what the file already exports under a name.
+func clashingExport(_ lang.Resolver, s lang.Symbol, name string) lang.Symbol {
+	if !s.Has(ownName) || s.Decl().Scope > exportScope {
+		return lang.Symbol{}
+	}
+	exports := append(s.Unit.Declared(exportScope, name, 0), s.Unit.Declared(facts.FileScope, name, s.Decl().Space)...)
+	if i := slices.IndexFunc(exports, func(other lang.Symbol) bool { return other.Has(ownName) }); i >= 0 {
+		return exports[i]
+	}
+	return lang.Symbol{}
+}

@@ -1,0 +1,51 @@
+package python
+
+import (
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+)
+
+var editing = lang.Editing{
+	Naming: lang.Naming{
+		Reserved: `False None True and as assert async await break class continue def del elif else except finally for from global if
+			import in is lambda nonlocal not or pass raise return try while with yield`,
+		Guests: []string{".pyx", ".pxd", ".ipynb"},
+		Fixed:  fixedName, Lookalike: servesProtocol,
+	},
+	Patterns: lang.Patterns{
+		Contexts:    []string{"%\n", "{%}\n", "f(%)\n", "%\ndef f(): pass\n", "try: pass\n%\n"},
+		Lists:       []string{"block"},
+		Indented:    "block",
+		Parentheses: true,
+	},
+}
+
+// Bases that call no method of their subclasses by an ordinary name.
+const harmlessBases = `object ABC Generic Protocol NamedTuple TypedDict Enum IntEnum StrEnum Flag IntFlag BaseException Exception
+	ValueError TypeError KeyError RuntimeError OSError LookupError Warning UserWarning DeprecationWarning`
+
+func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
+	switch {
+	case isDunder(s.Name()):
+		return "Python looks it up by that name", true
+	case !s.IsMember() || s.Has(facts.Test|onInstance) || strings.HasPrefix(s.Name(), "__"):
+		return "", false
+	}
+	if base := lang.OutsideAncestor(r, s, harmlessBases); base != "" {
+		return "may override, or be looked up by, " + base, false
+	}
+	return "", false
+}
+
+// servesProtocol reports whether one member's class has all that the other's, a Protocol, asks for.
+func servesProtocol(r lang.Resolver, s, other lang.Symbol) bool {
+	serves := func(class, protocol lang.Symbol) bool {
+		return class.Kind() == facts.Class && slices.ContainsFunc(protocol.Unit.Sites(protocol.Decl().Bases), func(base lang.Site) bool {
+			return base.Name() == "Protocol" || base.X().Name() == "Protocol"
+		}) && lang.Covers(r, class, protocol)
+	}
+	return serves(s.Parent(), other.Parent()) || serves(other.Parent(), s.Parent())
+}
