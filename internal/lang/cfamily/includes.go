@@ -184,8 +184,17 @@ func closure(cache map[*lang.Unit]*reach, u *lang.Unit, step func(*lang.Unit) []
 	return r
 }
 
-// seen returns u and all that it includes.
-func (g *includeGraph) seen(u *lang.Unit) *reach { return closure(g.below, u, g.included, 0) }
+// seen returns u and all that it includes. A header includes a source file only
+// as an option, to inline a library, so its includers do not see that.
+func (g *includeGraph) seen(u *lang.Unit) *reach {
+	return closure(g.below, u, func(from *lang.Unit) []*lang.Unit {
+		isSource := func(to *lang.Unit) bool { return !isHeader(to.Path) }
+		if included := g.included(from); isSource(from) || !slices.ContainsFunc(included, isSource) {
+			return included
+		}
+		return slices.DeleteFunc(slices.Clone(g.included(from)), isSource)
+	}, 0)
+}
 
 // includersOf returns u and all that include it.
 func (g *includeGraph) includersOf(u *lang.Unit) *reach {

@@ -14,7 +14,7 @@ import (
 // nothing else would reach.
 func (c *rules) linked(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
 	group := c.component(s, fellows)
-	if s.Has(internal) || s.Kind() == facts.Macro || s.Kind() == facts.Alias || len(group) == len(fellows) {
+	if s.Has(internal) || !s.Decl().Space.Meets(facts.Values|facts.Tags) || len(group) == len(fellows) {
 		return group
 	}
 	var definitions, prototypes []lang.Symbol

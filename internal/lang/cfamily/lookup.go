@@ -23,6 +23,8 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		return lang.Meaning{}
 	case m.IsAbsent() && (n.members && slices.ContainsFunc(contexts, c.mayHide) || c.mayBeMisplaced(site, name)):
 		return lang.Meaning{}
+	case m.IsAbsent() && len(n.qualified) > 0 && contexts[0].class != nil:
+		return lang.Meaning{} // a macro may declare the member that is defined outside its class
 	case m.IsAbsent() && site.Expr().Role != facts.AsType && (inMacro(site) || !isCPP(site.Unit)):
 		return lang.Typed(nil) // a macro may have made it, or be expanded where it is local
 	case m.Found() && c.mayBeInherited(site, m, contexts):
