@@ -8,22 +8,6 @@ import (
 	"tenon/internal/lang"
 )
 
-// verdict is the answer to a question about types that are not all known.
-type verdict uint8
-
-const (
-	no verdict = iota
-	maybe
-	yes
-)
-
-func verdictOf(certain bool) verdict {
-	if certain {
-		return yes
-	}
-	return no
-}
-
 var boxes = map[string]string{
 	"boolean": "Boolean", "byte": "Byte", "short": "Short", "char": "Character", "int": "Integer", "long": "Long", "float": "Float", "double": "Double",
 }
@@ -105,33 +89,33 @@ func (j *rules) sameErasure(a, b *lang.Type) bool {
 
 // converts says whether a value of one type can be passed for another, with
 // boxing and unboxing if loose. Type arguments are not compared.
-func (j *rules) converts(from, to *lang.Type, loose bool) verdict {
+func (j *rules) converts(from, to *lang.Type, loose bool) lang.Verdict {
 	if from.Is(lang.Union) {
-		worst := yes
+		worst := lang.Yes
 		for _, arm := range from.Args {
 			worst = min(worst, j.converts(arm, to, loose))
 		}
 		return worst
 	}
 	if from.IsParameter() && to.IsParameter() && from.Symbol == to.Symbol {
-		return yes
+		return lang.Yes
 	}
 	switch to = j.erased(to); {
 	case from == nil || to == nil:
-		return maybe
+		return lang.Maybe
 	case from.Is(lang.Nothing):
-		return verdictOf(!isPrimitive(to))
+		return lang.VerdictOf(!isPrimitive(to))
 	case from.Is(lang.Outside) && className(from) == "":
 		if to.Is(lang.Named) && !to.Symbol.Unit.Prelude && to.Symbol.Unit.Package != "java.lang" {
-			return no
+			return lang.No
 		}
-		return maybe
+		return lang.Maybe
 	case isPrimitive(to):
-		return verdictOf((loose || isPrimitive(from)) && widens(unboxed(j.erased(from)), to.Name))
+		return lang.VerdictOf((loose || isPrimitive(from)) && widens(unboxed(j.erased(from)), to.Name))
 	case isPrimitive(from) && loose:
 		return j.isSubtype(j.standard(boxes[from.Name]), to)
 	case isPrimitive(from):
-		return no
+		return lang.No
 	}
 	return j.isSubtype(from, to)
 }
@@ -140,30 +124,30 @@ func (j *rules) converts(from, to *lang.Type, loose bool) verdict {
 var rootInterfaces = []string{"Serializable", "Cloneable", "Appendable", "Type", "AnnotatedElement"}
 
 // isSubtype compares two reference types.
-func (j *rules) isSubtype(from, to *lang.Type) verdict {
+func (j *rules) isSubtype(from, to *lang.Type) lang.Verdict {
 	switch {
 	case isStandard(to, "Object"):
-		return yes
+		return lang.Yes
 	case from.IsBuiltin(array) && to.IsBuiltin(array):
 		if isPrimitive(from.Arg(0)) || isPrimitive(to.Arg(0)) {
-			return verdictOf(from.Arg(0).Equal(to.Arg(0)))
+			return lang.VerdictOf(from.Arg(0).Equal(to.Arg(0)))
 		}
 		return j.converts(from.Arg(0), to.Arg(0), false)
 	case from.IsBuiltin(array) || to.IsBuiltin(array):
-		return verdictOf(className(to) == "Serializable" || className(to) == "Cloneable")
+		return lang.VerdictOf(className(to) == "Serializable" || className(to) == "Cloneable")
 	}
-	result := no
+	result := lang.No
 	isFinal := isStandard(to, "String") || unboxed(to) != "" || isStandard(to, "Class")
 	isForeign := to.Is(lang.Outside) || to.Is(lang.Named) && to.Symbol.Unit.Prelude
 	for _, ancestor := range j.ancestors(from) {
 		switch {
 		case ancestor == nil:
-			result = maybe
+			result = lang.Maybe
 		case !ancestor.IsParameter() && j.sameErasure(ancestor, to):
-			return yes
+			return lang.Yes
 		case isFinal || !isForeign || slices.Contains(rootInterfaces, className(ancestor)):
 		case ancestor.Is(lang.Outside), to.Is(lang.Outside) && isOpaque(ancestor) && ancestor.Symbol.Unit.Package != "java.lang" && ancestor.Symbol.Kind() != facts.Interface:
-			result = maybe
+			result = lang.Maybe
 		}
 	}
 	return result

@@ -26,7 +26,7 @@ const (
 type applicable struct {
 	fn      *lang.Type
 	wanted  []*lang.Type
-	verdict verdict
+	verdict lang.Verdict
 }
 
 func isFunctional(site lang.Site) bool {
@@ -91,7 +91,7 @@ func (j *rules) mostSpecific(candidates []*lang.Type, args []argument) (chosen [
 	for round := strict; round <= variadic; round++ {
 		var fitting []applicable
 		for _, fn := range candidates {
-			if a := j.apply(fn, args, round); a.verdict != no {
+			if a := j.apply(fn, args, round); a.verdict != lang.No {
 				fitting = append(fitting, a)
 			}
 		}
@@ -101,7 +101,7 @@ func (j *rules) mostSpecific(candidates []*lang.Type, args []argument) (chosen [
 			if !slices.ContainsFunc(fitting, beats) && !slices.Contains(chosen, a.fn) {
 				chosen = append(chosen, a.fn)
 			}
-			settled = settled || a.verdict == yes
+			settled = settled || a.verdict == lang.Yes
 		}
 		if settled {
 			break
@@ -111,7 +111,7 @@ func (j *rules) mostSpecific(candidates []*lang.Type, args []argument) (chosen [
 }
 
 func (j *rules) apply(fn *lang.Type, args []argument, round phase) applicable {
-	a, params := applicable{fn, j.parameterTypes(fn), yes}, j.Parameters(fn)
+	a, params := applicable{fn, j.parameterTypes(fn), lang.Yes}, j.Parameters(fn)
 	if last := len(params) - 1; round == variadic && last >= 0 && params[last].Has(facts.Variadic) && len(args) >= last {
 		// One more than the arguments, so that an empty tail can be compared too.
 		a.wanted = append(a.wanted[:last], slices.Repeat([]*lang.Type{a.wanted[last].Arg(0)}, len(args)-last+1)...)
@@ -124,22 +124,22 @@ func (j *rules) apply(fn *lang.Type, args []argument, round phase) applicable {
 	return a
 }
 
-func (j *rules) passes(arg argument, to *lang.Type, loose bool) verdict {
+func (j *rules) passes(arg argument, to *lang.Type, loose bool) lang.Verdict {
 	if !isFunctional(arg.site) && !arg.typ.Is(lang.Static) {
 		return j.converts(arg.typ, to, loose)
 	}
 	if to = j.erased(to); to == nil || to.Is(lang.Outside) {
-		return maybe
+		return lang.Maybe
 	}
 	fn, lambda := j.callable(to), arg.site.Symbol()
 	switch {
 	case fn == nil || isStandard(to, "Iterable") && !lambda.Exists() || j.isContainer(to):
-		return no
+		return lang.No
 	case !lambda.Exists():
 		return j.canReference(arg.site, len(j.Parameters(fn)))
 	}
 	isVoid := j.Result(fn).IsBuiltin("void")
-	return verdictOf(len(lambda.Children(facts.Parameter)) == len(j.Parameters(fn)) && !(isVoid && lambda.Has(yieldsValue)) && (isVoid || !lambda.Has(yieldsNothing)))
+	return lang.VerdictOf(len(lambda.Children(facts.Parameter)) == len(j.Parameters(fn)) && !(isVoid && lambda.Has(yieldsValue)) && (isVoid || !lambda.Has(yieldsNothing)))
 }
 
 // isContainer reports whether an interface has more abstract methods than a function can stand for.
@@ -149,21 +149,21 @@ func (j *rules) isContainer(t *lang.Type) bool {
 }
 
 // canReference says whether a method reference names a method of that many parameters.
-func (j *rules) canReference(site lang.Site, count int) verdict {
+func (j *rules) canReference(site lang.Site, count int) lang.Verdict {
 	if !isFunctional(site) {
-		return maybe // a constructor
+		return lang.Maybe // a constructor
 	}
 	t := j.Default(site).Type
 	if t.Is(lang.Overloads) && len(t.Args) == 2 && t.Args[1].Symbol.Name() == unlisted {
 		t = t.Args[0]
 	}
 	if !t.Is(lang.Func) || t.Symbol.Unit.Prelude || slices.ContainsFunc(j.Parameters(t), func(p lang.Symbol) bool { return p.Has(facts.Variadic) }) {
-		return maybe
+		return lang.Maybe
 	}
 	if t.Receiver == nil && !t.Symbol.Has(facts.Static) {
 		count--
 	}
-	return verdictOf(len(j.Parameters(t)) == count)
+	return lang.VerdictOf(len(j.Parameters(t)) == count)
 }
 
 // beats reports whether a is picked over b whenever b applies.
@@ -174,16 +174,16 @@ func (j *rules) beats(a, b applicable, args []argument) bool {
 		switch {
 		case j.sameErasure(x, y):
 			better = better || y.IsParameter() && !x.IsParameter()
-		case i < len(args) && j.passes(args[i], x, true) != yes:
+		case i < len(args) && j.passes(args[i], x, true) != lang.Yes:
 			return false
 		case i < len(args) && isFunctional(args[i].site):
 			// A function that yields a value goes to the method that wants one.
 			got, other := j.Result(j.callable(j.erased(x))), j.Result(j.callable(j.erased(y)))
-			if j.converts(x, y, false) != yes && (got.IsBuiltin("void") || !other.IsBuiltin("void") || j.yieldsVoid(args[i].site)) {
+			if j.converts(x, y, false) != lang.Yes && (got.IsBuiltin("void") || !other.IsBuiltin("void") || j.yieldsVoid(args[i].site)) {
 				return false
 			}
 			better = true
-		case j.converts(x, y, false) == yes, i < len(args) && !args[i].typ.Is(lang.Nothing) && j.sameErasure(args[i].typ, x):
+		case j.converts(x, y, false) == lang.Yes, i < len(args) && !args[i].typ.Is(lang.Nothing) && j.sameErasure(args[i].typ, x):
 			better = true
 		default:
 			return false

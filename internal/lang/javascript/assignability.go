@@ -8,23 +8,6 @@ import (
 	"tenon/internal/lang"
 )
 
-// verdict says whether a value of one type can be given where another is wanted.
-type verdict uint8
-
-// The verdicts, ordered so that min is "and" and max is "or".
-const (
-	no verdict = iota
-	maybe
-	yes
-)
-
-func verdictOf(holds bool) verdict {
-	if holds {
-		return yes
-	}
-	return no
-}
-
 // isLiteral reports whether t has just one value.
 func isLiteral(t *lang.Type) bool {
 	return t.Is(lang.Builtin) && strings.ContainsAny(t.Name[:min(1, len(t.Name))], "'#?") || t.Is(lang.Named) && t.Symbol.Kind() == facts.Variant
@@ -53,48 +36,48 @@ const maxNesting = 3
 type comparison struct{ given, wanted *lang.Type }
 
 // fits says whether a given can be passed as a wanted.
-func (r *rules) fits(given, wanted *lang.Type) verdict {
+func (r *rules) fits(given, wanted *lang.Type) lang.Verdict {
 	isCostly := func(t *lang.Type) bool { return t.Is(lang.Named) || t.Is(lang.Union) || t.IsBuiltin(intersection) }
 	if !isCostly(given) || !isCostly(wanted) {
 		return r.compare(given, wanted, maxNesting)
 	}
 	// The memo keeps meanings: a type for yes, Nothing for no, and unknown for maybe.
-	outcomes := []*lang.Type{no: lang.NothingType, maybe: nil, yes: anything}
+	outcomes := []*lang.Type{lang.No: lang.NothingType, lang.Maybe: nil, lang.Yes: anything}
 	m := r.Memo(comparison{given, wanted}, func() lang.Meaning { return lang.Typed(outcomes[r.compare(given, wanted, maxNesting)]) })
-	return verdict(slices.Index(outcomes, m.Type))
+	return lang.Verdict(slices.Index(outcomes, m.Type))
 }
 
-func (r *rules) compare(given, wanted *lang.Type, depth int) verdict {
+func (r *rules) compare(given, wanted *lang.Type, depth int) lang.Verdict {
 	if wanted == anything || wanted.IsParameter() && len(wanted.Symbol.Decl().Bases) == 0 || given != nil && given.Equal(wanted) {
-		return yes
+		return lang.Yes
 	}
 	if depth == 0 {
-		return maybe
+		return lang.Maybe
 	}
 	given, wanted = r.reduced(given), r.reduced(wanted)
 	switch {
 	case given == nil || wanted == nil || given == anything || given.Is(lang.Nothing):
-		return maybe
+		return lang.Maybe
 	case given.Is(lang.Union):
-		all := yes
+		all := lang.Yes
 		for _, arm := range given.Args {
-			if all = min(all, r.compare(arm, wanted, depth)); all == no {
+			if all = min(all, r.compare(arm, wanted, depth)); all == lang.No {
 				break
 			}
 		}
 		return all
 	case wanted.Is(lang.Union):
-		best := no
+		best := lang.No
 		for _, arm := range wanted.Args {
-			if best = max(best, r.compare(given, arm, depth)); best == yes {
+			if best = max(best, r.compare(given, arm, depth)); best == lang.Yes {
 				break
 			}
 		}
 		return best
 	case wanted.IsBuiltin(intersection):
-		all := yes
+		all := lang.Yes
 		for _, arm := range slices.Backward(wanted.Args) { // what is shared usually comes first
-			if all = min(all, r.compare(given, arm, depth)); all == no {
+			if all = min(all, r.compare(given, arm, depth)); all == lang.No {
 				break
 			}
 		}
@@ -103,99 +86,99 @@ func (r *rules) compare(given, wanted *lang.Type, depth int) verdict {
 		for _, bound := range r.Bases(wanted) {
 			return r.compare(given, bound, depth-1)
 		}
-		return yes
+		return lang.Yes
 	case given.IsParameter():
 		if bounds := r.Bases(given); len(bounds) > 0 {
-			return max(maybe, r.compare(bounds[0], wanted, depth-1))
+			return max(lang.Maybe, r.compare(bounds[0], wanted, depth-1))
 		}
-		return maybe
+		return lang.Maybe
 	case wanted.Is(lang.Nothing):
-		return min(maybe, verdictOf(given.IsBuiltin(intersection) || given.IsBuiltin(keysOf) || isGeneric(given) || given.Is(lang.Outside)))
+		return min(lang.Maybe, lang.VerdictOf(given.IsBuiltin(intersection) || given.IsBuiltin(keysOf) || isGeneric(given) || given.Is(lang.Outside)))
 	case isGeneric(given) && !given.IsBuiltin(intersection) && !given.IsBuiltin(lang.Tuple), wanted.IsBuiltin(indexed), wanted.Symbol.Has(conditional):
-		return maybe
+		return lang.Maybe
 	}
 	return r.compareSingle(given, wanted, depth)
 }
 
 // compareSingle compares types that are no unions and rest on no type parameter.
-func (r *rules) compareSingle(given, wanted *lang.Type, depth int) verdict {
+func (r *rules) compareSingle(given, wanted *lang.Type, depth int) lang.Verdict {
 	isEnum := func(t *lang.Type) bool { return t.Symbol.Kind() == facts.Enum || t.Symbol.Kind() == facts.Variant }
 	switch primitive := primitiveOf(given); {
 	case given.Is(lang.Outside) && wanted.Is(lang.Outside) && given.Name != "" && given.Name == wanted.Name:
-		return yes
+		return lang.Yes
 	case given.Is(lang.Outside), wanted.Is(lang.Outside):
-		return maybe
+		return lang.Maybe
 	case isEnum(given) && isEnum(wanted):
 		if wanted.Symbol == given.Symbol.Parent() {
-			return yes
+			return lang.Yes
 		}
-		return min(maybe, verdictOf(given.Symbol == wanted.Symbol.Parent()))
+		return min(lang.Maybe, lang.VerdictOf(given.Symbol == wanted.Symbol.Parent()))
 	case isEnum(given) || isEnum(wanted):
-		return min(maybe, verdictOf(primitive != "" || primitiveOf(wanted) != ""))
+		return min(lang.Maybe, lang.VerdictOf(primitive != "" || primitiveOf(wanted) != ""))
 	case primitiveOf(wanted) != "":
 		return r.comparePrimitive(given, wanted, depth)
 	case wanted.IsBuiltin(objectType):
-		return verdictOf(primitive == "")
+		return lang.VerdictOf(primitive == "")
 	case wanted.IsBuiltin(functionType), wanted.Is(lang.Func), isStandard(wanted, "Function"):
 		return r.compareFunction(given, wanted, depth)
 	case wanted.IsBuiltin(lang.Tuple) && given.IsBuiltin(lang.Tuple):
-		all := verdictOf(len(given.Args) <= len(wanted.Args))
+		all := lang.VerdictOf(len(given.Args) <= len(wanted.Args))
 		for i := range min(len(given.Args), len(wanted.Args)) {
 			all = min(all, r.compare(given.Args[i], wanted.Args[i], depth-1))
 		}
 		return all
 	case wanted.IsBuiltin(lang.Tuple):
-		return min(maybe, verdictOf(isStandard(given, arrayType)))
+		return min(lang.Maybe, lang.VerdictOf(isStandard(given, arrayType)))
 	case !wanted.Is(lang.Named):
-		return maybe
+		return lang.Maybe
 	}
 	return r.compareNamed(given, wanted, depth)
 }
 
-func (r *rules) comparePrimitive(given, wanted *lang.Type, depth int) verdict {
+func (r *rules) comparePrimitive(given, wanted *lang.Type, depth int) lang.Verdict {
 	switch {
 	case given.IsBuiltin(intersection):
-		best := no
+		best := lang.No
 		for _, arm := range given.Args {
 			best = max(best, r.compare(arm, wanted, depth))
 		}
 		return best
 	case primitiveOf(given) != primitiveOf(wanted):
-		return no
+		return lang.No
 	case wanted.IsBuiltin(keysOf) && isLiteral(given):
 		if m := r.memberOf(lang.Site{}, wanted.Arg(0), given.Name[1:], facts.Values); m.IsAbsent() || m.Found() {
-			return verdictOf(m.Found())
+			return lang.VerdictOf(m.Found())
 		}
-		return maybe
+		return lang.Maybe
 	case wanted.IsBuiltin(predicate):
-		return verdictOf(given.IsBuiltin(predicate))
+		return lang.VerdictOf(given.IsBuiltin(predicate))
 	case isLiteral(wanted), wanted.IsBuiltin(keysOf):
-		return min(maybe, verdictOf(!isLiteral(given)))
+		return min(lang.Maybe, lang.VerdictOf(!isLiteral(given)))
 	}
-	return yes
+	return lang.Yes
 }
 
-func (r *rules) compareFunction(given, wanted *lang.Type, depth int) verdict {
+func (r *rules) compareFunction(given, wanted *lang.Type, depth int) lang.Verdict {
 	if given.Is(lang.Static) {
-		return verdictOf(!wanted.Is(lang.Func) || wanted.Symbol.Has(constructs))
+		return lang.VerdictOf(!wanted.Is(lang.Func) || wanted.Symbol.Has(constructs))
 	}
 	fn := r.callable(given)
 	switch {
 	case given.IsBuiltin(functionType), isStandard(given, "Function"):
-		return maybe
+		return lang.Maybe
 	case fn == nil:
-		return min(maybe, verdictOf(r.Member(lang.Site{}, given, callSignature, facts.Values).IsUnknown()))
+		return min(lang.Maybe, lang.VerdictOf(r.Member(lang.Site{}, given, callSignature, facts.Values).IsUnknown()))
 	case wanted.Is(lang.Func) && r.Result(wanted).IsBuiltin(predicate):
 		// Only a declared result is looked at, since a body may need this very verdict.
-		return verdictOf(fn.Is(lang.Func) && fn.Symbol.Decl().Type != 0 && r.compare(r.Result(fn), r.Result(wanted), depth) == yes)
+		return lang.VerdictOf(fn.Is(lang.Func) && fn.Symbol.Decl().Type != 0 && r.compare(r.Result(fn), r.Result(wanted), depth) == lang.Yes)
 	}
-	return yes
+	return lang.Yes
 }
 
-func (r *rules) compareNamed(given, wanted *lang.Type, depth int) verdict {
+func (r *rules) compareNamed(given, wanted *lang.Type, depth int) lang.Verdict {
 	ancestors := r.Ancestors(given)
 	if i := slices.IndexFunc(ancestors, func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol == wanted.Symbol }); i >= 0 && !isComputed(wanted) {
-		all := yes
+		all := lang.Yes
 		for j, arg := range wanted.Args {
 			if !ancestors[i].Arg(j).Is(lang.Nothing) {
 				all = min(all, r.compare(ancestors[i].Arg(j), arg, depth-1))
@@ -207,12 +190,12 @@ func (r *rules) compareNamed(given, wanted *lang.Type, depth int) verdict {
 	}
 	isOpen := slices.ContainsFunc(ancestors, func(t *lang.Type) bool { return t == nil || t.Is(lang.Outside) })
 	if wanted.Symbol.Unit.Prelude && !isComputed(wanted) {
-		return min(maybe, verdictOf(isOpen || wanted.Symbol.Kind() != facts.Class && isOurs(given) && !given.Is(lang.Func) && !given.Symbol.Has(objectLiteral)))
+		return min(lang.Maybe, lang.VerdictOf(isOpen || wanted.Symbol.Kind() != facts.Class && isOurs(given) && !given.Is(lang.Func) && !given.Symbol.Has(objectLiteral)))
 	}
 	members, complete := r.memberNames(wanted)
-	all := max(maybe, verdictOf(complete))
+	all := max(lang.Maybe, lang.VerdictOf(complete))
 	if primitiveOf(given) != "" && (len(members) > 0 || isComputed(wanted)) {
-		return no
+		return lang.No
 	}
 	for _, member := range r.telling(members) {
 		if member.Name() == callSignature || member.Name() == constructSignature {
@@ -220,7 +203,7 @@ func (r *rules) compareNamed(given, wanted *lang.Type, depth int) verdict {
 		} else {
 			all = min(all, r.compareMember(given, wanted, member, depth))
 		}
-		if all == no {
+		if all == lang.No {
 			break
 		}
 	}
@@ -249,17 +232,17 @@ func (r *rules) telling(members []lang.Symbol) []lang.Symbol {
 
 // compareMember checks that given has a member that wanted needs. Only the types
 // of tags are compared.
-func (r *rules) compareMember(given, wanted *lang.Type, member lang.Symbol, depth int) verdict {
+func (r *rules) compareMember(given, wanted *lang.Type, member lang.Symbol, depth int) lang.Verdict {
 	m := r.memberOf(lang.Site{}, given, member.Name(), facts.Values)
 	switch {
 	case m.IsAbsent() || isRuledOut(m) && (primitiveOf(given) != "" || given.Symbol.Exists() && given.Symbol.Unit.Prelude || given.IsBuiltin(lang.Tuple)):
-		return verdictOf(member.Has(facts.Optional))
+		return lang.VerdictOf(member.Has(facts.Optional))
 	case !m.Found():
-		return maybe
+		return lang.Maybe
 	case r.isTag(member):
 		if tags := r.reduced(r.memberType(wanted, member.Name())); isLiteral(tags.Arms()[0]) {
 			return r.compare(m.Type, tags, depth)
 		}
 	}
-	return yes
+	return lang.Yes
 }

@@ -72,7 +72,7 @@ func (r *rules) accepts(call lang.Site, fn *lang.Type) bool {
 			continue
 		}
 		wanted := r.ParameterType(fn, filled[i])
-		if (arg.Op() != facts.OpCall || !r.takesContext(arg, wanted)) && r.fits(r.value(arg), wanted) == no {
+		if (arg.Op() != facts.OpCall || !r.takesContext(arg, wanted)) && r.fits(r.value(arg), wanted) == lang.No {
 			return false
 		}
 	}

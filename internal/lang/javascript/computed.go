@@ -170,9 +170,9 @@ func (r *rules) decide(t *lang.Type, force bool, depth int) *lang.Type {
 		}
 		branch := func(i int) *lang.Type { return r.reduce(r.Substitute(r.part(t, i), bound), force, depth-1) }
 		switch verdict := r.fits(arm, pattern); {
-		case verdict == yes:
+		case verdict == lang.Yes:
 			results = append(results, branch(2))
-		case verdict == no && !isGeneric(arm):
+		case verdict == lang.No && !isGeneric(arm):
 			results = append(results, branch(3))
 		default:
 			depth = min(depth, maxReductions/2)

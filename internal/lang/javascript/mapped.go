@@ -71,7 +71,7 @@ func (r *rules) findMapped(s *search, t *lang.Type) lang.Meaning {
 	}
 	renames := t.Symbol.Decl().Marks[2] != 0
 	if renames && t.Symbol.Unit.Prelude { // Omit, which is too common to work out key by key
-		if renames = false; r.fits(key, r.operand(t, r.part(t, 2))) == yes {
+		if renames = false; r.fits(key, r.operand(t, r.part(t, 2))) == lang.Yes {
 			return lang.Absent
 		}
 	}
@@ -83,7 +83,7 @@ func (r *rules) findMapped(s *search, t *lang.Type) lang.Meaning {
 	}
 	if s.name == indexSignature {
 		key = keys
-	} else if !r.part(t, 0).IsBuiltin(keysOf) && r.fits(key, keys) == no {
+	} else if !r.part(t, 0).IsBuiltin(keysOf) && r.fits(key, keys) == lang.No {
 		return lang.Absent
 	}
 	if renames {

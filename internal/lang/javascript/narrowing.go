@@ -76,7 +76,7 @@ func (r *rules) canEqual(tag *lang.Type, values []*lang.Type, negative bool) boo
 		if negative {
 			return !isLiteral(option) || !slices.ContainsFunc(values, option.Equal)
 		}
-		return slices.ContainsFunc(values, func(value *lang.Type) bool { return !isLiteral(value) || r.fits(value, option) != no })
+		return slices.ContainsFunc(values, func(value *lang.Type) bool { return !isLiteral(value) || r.fits(value, option) != lang.No })
 	})
 }
 
@@ -88,7 +88,7 @@ func (r *rules) narrowedTo(t, wanted *lang.Type, negative bool) *lang.Type {
 	case negative && isVague(wanted) && !wanted.IsBuiltin(objectType):
 		return t
 	case negative:
-		return keep(r.choices(t), func(arm *lang.Type) bool { return r.isSurely(arm, wanted) != yes })
+		return keep(r.choices(t), func(arm *lang.Type) bool { return r.isSurely(arm, wanted) != lang.Yes })
 	case wanted == nil:
 		return lang.UnionType(t, nil)
 	case wanted == anything, wanted.Is(lang.Nothing):
@@ -101,11 +101,11 @@ func (r *rules) narrowedTo(t, wanted *lang.Type, negative bool) *lang.Type {
 			continue
 		}
 		switch verdict := r.isSurely(arm, wanted); {
-		case verdict == yes:
+		case verdict == lang.Yes:
 			sure = append(sure, arm)
-		case !arm.IsParameter() && slices.ContainsFunc(wanted.Arms(), func(w *lang.Type) bool { return r.fits(w, arm) == yes }):
-			sure = append(sure, keep(wanted, func(w *lang.Type) bool { return r.fits(w, arm) == yes }))
-		case verdict == maybe:
+		case !arm.IsParameter() && slices.ContainsFunc(wanted.Arms(), func(w *lang.Type) bool { return r.fits(w, arm) == lang.Yes }):
+			sure = append(sure, keep(wanted, func(w *lang.Type) bool { return r.fits(w, arm) == lang.Yes }))
+		case verdict == lang.Maybe:
 			unsure = append(unsure, arm)
 		}
 	}
@@ -122,9 +122,9 @@ func (r *rules) narrowedTo(t, wanted *lang.Type, negative bool) *lang.Type {
 }
 
 // isSurely is fits, but for "typeof", to which a function is no object.
-func (r *rules) isSurely(arm, wanted *lang.Type) verdict {
+func (r *rules) isSurely(arm, wanted *lang.Type) lang.Verdict {
 	if wanted.IsBuiltin(objectType) && r.callable(arm) != nil {
-		return no
+		return lang.No
 	}
 	return r.fits(arm, wanted)
 }
@@ -143,6 +143,6 @@ func (r *rules) afterAssignment(declared *lang.Type, value lang.Site) *lang.Type
 		return given
 	}
 	return keep(declared, func(arm *lang.Type) bool {
-		return slices.ContainsFunc(given.Arms(), func(g *lang.Type) bool { return r.fits(g, arm) != no })
+		return slices.ContainsFunc(given.Arms(), func(g *lang.Type) bool { return r.fits(g, arm) != lang.No })
 	})
 }

@@ -214,7 +214,7 @@ func (r *rules) wantedOf(value lang.Site) *lang.Type {
 			continue
 		}
 		if tag := r.value(site); isLiteral(tag) {
-			wanted = keep(wanted, func(arm *lang.Type) bool { return r.fits(tag, r.memberType(arm, field.Name())) != no })
+			wanted = keep(wanted, func(arm *lang.Type) bool { return r.fits(tag, r.memberType(arm, field.Name())) != lang.No })
 		}
 	}
 	return wanted

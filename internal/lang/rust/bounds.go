@@ -59,7 +59,7 @@ func (r *rules) assumed(site lang.Site, t *lang.Type) (bounds []*lang.Type) {
 	}
 	for item := site.Enclosing(); item.Exists(); item = item.Parent() {
 		for _, id := range item.Decl().Marks {
-			if mark := item.Unit.Site(id); mark.Op() == facts.OpShape && match(known(r.Denoted(mark.Arg(0))), t, nil) == yes {
+			if mark := item.Unit.Site(id); mark.Op() == facts.OpShape && match(known(r.Denoted(mark.Arg(0))), t, nil) == lang.Yes {
 				for _, bound := range mark.Args()[1:] {
 					bounds = append(bounds, known(r.Denoted(bound)))
 				}
@@ -140,8 +140,8 @@ func withoutConstraints(trait *lang.Type) *lang.Type {
 const maxProofDepth = 5
 
 // solve says whether bound meets the bounds of an item, and adds what they imply.
-func (r *rules) solve(site lang.Site, item lang.Symbol, bound *lang.Bindings, depth int) verdict {
-	result := yes
+func (r *rules) solve(site lang.Site, item lang.Symbol, bound *lang.Bindings, depth int) lang.Verdict {
+	result := lang.Yes
 	var later []lang.Symbol
 	check := func(param lang.Symbol, t *lang.Type) {
 		for _, trait := range r.declaredBounds(param) {
@@ -158,7 +158,7 @@ func (r *rules) solve(site lang.Site, item lang.Symbol, bound *lang.Bindings, de
 		}
 	}
 	for _, mark := range item.Unit.Sites(item.Decl().Marks) {
-		if mark.Op() != facts.OpShape || result == no {
+		if mark.Op() != facts.OpShape || result == lang.No {
 			continue
 		}
 		subject := r.Substitute(known(r.Denoted(mark.Arg(0))), *bound)
@@ -181,22 +181,22 @@ var autoTraits = setOf("Any Send Sized Sync Unpin RefUnwindSafe UnwindSafe")
 
 // satisfy says whether t meets a bound, whose parameters it binds. It returns t
 // with the holes filled that the bound decides.
-func (r *rules) satisfy(site lang.Site, t, pattern *lang.Type, bound *lang.Bindings, depth int) (verdict, *lang.Type) {
+func (r *rules) satisfy(site lang.Site, t, pattern *lang.Type, bound *lang.Bindings, depth int) (lang.Verdict, *lang.Type) {
 	switch {
 	case pattern.IsBuiltin(function):
 		return r.satisfyFunction(site, t, pattern, bound), t
 	case pattern.Is(lang.Outside) && autoTraits[lastName(pattern)]:
-		return yes, t
+		return lang.Yes, t
 	case !isTrait(pattern) || depth > maxProofDepth:
-		return maybe, t
+		return lang.Maybe, t
 	}
 	wanted := withoutConstraints(r.Substitute(pattern, *bound))
 	if wanted == nil {
-		return maybe, t
+		return lang.Maybe, t
 	}
 	found := firmest(r.implementations(site, t, wanted, depth+1))
 	if len(found) == 0 {
-		return no, t
+		return lang.No, t
 	}
 	if len(found) == 1 {
 		t = fill(t, found[0].self)
@@ -225,22 +225,22 @@ func (r *rules) declarerOf(self, trait *lang.Type, name string) *lang.Type {
 	return nil
 }
 
-func (r *rules) satisfyFunction(site lang.Site, t, pattern *lang.Type, bound *lang.Bindings) verdict {
+func (r *rules) satisfyFunction(site lang.Site, t, pattern *lang.Type, bound *lang.Bindings) lang.Verdict {
 	output := len(pattern.Args) - 1
 	if t.Is(lang.Func) {
 		if hasHoles(r.Substitute(pattern.Args[output], *bound)) {
 			match(pattern.Args[output], r.resultFor(t, argsOf(r.Substitute(pattern, *bound))), bound)
 		}
-		return yes
+		return lang.Yes
 	}
 	if signature := r.signatureOf(site, t); signature != nil {
 		match(pattern, signature, bound)
-		return yes
+		return lang.Yes
 	}
 	if t == nil || t.Is(lang.Outside) || t.Is(lang.Union) {
-		return maybe
+		return lang.Maybe
 	}
-	return no
+	return lang.No
 }
 
 // signatureOf returns the inputs and output of a value that can be called, or nil.

@@ -89,7 +89,7 @@ func (s *search) fitting(found []candidate) []candidate {
 		return found
 	}
 	var best []candidate
-	firmness := maybe
+	firmness := lang.Maybe
 	for _, c := range found {
 		fit := s.fits(call, s.meaning(c.member, c.env).Type)
 		if fit > firmness {
@@ -105,21 +105,21 @@ func (s *search) fitting(found []candidate) []candidate {
 	return best
 }
 
-func (s *search) fits(call lang.Site, fn *lang.Type) verdict {
+func (s *search) fits(call lang.Site, fn *lang.Type) lang.Verdict {
 	if !fn.Is(lang.Func) {
-		return maybe
+		return lang.Maybe
 	}
-	inputs, bound, result := s.inputs(fn), opened(fn.Env, fn.Symbol), yes
+	inputs, bound, result := s.inputs(fn), opened(fn.Env, fn.Symbol), lang.Yes
 	for i, arg := range call.Args() {
 		if i >= len(inputs) {
-			return no
+			return lang.No
 		}
 		if !inputs[i].IsBuiltin(opaque) {
 			result = min(result, s.coerce(inputs[i], s.value(arg), &bound))
 		}
 	}
-	if result != no && fn.Symbol.Parent().Kind() == facts.Impl {
-		result = min(result, max(maybe, s.solve(call, fn.Symbol.Parent(), &bound, 0)))
+	if result != lang.No && fn.Symbol.Parent().Kind() == facts.Impl {
+		result = min(result, max(lang.Maybe, s.solve(call, fn.Symbol.Parent(), &bound, 0)))
 	}
 	if len(call.Args()) == 0 {
 		result = min(result, match(s.output(fn.Symbol), s.expected(call), &bound))

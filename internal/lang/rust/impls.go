@@ -140,7 +140,7 @@ type implementation struct {
 	impl        lang.Symbol // none for a bound, a derive or the standard library's
 	bound       lang.Bindings
 	self, trait *lang.Type
-	verdict     verdict
+	verdict     lang.Verdict
 }
 
 // commonTraits are those that a type of the standard library has if its parts do.
@@ -153,31 +153,31 @@ var structuralTraits = setOf("Deref DerefMut DoubleEndedIterator ExactSizeIterat
 // missing arguments may be anything.
 func (r *rules) implementations(site lang.Site, t, trait *lang.Type, depth int) (found []implementation) {
 	if t == nil || isUnnamed(t) && (trait.Symbol.Unit.Prelude || depth > 0) {
-		return []implementation{{self: t, trait: trait, verdict: maybe}}
+		return []implementation{{self: t, trait: trait, verdict: lang.Maybe}}
 	}
 	unsure := t.Is(lang.Outside) || peeled(t) == nil
 	for _, bound := range r.assumed(site, t) {
-		if unsure = unsure || !isTrait(bound) && !bound.IsBuiltin(function) && (bound == nil || !autoTraits[lastName(bound)]); isTrait(bound) && match(trait, bound, nil) != no {
-			found = append(found, implementation{self: t, trait: bound, verdict: yes})
+		if unsure = unsure || !isTrait(bound) && !bound.IsBuiltin(function) && (bound == nil || !autoTraits[lastName(bound)]); isTrait(bound) && match(trait, bound, nil) != lang.No {
+			found = append(found, implementation{self: t, trait: bound, verdict: lang.Yes})
 		}
 	}
 	if len(found) > 0 {
 		return found
 	}
 	for _, impl := range r.implsFor(trait.Symbol, t) {
-		if candidate := r.instantiate(site, impl, t, trait, depth); candidate.verdict != no {
+		if candidate := r.instantiate(site, impl, t, trait, depth); candidate.verdict != lang.No {
 			found = append(found, candidate)
 		}
 	}
-	name, implied := trait.Symbol.Name(), no
+	name, implied := trait.Symbol.Name(), lang.No
 	switch {
-	case slices.ContainsFunc(found, func(i implementation) bool { return i.verdict == yes }):
+	case slices.ContainsFunc(found, func(i implementation) bool { return i.verdict == lang.Yes }):
 	case derives(t, name):
-		implied = yes
+		implied = lang.Yes
 	case !trait.Symbol.Unit.Prelude:
 	case isOurs(t) || isAbstract(t) || t.Is(lang.Union):
 		if unsure || hasForeignDerive(t) && !commonTraits[name] && !structuralTraits[name] {
-			implied = maybe
+			implied = lang.Maybe
 		}
 	case name == "Clone" && isBorrow(t):
 	case commonTraits[name] && name != "Clone" && name != "Copy" && (isReference(t) || isPointer(t)) && depth <= maxProofDepth:
@@ -185,11 +185,11 @@ func (r *rules) implementations(site lang.Site, t, trait *lang.Type, depth int) 
 			implied = max(implied, inner.verdict)
 		}
 	case commonTraits[name], name == "Number" && isNumeric(t):
-		implied = yes
+		implied = lang.Yes
 	case unsure || len(found) == 0 && !structuralTraits[name] && !isOurs(peeled(t)):
-		implied = maybe
+		implied = lang.Maybe
 	}
-	if implied != no {
+	if implied != lang.No {
 		found = append(found, implementation{self: t, trait: trait, verdict: implied})
 	}
 	return found
@@ -221,7 +221,7 @@ func anyDerive(t *lang.Type, wanted func(name string) bool) bool {
 func (r *rules) instantiate(site lang.Site, impl lang.Symbol, t, trait *lang.Type, depth int) implementation {
 	owner, bound := r.ownerOf(impl), opened(nil, impl)
 	result := match(owner, t, &bound)
-	if result == no {
+	if result == lang.No {
 		return implementation{}
 	}
 	stated := r.denoted(impl.Unit, impl.Decl().Bases[0]).Arms()[0]
@@ -238,10 +238,10 @@ func (r *rules) instantiate(site lang.Site, impl lang.Symbol, t, trait *lang.Typ
 			result = min(result, match(full.Args[i], arg, &bound))
 		}
 	}
-	if result != no {
+	if result != lang.No {
 		result = min(result, r.solve(site, impl, &bound, depth))
 	}
-	if full = r.Substitute(full, bound); result == no || full == nil {
+	if full = r.Substitute(full, bound); result == lang.No || full == nil {
 		return implementation{}
 	}
 	return implementation{impl, bound, fill(t, r.Substitute(owner, bound)), full, result}
@@ -249,8 +249,8 @@ func (r *rules) instantiate(site lang.Site, impl lang.Symbol, t, trait *lang.Typ
 
 // firmest keeps the implementations that are as sure as any.
 func firmest(found []implementation) []implementation {
-	if slices.ContainsFunc(found, func(i implementation) bool { return i.verdict == yes }) {
-		return slices.DeleteFunc(found, func(i implementation) bool { return i.verdict != yes })
+	if slices.ContainsFunc(found, func(i implementation) bool { return i.verdict == lang.Yes }) {
+		return slices.DeleteFunc(found, func(i implementation) bool { return i.verdict != lang.Yes })
 	}
 	return found
 }
@@ -265,7 +265,7 @@ func (r *rules) areAlternatives(a, b lang.Symbol) bool {
 		return false
 	}
 	alike := func(x, y *lang.Type) bool {
-		return !hasHoles(x) && !hasHoles(y) && match(x, y, new(lang.Bindings)) == yes && match(y, x, new(lang.Bindings)) == yes
+		return !hasHoles(x) && !hasHoles(y) && match(x, y, new(lang.Bindings)) == lang.Yes && match(y, x, new(lang.Bindings)) == lang.Yes
 	}
 	return alike(r.ownerOf(a), r.ownerOf(b)) && (len(a.Decl().Bases) == 0 || alike(r.declaredBounds(a)[0], r.declaredBounds(b)[0]))
 }

@@ -151,7 +151,7 @@ type candidate struct {
 	declared lang.Symbol
 	// env binds the parameters around member, and traitEnv those around declared.
 	env, traitEnv lang.Bindings
-	verdict       verdict
+	verdict       lang.Verdict
 }
 
 // selfPattern returns the type that a receiver must have for the member.
@@ -183,13 +183,13 @@ func (s *search) inImpls(members []lang.Symbol, t *lang.Type, ofTraits bool) (fo
 		}
 		bound := opened(nil, impl)
 		result := match(pattern, t, &bound)
-		if result != no && s.solve(s.site, impl, &bound, 0) == no && (ofTraits || len(members) > 1) {
-			result = no
+		if result != lang.No && s.solve(s.site, impl, &bound, 0) == lang.No && (ofTraits || len(members) > 1) {
+			result = lang.No
 		}
-		if result == yes && s.site.ID != 0 && !s.sees(moduleAt(s.site), member) && !templateAround(s.site).Exists() {
+		if result == lang.Yes && s.site.ID != 0 && !s.sees(moduleAt(s.site), member) && !templateAround(s.site).Exists() {
 			continue
 		}
-		if result != no {
+		if result != lang.No {
 			found = append(found, candidate{member: member, env: bound, verdict: result})
 		}
 	}
@@ -202,7 +202,7 @@ func (s *search) inTraits(traits []*lang.Type, t *lang.Type) (found []candidate)
 		for _, declared := range trait.Symbol.Members(s.name, s.space) {
 			pattern, ok := s.selfPattern(declared)
 			var bound lang.Bindings
-			if !ok || match(pattern, t, &bound) == no {
+			if !ok || match(pattern, t, &bound) == lang.No {
 				continue
 			}
 			params := parametersOf(trait.Symbol)
@@ -217,7 +217,7 @@ func (s *search) inTraits(traits []*lang.Type, t *lang.Type) (found []candidate)
 	return found
 }
 
-func isSure(c candidate) bool { return c.verdict == yes }
+func isSure(c candidate) bool { return c.verdict == lang.Yes }
 
 // implementing returns what stands for the member of a trait in the impls for self.
 func (s *search) implementing(declared lang.Symbol, self, trait *lang.Type) (found []candidate) {

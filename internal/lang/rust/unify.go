@@ -8,15 +8,6 @@ import (
 	"tenon/internal/lang"
 )
 
-// verdict says whether types agree or a trait is implemented. Greater is firmer.
-type verdict uint8
-
-const (
-	no verdict = iota
-	maybe
-	yes
-)
-
 // maxTypeDepth is how far into a type anything here looks.
 const maxTypeDepth = 8
 
@@ -138,23 +129,23 @@ func isForeign(t *lang.Type) bool { return t.IsForeign() && !t.Is(lang.Func) }
 // match says whether actual can be pattern, and binds the pattern's parameters in
 // bound. Without bound, parameters stand for themselves. Holes in the arguments
 // of a type agree with anything.
-func match(pattern, actual *lang.Type, bound *lang.Bindings) verdict {
+func match(pattern, actual *lang.Type, bound *lang.Bindings) lang.Verdict {
 	return matchWithin(pattern, actual, bound, maxTypeDepth)
 }
 
-func matchWithin(pattern, actual *lang.Type, bound *lang.Bindings, depth int) verdict {
+func matchWithin(pattern, actual *lang.Type, bound *lang.Bindings, depth int) lang.Verdict {
 	switch {
 	case pattern == nil || actual == nil || depth == 0 || actual.IsBuiltin(never):
-		return maybe
+		return lang.Maybe
 	case pattern.IsParameter() && bound != nil:
 		prior, _ := bound.Find(pattern.Symbol)
 		*bound = set(*bound, pattern.Symbol, fill(prior, actual))
 		if prior == nil {
-			return yes
+			return lang.Yes
 		}
 		return matchWithin(prior, actual, nil, depth-1)
 	case pattern.Is(lang.Union) || actual.Is(lang.Union):
-		best := no
+		best := lang.No
 		for _, p := range pattern.Arms() {
 			for _, a := range actual.Arms() {
 				best = max(best, matchWithin(p, a, bound, depth-1))
@@ -162,28 +153,28 @@ func matchWithin(pattern, actual *lang.Type, bound *lang.Bindings, depth int) ve
 		}
 		return best
 	case isProjection(pattern) && (bound != nil || !isProjection(actual)):
-		return maybe
+		return lang.Maybe
 	case actual.IsBuiltin(number) && isNumeric(pattern), pattern.IsBuiltin(number) && isNumeric(actual):
-		return maybe
+		return lang.Maybe
 	case isUnnamed(actual) && !isOurs(pattern):
 		for _, arg := range pattern.Args {
 			if isForeign(actual) {
 				matchWithin(arg, actual, bound, depth-1)
 			}
 		}
-		return maybe
+		return lang.Maybe
 	case isUnnamed(pattern) && !isOurs(actual), pattern.IsBuiltin(function) && actual.Is(lang.Func):
-		return maybe
+		return lang.Maybe
 	case pattern.Is(lang.Outside) && actual.Is(lang.Outside):
 		if lastName(pattern) != lastName(actual) {
-			return no
+			return lang.No
 		}
 	case !sameHead(pattern, actual), pattern.IsBuiltin(lang.Tuple) && len(pattern.Args) != len(actual.Args):
-		return no
+		return lang.No
 	case pattern.IsBuiltin(opaque):
 		return matchWithin(pattern.Arg(0), actual.Arg(0), bound, depth-1)
 	}
-	result := yes
+	result := lang.Yes
 	for i, arg := range pattern.Args {
 		// What a reference leads to decides as much as the reference.
 		if other := actual.Arg(i); arg != nil && other != nil || isReference(pattern) {
@@ -194,19 +185,19 @@ func matchWithin(pattern, actual *lang.Type, bound *lang.Bindings, depth int) ve
 }
 
 // coerce is match for a value that is given where pattern is wanted.
-func (r *rules) coerce(pattern, actual *lang.Type, bound *lang.Bindings) verdict {
+func (r *rules) coerce(pattern, actual *lang.Type, bound *lang.Bindings) lang.Verdict {
 	if !isReference(pattern) || !isReference(actual) {
 		return match(pattern, actual, bound)
 	}
 	for step := range r.steps(lang.Site{}, actual.Arg(0)) {
 		trial := *bound
-		if result := match(pattern.Arg(0), step, &trial); result != no {
+		if result := match(pattern.Arg(0), step, &trial); result != lang.No {
 			*bound = trial
 			return result
 		}
 	}
 	if pattern.Arg(0).IsBuiltin(opaque) {
-		return maybe
+		return lang.Maybe
 	}
-	return no
+	return lang.No
 }
