@@ -1,6 +1,6 @@
 # Go alone builds and tests Tenon. Only `make wasm` needs more: zig and npm.
 
-.PHONY: build test wasm bench
+.PHONY: build test wasm bench accuracy
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o tenon ./cmd/tenon
@@ -15,3 +15,23 @@ wasm:
 # Parse speed. docs/sandbox.md has the variables that choose real code to read.
 bench:
 	go test ./internal/sandbox -run '^$$' -bench . -timeout 30m
+
+# Scores the references in PROJECT against its language's analyser; see docs/accuracy.md.
+oracles := ./internal/dev/accuracy/oracle
+oracle-go = go run $(oracles)/golang "$(PROJECT)"
+oracle-go-declarations = go run $(oracles)/golang -declarations "$(PROJECT)"
+oracle-java = java $(oracles)/java/Oracle.java "$(PROJECT)"
+oracle-typescript = node $(oracles)/typescript/oracle.cjs $(ARGS) "$(PROJECT)"
+oracle-javascript = node $(oracles)/typescript/oracle.cjs --js $(ARGS) "$(PROJECT)"
+oracle-python = $(PYTHON) -B $(oracles)/python/references.py "$(PROJECT)"
+oracle-python-declarations = $(PYTHON) -B $(oracles)/python/declarations.py "$(PROJECT)"
+oracle-rust = go run $(oracles)/rust "$(PROJECT)" --lib $(ARGS)
+oracle-c = $(PYTHON) -B $(oracles)/clang/oracle.py $(ARGS) "$(PROJECT)" -- $(FLAGS)
+oracle-cpp = $(oracle-c)
+PYTHON ?= python3
+
+accuracy:
+	$(if $(and $(oracle-$(ORACLE)),$(PROJECT)),,$(error give ORACLE and PROJECT; docs/accuracy.md lists the oracles))
+	mkdir -p build
+	$(oracle-$(ORACLE)) >build/truth.jsonl
+	go run ./internal/dev/accuracy $(if $(filter %-declarations,$(ORACLE)),-declarations) $(SCORE) "$(PROJECT)" build/truth.jsonl
