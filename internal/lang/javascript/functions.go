@@ -63,6 +63,7 @@ func (x *extractor) function(d *facts.Draft, n syntax.Node, self receiver) {
 		result = n.Child("type")
 	}
 	d.Type = cmp.Or(x.annotation(result), x.tagged(tags, "returns", "return"))
+	x.thrown(tags)
 	switch body := n.Child("body"); body.Kind() {
 	case "":
 		d.Flags |= facts.Forward

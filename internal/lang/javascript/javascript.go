@@ -28,7 +28,7 @@ var (
 func newLanguage(name string, typed bool) *lang.Language {
 	return &lang.Language{
 		Name:    name,
-		Version: 2,
+		Version: 3,
 		Family:  family,
 		Prepare: prepare,
 		Extract: func(b *facts.Builder, root syntax.Node) { extract(b, root, typed) },

@@ -115,6 +115,13 @@ func (x *extractor) tagged(tags []tag, names ...string) facts.ExprID {
 	return 0
 }
 
+// thrown reads the types that a function is said to throw, which are uses of them.
+func (x *extractor) thrown(tags []tag) {
+	for i := range tags {
+		x.tagged(tags[i:i+1], "throws", "exception")
+	}
+}
+
 // documentedType returns the type that "@type" gives the declaration of a value
 // other than a function, which reads its own tags.
 func (x *extractor) documentedType(n, value syntax.Node) facts.ExprID {

@@ -84,7 +84,8 @@ func (r *rules) augmentations(s lang.Symbol) (found []lang.Symbol) {
 		if !added.Parent().Has(ambientModule) {
 			return []lang.Symbol{added}
 		}
-		if module := r.moduleNamed(added.Unit, added.Parent().Name()).Type; module.Is(lang.Module) && module.Name != "" {
+		// In a script it declares a module of its own, rather than adding to one.
+		if module := r.moduleNamed(added.Unit, added.Parent().Name()).Type; module.Is(lang.Module) && module.Name != "" && !added.Parent().Has(global) {
 			return r.export(lang.Site{}, module, added.Name(), 0).Symbols
 		}
 		return nil
