@@ -75,13 +75,13 @@ func OutsideAncestor(r Resolver, member Symbol, harmless string) string {
 		return ""
 	}
 	for _, ancestor := range r.Ancestors(owner)[1:] {
-		name := "a base that was not found"
+		name := "a base that is not known"
 		switch {
 		case ancestor.Is(Named) && !ancestor.Symbol.Unit.Prelude:
 			continue
 		case ancestor.Is(Named):
 			name = ancestor.Symbol.Name()
-		case ancestor != nil && ancestor.Name != "":
+		case ancestor.Is(Outside) && ancestor.Name != "":
 			name = ancestor.Name[strings.LastIndexAny(ancestor.Name, ".:/")+1:]
 		}
 		if !Among(name, harmless) {

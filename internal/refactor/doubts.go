@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"tenon/internal/edit"
 	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/index"
@@ -21,15 +20,6 @@ import (
 
 // maxLeftAlone bounds the mere text matches that a rename lists.
 const maxLeftAlone = 30
-
-// doubt is a place that holds the old name, and may or may not have to change.
-type doubt struct {
-	path string
-	at   int
-	why  string
-	// spot is nil where facts know nothing of the place.
-	spot *spot
-}
 
 // pick is an entry of include: a position, lines, a file or a folder.
 type pick struct {
@@ -93,9 +83,11 @@ func (r *renaming) settleDoubts(ctx context.Context) error {
 		}
 	}
 	if len(left) > 0 && !r.draft.Allows(failure.Incomplete) {
-		return r.incomplete(left)
+		refusal := failure.New(failure.Incomplete, `the rename of %s is in doubt at %s; list those to rename in include, and pass allow: ["incomplete"] to leave the rest`,
+			r.describe(r.subject), count(len(left), "place"))
+		return withPlaces(refusal, r.snapshot, left)
 	}
-	return cmp.Or(r.mention(left, len(left)), r.mention(mere, maxLeftAlone))
+	return cmp.Or(mentionDoubts(r.draft, r.snapshot, left, len(left)), mentionDoubts(r.draft, r.snapshot, mere, maxLeftAlone))
 }
 
 func (r *renaming) takePicked(ctx context.Context, doubts []doubt) (left []doubt, err error) {
@@ -113,7 +105,7 @@ func (r *renaming) takePicked(ctx context.Context, doubts []doubt) (left []doubt
 			}
 		}
 	}
-	slices.SortStableFunc(left, func(a, b doubt) int { return cmp.Or(cmp.Compare(a.path, b.path), a.at-b.at) })
+	slices.SortStableFunc(left, compareDoubts)
 	return slices.CompactFunc(left, func(a, b doubt) bool { return a.path == b.path && a.at == b.at }), nil
 }
 
@@ -147,38 +139,6 @@ func (r *renaming) isPicked(d doubt, byLineOnly bool) (picked bool, err error) {
 		}
 	}
 	return picked, nil
-}
-
-func (r *renaming) mention(places []doubt, most int) error {
-	var mentions []edit.Mention
-	for _, d := range places {
-		doc, err := r.document(d.path)
-		if err != nil {
-			return err
-		}
-		mentions = append(mentions, mention(d.why, d.path, doc, d.at))
-	}
-	slices.SortStableFunc(mentions, func(a, b edit.Mention) int { return cmp.Compare(a.Reason, b.Reason) })
-	mentionSome(r.draft, slices.Compact(mentions), most)
-	return nil
-}
-
-func (r *renaming) incomplete(doubts []doubt) error {
-	type place struct {
-		At   string `json:"at"`
-		Why  string `json:"why"`
-		Text string `json:"text"`
-	}
-	var places []place
-	for _, d := range doubts {
-		doc, err := r.document(d.path)
-		if err != nil {
-			return err
-		}
-		places = append(places, place{position(d.path, doc, d.at), d.why, excerpt(doc, d.at)})
-	}
-	return failure.New(failure.Incomplete, `the rename of %s is in doubt at %s; list those to rename in include, and pass allow: ["incomplete"] to leave the rest`,
-		r.describe(r.subject), count(len(places), "place")).With("places", places)
 }
 
 // doubts returns the spots of which it is not known whether they must change.

@@ -18,7 +18,8 @@ import (
 // Extensions are this package's part in an edit.
 var Extensions = edit.Extensions{
 	Operations: map[string]edit.Operation{
-		"rename": {Arguments: edit.Arguments{Needs: []string{"target", "to"}, Takes: []string{"version", "include"}}, Plan: planRename},
+		"rename":  {Arguments: edit.Arguments{Needs: []string{"target", "to"}, Takes: []string{"version", "include"}}, Plan: planRename},
+		"rewrite": {Arguments: edit.Arguments{Needs: []string{"target", "old", "text"}, Takes: []string{"version"}}, Plan: planRewrite},
 	},
 	Review: review,
 }

@@ -12,7 +12,7 @@ import (
 
 var findTool = define(Tool{
 	Name: "find", Profile: ProfileRead, Effect: Reads,
-	Summary: "Find where something is. symbol: declarations by name, part of one, Type.member, or words of their names and docs. text: lines, like grep, by enclosing symbol. file: by glob or name; no query lists a folder. test: the tests of a target.",
+	Summary: "Find where something is. symbol: declarations by name, part of one, Type.member, or words of their names and docs. text: lines, like grep, by enclosing symbol. file: by glob or name; no query lists a folder. pattern: code with $X, $$$XS holes. test: the tests of a target.",
 	Help: "Source comes before tests, generated and vendored code.\n\n" +
 		"- `symbol`: exact names first, then other letter cases, prefixes and substrings. `Client.Close`, `Client::Close` and `rpc.Client.Close` " +
 		"name an owner, package or folder; `*` is a wildcard. Several words, or a name that nothing has, are ranked by BM25 over split names and docs. " +
@@ -20,10 +20,11 @@ var findTool = define(Tool{
 		"- `text`: one match for each line, in every indexed text file whatever its language or size. A query with a line break matches across lines. " +
 		"Secrets are masked before the search.\n" +
 		"- `file`: a glob matches at any depth unless it starts with `/`; anything else matches part of the path in any case.\n" +
+		"- `pattern`: code by its shape, as [Refactoring](refactoring.md#patterns) describes.\n" +
 		"- `test`: the tests that use a symbol, file or folder, directly or not, and those named after it; the nearest first.",
 	Args: []Arg{
 		{Name: "query", Positional: true, Help: "What to find. Leave it out to list a folder, or all symbols of a path or label"},
-		{Name: "kind", Enum: []string{"symbol", "text", "file", "test"}, Default: "symbol", Help: "What to search"},
+		{Name: "kind", Enum: []string{"symbol", "text", "file", "pattern", "test"}, Default: "symbol", Help: "What to search"},
 		{Name: "path", Path: true, Brief: "folder, file or glob", Help: "Only this folder, file or glob"},
 		{Name: "regex", Type: Bool, Help: "The query is a regular expression (RE2). For symbols it sees the name, or the qualified name if it holds `\\.`"},
 		{Name: "label", Brief: "function, method, type, class…", Help: "Symbol kinds to keep, separated by commas; `type` is every kind of type"},
@@ -96,6 +97,8 @@ func runFind(ctx context.Context, c *Call, args findArgs) (*Reply, error) {
 		return f.text(ctx)
 	case "file":
 		return f.files()
+	case "pattern":
+		return f.pattern(ctx)
 	case "test":
 		return f.tests(ctx)
 	}

@@ -22,8 +22,8 @@ var editing = lang.Editing{
 	},
 	Patterns: lang.Patterns{
 		Contexts: []string{
-			"class C { Object o = %; }", "class C { void m() {\n%\n} }", "class C { void m() {\n%;\n} }", "class C {\n%\n}", "%\n", "%;\n",
-			"class C { % f; }", "%\nclass C {}", "class C { void m() { try {} % } }",
+			"class C { Object o = %; }", "class C { void m() {\n%\n} }", "class C { void m() {\n%;\n} }", "class C { void m() { try {} % } }",
+			"class C {\n%\n}", "%\n", "%;\n", "class C { % f; }", "%\nclass C {}",
 		},
 		Alike:       [][]string{{"local_variable_declaration", "field_declaration", "constant_declaration"}, {"field_access", "scoped_type_identifier", "scoped_identifier"}},
 		Parentheses: true,

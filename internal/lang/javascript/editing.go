@@ -21,7 +21,7 @@ var editing = lang.Editing{
 		Shorthand:   spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport,
 	},
 	Patterns: lang.Patterns{
-		Contexts: []string{"(%);", "%\n", "class C {\n%\n}", "({%});", "let x: %;", "try {} %"},
+		Contexts: []string{"(%);", "%\n", "try {} %", "class C {\n%\n}", "({%});", "let x: %;"},
 		Alike: [][]string{
 			{"function_expression", "function_declaration"}, {"generator_function", "generator_function_declaration"},
 			{"class", "class_declaration"}, {"member_expression", "nested_type_identifier"},

@@ -1,0 +1,123 @@
+package structural
+
+import (
+	"bytes"
+	"context"
+	"runtime"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"tenon/internal/failure"
+	"tenon/internal/index"
+	"tenon/internal/languages"
+	"tenon/internal/syntax"
+	"tenon/internal/text"
+)
+
+// Found is the matches of one file.
+type Found struct {
+	File    *index.File
+	Pattern *Pattern
+	Tree    *syntax.Tree
+	Matches []Match
+}
+
+// Gaps are what a search could not cover.
+type Gaps struct {
+	// Languages are those in which the pattern does not parse, although files hold its words.
+	Languages []string
+	// Files hold the pattern's words, but were not parsed in full.
+	Files []*index.File
+}
+
+// Search calls visit, concurrently, for each of files that has matches. It fails
+// with invalid_input if the pattern is one in none of their languages.
+func Search(ctx context.Context, s *index.Snapshot, files []*index.File, pattern string, visit func(Found) error) (gaps Gaps, err error) {
+	files = slices.DeleteFunc(slices.Clone(files), func(f *index.File) bool { return f.Language == "" })
+	if len(files) == 0 {
+		return gaps, failure.New(failure.NotParsed, "there is no code in a known language there")
+	}
+	holding, err := holdingWords(ctx, s, files, Words(pattern))
+	if err != nil {
+		return gaps, err
+	}
+	patterns, refusal := map[string]*Pattern{}, error(nil)
+	compile := func(name string) error {
+		if _, tried := patterns[name]; tried {
+			return nil
+		}
+		p, err := Compile(ctx, s.Parse, languages.Named(name), pattern)
+		if patterns[name] = p; failure.Is(err, failure.InvalidInput) {
+			gaps.Languages, refusal = append(gaps.Languages, name), err
+			return nil
+		}
+		return err
+	}
+	for _, f := range holding {
+		if err := compile(f.Language); err != nil {
+			return gaps, err
+		}
+	}
+	// Nothing can match, but a faulty pattern must not pass for one that is not found.
+	for i := 0; i < len(files) && len(patterns) == len(gaps.Languages); i++ {
+		if err := compile(files[i].Language); err != nil {
+			return gaps, err
+		}
+	}
+	if len(patterns) == len(gaps.Languages) {
+		others := strings.Join(gaps.Languages[:len(gaps.Languages)-1], ", ")
+		if others != "" {
+			refusal = failure.New(failure.InvalidInput, "%v (tried in %s too)", refusal, others)
+		}
+		return gaps, refusal
+	}
+	gaps.Languages = slices.DeleteFunc(gaps.Languages, func(name string) bool {
+		return !slices.ContainsFunc(holding, func(f *index.File) bool { return f.Language == name })
+	})
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for _, f := range holding {
+		p := patterns[f.Language]
+		if p != nil && f.Status != index.Parsed {
+			gaps.Files = append(gaps.Files, f)
+		}
+		if p == nil || !f.Status.HasFacts() {
+			continue
+		}
+		group.Go(func() error {
+			tree, err := s.Tree(ctx, f)
+			if err != nil {
+				return err
+			}
+			matches, err := p.Find(ctx, tree)
+			if err != nil || len(matches) == 0 {
+				return err
+			}
+			return visit(Found{f, p, tree, matches})
+		})
+	}
+	return gaps, group.Wait()
+}
+
+func holdingWords(ctx context.Context, s *index.Snapshot, files []*index.File, words []string) ([]*index.File, error) {
+	holding := make([]*index.File, len(files))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, f := range files {
+		group.Go(func() error {
+			raw, err := s.Bytes(f, nil)
+			if err != nil {
+				return err
+			}
+			source := text.Decode(raw).Text
+			if !slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(source, []byte(word)) }) {
+				holding[i] = f
+			}
+			return ctx.Err()
+		})
+	}
+	err := group.Wait()
+	return slices.DeleteFunc(holding, func(f *index.File) bool { return f == nil }), err
+}
