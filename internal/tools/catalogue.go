@@ -10,6 +10,7 @@ import (
 // Catalogue returns every tool, in the order of the reference.
 func Catalogue() []*Tool {
 	return []*Tool{
+		overviewTool,
 		findTool,
 		readTool,
 		graphTool,
