@@ -100,7 +100,7 @@ var frameForms = sync.OnceValue(func() []frameForm {
 		{pattern: form(`^\s+at (?P<file>.+\.rs):(?P<line>\d+)(?::\d+)?$`), nameAbove: true},
 		{pattern: form(`panicked at (?:'.*', )?(?P<file>.+\.rs):(?P<line>\d+):\d+`)},
 		{pattern: form(`^\s*(?:at )?(?:async )?(?P<name>[^()]+) \((?P<file>.+):(?P<line>\d+):\d+\)(?: \{)?$`)},
-		{pattern: form(`^\s*(?:at )?(?:async )?(?P<file>\S.*\.[cm]?[jt]sx?):(?P<line>\d+)(?::\d+)?(?: \{)?$`)},
+		{pattern: form(`^\s*(?:at |Exception during run: )?(?:async )?(?P<file>\S.*\.[cm]?[jt]sx?):(?P<line>\d+)(?::\d+)?(?: \{)?$`)},
 	}
 })
 
