@@ -27,6 +27,7 @@ type Project struct {
 	Index IndexSection `toml:"index"`
 	// Languages maps an extension (".inc") or a file name to a language's name.
 	Languages map[string]string `toml:"languages"`
+	Check     []CheckCommand    `toml:"check"`
 }
 
 // IndexSection says which files are indexed.
@@ -90,6 +91,11 @@ func parseProject(data []byte) (Project, error) {
 			return Project{}, projectError(lineOf(data, "include"), "include %q must be a folder or file inside the root, without wildcards", include)
 		}
 		project.Index.Include[i] = clean
+	}
+	for i := range project.Check {
+		if err := project.Check[i].validate(data); err != nil {
+			return Project{}, err
+		}
 	}
 	if project.Index.ParseLimitMB < 0 {
 		return Project{}, projectError(lineOf(data, "parse_limit_mb"), "parse_limit_mb must be above 0")

@@ -1,0 +1,157 @@
+// Seedfaults measures check's selection of affected tests. It puts one fault at a
+// time into a copy of a Go module, and compares the selection with the whole suite.
+//
+//	go run ./internal/dev/seedfaults [-faults 30] [-seed 1] DIR
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"errors"
+	"flag"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"log"
+	"math/rand/v2"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"tenon/internal/check"
+	"tenon/internal/config"
+	"tenon/internal/tools"
+)
+
+func main() {
+	count := flag.Int("faults", 30, "how many faults to seed")
+	seed := flag.Uint64("seed", 1, "chooses the faults")
+	flag.Parse()
+	if flag.NArg() != 1 {
+		log.Fatal("usage: seedfaults [-faults N] [-seed N] DIR")
+	}
+	if err := measure(flag.Arg(0), *count, *seed); err != nil {
+		log.Fatal(err)
+	}
+}
+
+// fault swaps one operator for another.
+type fault struct {
+	token.Position
+	from, to token.Token
+}
+
+var opposites = map[token.Token]token.Token{
+	token.EQL: token.NEQ, token.NEQ: token.EQL, token.LSS: token.GEQ, token.GEQ: token.LSS, token.GTR: token.LEQ, token.LEQ: token.GTR,
+	token.LAND: token.LOR, token.LOR: token.LAND, token.SUB: token.ADD,
+}
+
+func faultsIn(dir string) (faults []fault, err error) {
+	err = filepath.WalkDir(dir, func(file string, _ fs.DirEntry, err error) error {
+		if err != nil || !strings.HasSuffix(file, ".go") || strings.HasSuffix(file, "_test.go") {
+			return err
+		}
+		positions := token.NewFileSet()
+		source, err := parser.ParseFile(positions, file, nil, 0)
+		if err != nil {
+			return err
+		}
+		for node := range ast.Preorder(source) {
+			if e, ok := node.(*ast.BinaryExpr); ok && opposites[e.Op] != token.ILLEGAL {
+				faults = append(faults, fault{positions.Position(e.OpPos), e.Op, opposites[e.Op]})
+			}
+		}
+		return nil
+	})
+	return faults, err
+}
+
+func copyUnderGit(from, to string) error {
+	if err := errors.Join(os.CopyFS(to, os.DirFS(from)), os.RemoveAll(filepath.Join(to, ".git"))); err != nil {
+		return err
+	}
+	for _, args := range []string{"init -q", "add -A", "-c user.name=seed -c user.email=seed@example.com -c commit.gpgSign=false commit -qm base"} {
+		if out, err := exec.Command("git", append([]string{"-C", to}, strings.Fields(args)...)...).CombinedOutput(); err != nil {
+			return fmt.Errorf("git: %w: %s", err, out)
+		}
+	}
+	return nil
+}
+
+func run(host *tools.Host, affected bool) (result check.Result, err error) {
+	// A fault may loop for ever, so go test gets a limit of its own.
+	args, _ := json.Marshal(map[string]any{"affected": affected, "env": []string{"GOFLAGS=-timeout=3s -vet=off -ldflags=-w"}})
+	response := host.Call(context.Background(), tools.Request{Tool: "check", Args: args, JSON: true})
+	if response.IsError() {
+		return result, errors.New(response.Text)
+	}
+	err = json.Unmarshal([]byte(response.Text), &result)
+	return result, err
+}
+
+func total(c check.Counts) int { return c.Passed + c.Failed + c.Skipped }
+
+func measure(source string, count int, seed uint64) error {
+	scratch, err := os.MkdirTemp("", "seedfaults-")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(scratch)
+	dir := filepath.Join(scratch, "module")
+	if err := copyUnderGit(source, dir); err != nil {
+		return err
+	}
+	faults, err := faultsIn(dir)
+	if err != nil {
+		return err
+	}
+	host, err := tools.NewHost(tools.Options{Workspaces: []string{dir}, Dirs: config.DirsUnder(scratch), Once: true})
+	if err != nil {
+		return err
+	}
+	defer host.Close()
+	if clean, err := run(host, false); err != nil || clean.Status != check.Passed {
+		return errors.Join(fmt.Errorf("without a fault the suite is %q", clean.Status), err)
+	}
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
+	faults = faults[:min(count, len(faults))]
+	var caught, missed, selected, all int
+	for _, f := range faults {
+		some, whole, err := try(host, f)
+		if err != nil {
+			return err
+		}
+		if whole.Status == check.Failed && some.Status == check.Failed {
+			caught++
+		} else if whole.Status == check.Failed {
+			missed++
+		}
+		selected, all = selected+total(some.Tests), all+total(whole.Tests)
+		fmt.Printf("%s:%d %s to %s: suite %s (%d of %d tests fail), affected %s (%d of %d)\n", strings.TrimPrefix(f.Filename, dir), f.Line, f.from, f.to,
+			whole.Status, whole.Tests.Failed, total(whole.Tests), some.Status, some.Tests.Failed, total(some.Tests))
+	}
+	fmt.Printf("%d faults: the suite catches %d, affected %d of those, running %.1f%% of the tests\n", len(faults), caught+missed, caught, 100*float64(selected)/float64(all))
+	if missed > 0 {
+		return fmt.Errorf("affected missed %d", missed)
+	}
+	return nil
+}
+
+func try(host *tools.Host, f fault) (some, whole check.Result, err error) {
+	original, err := os.ReadFile(f.Filename)
+	if err != nil {
+		return some, whole, err
+	}
+	err = os.WriteFile(f.Filename, slices.Concat(original[:f.Offset], []byte(f.to.String()), original[f.Offset+len(f.from.String()):]), 0o666)
+	if err == nil {
+		some, err = run(host, true)
+	}
+	if err == nil {
+		whole, err = run(host, false)
+	}
+	return some, whole, errors.Join(err, os.WriteFile(f.Filename, original, 0o666))
+}
