@@ -48,9 +48,11 @@ type Result struct {
 	// Limits say what could not be checked.
 	Limits []string `json:"limits,omitempty"`
 
-	// Plan and Diff are set by a dry run.
-	Plan string `json:"-"`
-	Diff string `json:"-"`
+	// Plan, Diff, Steps and Summary are set by a dry run.
+	Steps   []journal.Step `json:"-"`
+	Summary string         `json:"-"`
+	Plan    string         `json:"-"`
+	Diff    string         `json:"-"`
 	// Unseen says that the plan deletes what the caller has not read, so it must
 	// not be shown before all of Files.
 	Unseen bool `json:"-"`
@@ -94,7 +96,7 @@ func (e *Editor) Edit(ctx context.Context, request Request) (*Result, error) {
 	}
 	defer w.Unlock()
 	retry := journal.Request{ID: request.RequestID, Digest: request.digest()}
-	if retry.ID != "" && !request.DryRun {
+	if retry.ID != "" && (!request.DryRun || request.Rehearsal) {
 		if result, err := replay(ctx, w, retry); result != nil || err != nil {
 			return result, err
 		}
@@ -122,6 +124,7 @@ func (e *Editor) Edit(ctx context.Context, request Request) (*Result, error) {
 		d.Note("nothing to change: the files are already so")
 		return result, nil
 	case request.DryRun:
+		result.Steps, result.Summary = d.steps, d.summary()
 		result.Plan, result.Diff = planOf(e.Root, d.steps), unifiedDiff(d.changes, e.Masking)
 		if err := e.remember(result.Plan, request); err != nil {
 			result.Limits = append(result.Limits, "the plan could not be stored, so pass the edits with it: "+err.Error())
@@ -150,6 +153,9 @@ func (e *Editor) draft(ctx context.Context, w *journal.Writer, request Request) 
 	}
 	if request.Plan != "" && request.Plan != planOf(e.Root, d.steps) {
 		return nil, stalePlan(request)
+	}
+	if request.Verified != "" && request.Verified != planOf(e.Root, d.steps) {
+		return nil, failure.New(failure.VersionConflict, "the files changed while the edits were being verified")
 	}
 	if err := d.examine(ctx); err != nil {
 		return nil, err

@@ -38,6 +38,11 @@ type Request struct {
 	Transaction string   `json:"transaction,omitempty"`
 	RequestID   string   `json:"request_id,omitempty"`
 	Task        string   `json:"task,omitempty"`
+
+	// Rehearsal marks a dry run that stands in for the change, so that a retry is recognised.
+	Rehearsal bool `json:"-"`
+	// Verified, like Plan, must describe what the edits do now, but is no part of the request's identity.
+	Verified string `json:"-"`
 }
 
 // digest identifies what a request asks for. It is stored, and must stay the

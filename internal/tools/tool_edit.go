@@ -39,6 +39,10 @@ var editTool = define(Tool{
 		{Name: "dry_run", Type: Bool, Brief: "show diff and plan", Help: "Write nothing; return the diff and a `plan`"},
 		{Name: "plan", Brief: "apply that dry run exactly", Help: "Apply a dry run exactly, or fail if its outcome has changed"},
 		{Name: "allow", Type: Strings, Enum: []string{"syntax_error", "incomplete"}, Help: "Refusals to waive"},
+		{Name: "verify", Type: Strings, Brief: "checks to run", Help: "[Checks](checking.md#verifying-an-edit) to run after the write; a failure keeps the change"},
+		{Name: "worktree", Type: Bool, Brief: "merge if verified", Help: "Verify on a git branch first (default `test`), and merge only on success"},
+		{Name: "message", Unlisted: true, Help: "For `worktree`: the commit message"},
+		unlisted(timeoutArg),
 		{Name: "transaction", Help: "Add the change to a transaction from `history begin`"},
 		{Name: "request_id", Brief: "makes a retry harmless", Help: "Any unique string: a retry with it gets the first reply and changes nothing"},
 	},
@@ -50,7 +54,10 @@ var editTool = define(Tool{
 	},
 }, runEdit)
 
-type editArgs struct{ edit.Request }
+type editArgs struct {
+	edit.Request
+	verifyArgs
+}
 
 func runEdit(ctx context.Context, c *Call, args editArgs) (*Reply, error) {
 	w, err := c.Workspace()
@@ -60,6 +67,9 @@ func runEdit(ctx context.Context, c *Call, args editArgs) (*Reply, error) {
 	editor, err := c.editor(ctx, w)
 	if err != nil {
 		return nil, err
+	}
+	if args.wanted() {
+		return c.verifiedEdit(ctx, &verification{verifyArgs: args.verifyArgs, workspace: w, editor: editor, request: args.Request})
 	}
 	result, err := editor.Edit(ctx, args.Request)
 	if err != nil {
