@@ -75,9 +75,16 @@ type Scope struct {
 	// Summary says for people what the scope is, and why.
 	Summary string
 	Parts   []Part
-	// Dependents says that the parts are changed code, so that a build of several
-	// modules must be checked as a whole.
-	Dependents bool
+	// Affected is set for a scope that follows from changes. It holds the code that
+	// they bear on, while Parts holds only its tests.
+	Affected []Part
+}
+
+func (s Scope) partsFor(kind Kind) []Part {
+	if kind != Test && s.Affected != nil {
+		return s.Affected
+	}
+	return s.Parts
 }
 
 // Everything is the scope of the whole root.

@@ -70,12 +70,12 @@ func (c *Checker) Plan(kinds []Kind, scope Scope) *Plan {
 		before := len(p.commands)
 		p.kinds = append(p.kinds, kind)
 		p.addOverrides(kind)
-		for _, u := range p.assign(c.units(kind, projects)) {
+		for _, u := range p.assign(scope.partsFor(kind), c.units(kind, projects)) {
 			p.commands = append(p.commands, commandsOf[u.Ecosystem](u)...)
 		}
 		if len(p.commands) == before {
 			reason := "no " + string(kind) + " command was found for this scope; " + config.ProjectFile + " can give one"
-			if len(scope.Parts) == 0 {
+			if len(scope.partsFor(kind)) == 0 {
 				reason = "nothing is in the scope"
 			}
 			p.commands = append(p.commands, &command{Step: Step{Check: kind, Status: Skipped, Reason: reason}})
@@ -88,7 +88,7 @@ func (c *Checker) Plan(kinds []Kind, scope Scope) *Plan {
 func (p *Plan) addOverrides(kind Kind) {
 	for _, o := range p.checker.Overrides {
 		meets := func(part Part) bool { return project.Holds(o.Dir, part.Path) || project.Holds(part.Path, o.Dir) }
-		if Kind(o.Kind) != kind || len(o.Command) == 0 || !slices.ContainsFunc(p.scope.Parts, meets) {
+		if Kind(o.Kind) != kind || len(o.Command) == 0 || !slices.ContainsFunc(slices.Concat(p.scope.Parts, p.scope.Affected), meets) {
 			continue
 		}
 		u := unit{Checker: p.checker, Project: &project.Project{Dir: o.Dir}, kind: kind}
@@ -130,11 +130,12 @@ func (c *Checker) units(kind Kind, projects []*project.Project) (units []unit) {
 }
 
 // assign gives each part of the scope to the units that it concerns, and returns those.
-func (p *Plan) assign(units []unit) []unit {
+func (p *Plan) assign(scope []Part, units []unit) []unit {
 	parts, whole := map[*project.Project][]Part{}, map[*project.Project]bool{}
-	for _, part := range p.scope.Parts {
+	for _, part := range scope {
 		for _, u := range ownersOf(part.Path, units) {
-			if u.Parent != nil && p.scope.Dependents && slices.ContainsFunc(units, func(other unit) bool { return other.Project == u.Parent }) {
+			// A change in one module may break the others.
+			if u.Parent != nil && p.scope.Affected != nil && slices.ContainsFunc(units, func(other unit) bool { return other.Project == u.Parent }) {
 				whole[u.Parent] = true
 			}
 			parts[u.Project] = append(parts[u.Project], part)

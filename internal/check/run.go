@@ -152,6 +152,8 @@ func (r *report) judge(output string) Step {
 	case r.outcome.TimedOut:
 		step.Status, step.Reason = Failed, "timed out"
 		r.add(Failure{Message: fmt.Sprintf("%s was killed after %g s; raise timeout, or narrow the targets", step.Program, step.Seconds)})
+	case len(r.failures) >= maxFailures:
+		step.Status, step.Reason = Failed, fmt.Sprintf("only the first %d failures are listed", maxFailures)
 	case len(r.failures) > 0:
 		step.Status = Failed
 	case !succeeded && r.counts.Failed == 0 && lacksTool.MatchString(output):

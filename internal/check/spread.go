@@ -130,26 +130,35 @@ func holdsTests(f *index.File) bool {
 }
 
 func (w *spread) scope() Scope {
-	parts := map[string][]string{}
-	maps.Copy(parts, w.tests)
+	tests, code := maps.Clone(w.tests), map[string][]string{}
+	for file := range w.tests {
+		code[file] = nil
+	}
 	for f := range w.reached {
+		if isData(f.Path) || f.Language == "" {
+			continue
+		}
 		// A Go package without tests must still compile.
-		if isGo(f) && !isData(f.Path) || holdsTests(f) && !isData(f.Path) {
-			parts[f.Path] = nil
+		if code[f.Path] = nil; isGo(f) || holdsTests(f) {
+			tests[f.Path] = nil
 		}
 	}
-	maps.DeleteFunc(parts, func(file string, _ []string) bool {
-		return slices.ContainsFunc(w.folders, func(folder string) bool { return project.Holds(folder, file) })
-	})
-	scope := Scope{Summary: "affected", Dependents: true}
-	for _, folder := range w.folders {
-		parts[folder] = nil
-	}
-	for _, file := range slices.Sorted(maps.Keys(parts)) {
-		scope.Parts = append(scope.Parts, Part{file, parts[file]})
-	}
+	scope := Scope{Summary: "affected", Parts: w.withFolders(tests), Affected: w.withFolders(code)}
 	if len(w.reasons) > 0 {
 		scope.Summary += fmt.Sprintf(", widened to %s because %s", strings.Join(w.folders[:min(len(w.folders), 3)], ", "), w.reasons[0])
 	}
 	return scope
+}
+
+// withFolders returns the selected folders, and those of some files that lie in none.
+func (w *spread) withFolders(files map[string][]string) (parts []Part) {
+	for _, folder := range w.folders {
+		parts = append(parts, Part{Path: folder})
+	}
+	for _, file := range slices.Sorted(maps.Keys(files)) {
+		if !slices.ContainsFunc(w.folders, func(folder string) bool { return project.Holds(folder, file) }) {
+			parts = append(parts, Part{file, files[file]})
+		}
+	}
+	return parts
 }

@@ -208,7 +208,7 @@ func (v *verification) reply(c *Call) *Reply {
 		head.Problem = v.problem.Error()
 	}
 	reply.Failed = result.Status != check.Passed || v.problem != nil
-	reply.Sections = append([]Section{failureList(result)}, reply.Sections...)
+	reply.Sections = slices.Insert(reply.Sections, 1, failureList(result)) // after the files
 	if v.merge == nil && result.Status == check.Failed {
 		reply.Then("history", map[string]any{"action": "undo", "change": v.edited.Change})
 	}
