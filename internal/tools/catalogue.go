@@ -16,6 +16,7 @@ func Catalogue() []*Tool {
 		graphTool,
 		editTool,
 		historyTool,
+		checkTool,
 		runTool,
 		adminTool,
 	}
