@@ -20,7 +20,9 @@ var Extensions = edit.Extensions{
 	Operations: map[string]edit.Operation{
 		"rename":  {Arguments: edit.Arguments{Needs: []string{"target", "to"}, Takes: []string{"version", "include"}}, Plan: planRename},
 		"rewrite": {Arguments: edit.Arguments{Needs: []string{"target", "old", "text"}, Takes: []string{"version"}}, Plan: planRewrite},
+		"imports": {Arguments: edit.Arguments{Needs: []string{"target"}}, Late: true, Plan: planImports},
 	},
+	Moved:  followMoves,
 	Review: review,
 }
 

@@ -10,6 +10,7 @@ import (
 )
 
 var editing = lang.Editing{
+	Importing: importing,
 	Naming: lang.Naming{
 		Reserved: `_ break case chan const continue default defer else fallthrough for func go goto if import interface map
 			package range return select struct switch type var`,

@@ -12,6 +12,7 @@ import (
 )
 
 var editing = lang.Editing{
+	Importing: importing,
 	Naming: lang.Naming{
 		Identifier: regexp.MustCompile(`^[\pL_$][\pL\p{Nd}_$]*$`),
 		Reserved: `_ abstract assert boolean break byte case catch char class const continue default do double else enum extends false

@@ -11,6 +11,8 @@ import (
 )
 
 var editing = lang.Editing{
+	Importing: importing,
+	Follow:    followMoves,
 	Naming: lang.Naming{
 		Identifier: regexp.MustCompile(`^#?[\pL_$][\pL\p{Nd}_$]*$`),
 		Reserved: `await break case catch class const continue debugger default delete do else enum export extends false finally

@@ -9,6 +9,8 @@ import (
 )
 
 var editing = lang.Editing{
+	Importing: importing,
+	Follow:    followMoves,
 	Naming: lang.Naming{
 		Reserved: `False None True and as assert async await break class continue def del elif else except finally for from global if
 			import in is lambda nonlocal not or pass raise return try while with yield`,

@@ -13,6 +13,7 @@ import (
 )
 
 var editing = lang.Editing{
+	Importing: importing,
 	Naming: lang.Naming{
 		Identifier: regexp.MustCompile(`^(r#)?[\pL_][\pL\p{Nd}_]*$`),
 		Reserved: `_ Self abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen if
