@@ -14,6 +14,7 @@ func Catalogue() []*Tool {
 		findTool,
 		readTool,
 		graphTool,
+		auditTool,
 		editTool,
 		historyTool,
 		checkTool,

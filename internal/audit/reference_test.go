@@ -1,0 +1,52 @@
+package audit_test
+
+import (
+	"flag"
+	"fmt"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"tenon/internal/audit"
+	"tenon/internal/languages"
+)
+
+var update = flag.Bool("update", false, "rewrite the rule reference")
+
+const referenceFile = "../../docs/audit-rules.md"
+
+func TestReferenceMatchesTheRules(t *testing.T) {
+	var page strings.Builder
+	page.WriteString("# Audit rules\n\n<!-- Generated: go test ./internal/audit -run Reference -update -->\n\n" +
+		"The rules of each check of [`audit`](audit.md). A rule skips test code unless its languages say otherwise.\n" +
+		"The ids in brackets also name it in a suppression.\n")
+	for _, check := range audit.Checks() {
+		fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Finds | Fix | Languages |\n|---|---|---|---|---|\n", check)
+		for _, rule := range audit.Rules() {
+			if !slices.Contains(rule.Checks, check) {
+				continue
+			}
+			name, where := "`"+rule.ID+"`", strings.Join(rule.Languages(), ", ")
+			if rule.Aliases != nil {
+				name += " (" + strings.Join(rule.Aliases, ", ") + ")"
+			}
+			if rule.ReadsAnyText() {
+				where = "all, and other text"
+			} else if len(rule.Languages()) == len(languages.All) {
+				where = "all"
+			}
+			if rule.InTests {
+				where += "; tests too"
+			}
+			fmt.Fprintf(&page, "| %s | %s | %s | %s | %s |\n", name, rule.Severity, rule.Reason, rule.Fix, where)
+		}
+	}
+	if *update {
+		if err := os.WriteFile(referenceFile, []byte(page.String()), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	} else if stored, _ := os.ReadFile(referenceFile); string(stored) != page.String() {
+		t.Error("docs/audit-rules.md is out of date; run go test ./internal/audit -run Reference -update")
+	}
+}

@@ -1,0 +1,114 @@
+package audit
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"tenon/internal/audit/code"
+	"tenon/internal/lang"
+	"tenon/internal/project"
+)
+
+var dependencyRules = []*Rule{
+	{
+		ID: "missing-dependency", Aliases: []string{"unknown-mapping"}, Checks: in(Dependencies), Severity: Medium, InTests: true, needs: []string{"ecosystem"}, whole: findMissingDependencies,
+		Reason: "Code imports a package that is not standard, not in the workspace, and in no manifest at or above it. Where a package's name need not be that of its module, and the two are not known, the finding is low.",
+		Fix:    "Declare it.",
+	},
+}
+
+var installCommands = map[string]string{
+	"npm": "npm install", "pnpm": "pnpm add", "yarn": "yarn add", "bun": "bun add",
+	"pip": "pip install", "uv": "uv add", "poetry": "poetry add", "go": "go get", "cargo": "cargo add",
+}
+
+// localNames are those that an alias or a search path could make importable.
+type localNames struct{ files, folders map[string]bool }
+
+func findMissingDependencies(ctx context.Context, r *run, rule *Rule) error {
+	var paths []string
+	local := localNames{map[string]bool{}, map[string]bool{}}
+	for _, f := range r.snapshot.Files() {
+		if paths = append(paths, f.Path); f.Language != "" {
+			local.files[stemOf(f)] = true
+			for folder := range strings.SplitSeq(path.Dir(f.Path), "/") {
+				local.folders[folder] = true
+			}
+		}
+	}
+	projects := project.Detect(r.snapshot.Root(), paths)
+	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
+		var declared []string
+		var nearest *project.Project
+		for _, candidate := range projects {
+			if !p.dialect.Lists("ecosystem", string(candidate.Ecosystem)) || candidate.Manifest == "" {
+				continue
+			}
+			if declared = append(declared, candidate.Name); project.Holds(candidate.Dir, p.file.Path) {
+				declared, nearest = append(declared, candidate.Dependencies...), candidate
+			}
+		}
+		switch {
+		case len(p.unit.Imports) == 0:
+		case nearest == nil:
+			r.limit("dependencies were not checked for %s files that have no manifest above them", p.file.Language)
+		case nearest.Problem != "" || len(nearest.Dependencies) == 0 && p.dialect.Lists("computed_manifests", path.Base(nearest.Manifest)):
+			r.limit("dependencies were not checked under %s, which cannot be read in full", nearest.Manifest)
+		default:
+			reportUndeclared(p, nearest, declared, local)
+		}
+	})
+}
+
+func reportUndeclared(p *pass, nearest *project.Project, declared []string, local localNames) {
+	d, seen := p.dialect, map[string]bool{}
+	for _, imported := range p.imports() {
+		match := d.Patterns["package"].FindStringSubmatch(imported.Specifier)
+		if match == nil || len(imported.Files) > 0 || d.Matches("optional_import", p.importLine(imported.ImportSite)) {
+			continue
+		}
+		name := match[1]
+		if seen[name] || d.Lists("standard_modules", name) || local.folders[name] || local.files[name] && d.Has("search_path") ||
+			slices.ContainsFunc(declared, func(dependency string) bool { return provides(d, dependency, name) }) {
+			continue
+		}
+		if module := p.moduleOf(imported.ImportSite); code.Own(module).Exists() || module.Type.Is(lang.Module) && module.Type.Symbol.Exists() && !module.Type.Symbol.Unit.Prelude {
+			continue
+		}
+		seen[name] = true
+		f := p.reportAt(imported.Statement.Start, "%s is imported, and %s does not declare it", name, nearest.Manifest).about(name)
+		distribution, known := distributionOf(d, name)
+		if install := installCommands[nearest.Manager]; install != "" {
+			f.Fix = "Declare it, once you have checked that this is its name: " + install + " " + distribution
+		}
+		if d.Has("distributions") && !known {
+			f.Severity, f.Message = Low, f.Message+" under that name"
+		}
+	}
+}
+
+// distributionOf returns the name under which a module is published, and whether that is known.
+func distributionOf(d *code.Dialect, module string) (string, bool) {
+	for _, entry := range d.Words["distributions"] {
+		if own, distribution, differs := strings.Cut(entry, "="); own == module && differs {
+			return distribution, true
+		} else if own == module {
+			return module, true
+		}
+	}
+	return module, false
+}
+
+var separators = strings.NewReplacer("-", "", "_", "", ".", "")
+
+// provides reports whether a declared dependency may hold the imported package.
+func provides(d *code.Dialect, dependency, name string) bool {
+	if under(dependency, name) || dependency == "@types/"+strings.ReplaceAll(strings.TrimPrefix(name, "@"), "/", "__") {
+		return true
+	}
+	plain := func(s string) string { return separators.Replace(strings.ToLower(s)) }
+	distribution, _ := distributionOf(d, name)
+	return d.Has("loose_package_names") && (strings.Contains(plain(dependency), plain(name)) || strings.HasPrefix(plain(dependency), plain(distribution)))
+}

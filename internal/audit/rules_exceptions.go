@@ -1,0 +1,151 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/audit/code"
+	"tenon/internal/facts"
+	"tenon/internal/syntax"
+)
+
+var exceptionRules = []*Rule{
+	{
+		ID: "swallowed-error", Checks: in(Exceptions), Severity: Medium, needs: []string{"handler"}, code: findSwallowedErrors,
+		Reason: "A handler does nothing, and no comment says why. Where a language is used to catching one narrow exception in order to ignore it, only broad handlers count.",
+		Fix:    "Handle it, pass it on, or say in a comment why it does not matter.",
+	},
+	{
+		ID: "builtin-exception", Checks: in(Exceptions), Severity: Low, needs: []string{"builtin_errors"}, whole: findGenericErrors,
+		Reason: "A built-in exception is raised with a message that fits one of the project's own: not found, validation, authorisation or rate limit.",
+		Fix:    "Raise the project's own, so that callers can tell it apart.",
+	},
+	{
+		ID: "panic", Aliases: []string{"unwrap"}, Checks: in(Exceptions), Severity: Low, needs: []string{"panic"}, code: findPanics,
+		Reason: "Code outside tests, examples and main can panic. Locks, and functions whose documentation speaks of panics, do not count.",
+		Fix:    "Return the error, or document when it panics.",
+	},
+}
+
+func throwsWithin(v *code.File, n syntax.Node) bool {
+	return slices.ContainsFunc(v.All(code.Throw), func(throw syntax.Node) bool { return code.Holds(n, throw) })
+}
+
+func findSwallowedErrors(p *pass) {
+	v := p.view()
+	for _, handler := range v.All(code.Handler) {
+		body, caught := v.Operand(handler, 0), v.Operand(handler, 1)
+		if !isIdle(v, body) || v.Has("handles") && !v.Matches("handles", caught.Bytes()) || v.Matches("meant_to_ignore", caught.Bytes()) {
+			continue
+		}
+		if v.Has("broad_errors") && caught.Exists() && !slices.ContainsFunc(v.Items(caught), func(n syntax.Node) bool { return v.Lists("broad_errors", v.NameOf(n)) }) {
+			continue
+		}
+		first, last := p.document.Lines(int(handler.Start()), int(handler.End()))
+		explained := slices.ContainsFunc(v.Comments, func(comment syntax.Node) bool {
+			line := p.document.Line(int(comment.Start()))
+			return first-1 <= line && line <= last && !ignoreMarker.Match(comment.Bytes())
+		})
+		if !explained {
+			p.report(handler, "this handler drops the error without a word")
+		}
+	}
+}
+
+// isIdle reports whether a statement or a block does nothing.
+func isIdle(v *code.File, n syntax.Node) bool {
+	if v.Role(n) != code.Block {
+		return v.Role(n) == code.Idle || n.Part(0).End() == n.End() && v.Role(n.Part(0)) == code.Idle
+	}
+	for statement := range n.Parts() {
+		if !isIdle(v, statement) {
+			return false
+		}
+	}
+	return true
+}
+
+// errorKinds tell what a message is about, and which class is for that.
+var errorKinds = []struct{ message, class *regexp.Regexp }{
+	{regexp.MustCompile(`(?i)\bnot found\b|\bno such\b|\bdoes not exist\b`), regexp.MustCompile(`(?:NotFound|NotExist)(?:Error|Exception)?$`)},
+	{regexp.MustCompile(`(?i)\brate limit|\btoo many requests\b`), regexp.MustCompile(`(?:RateLimit\w*|TooManyRequests)(?:Error|Exception)$`)},
+	{regexp.MustCompile(`(?i)\bunauthori[sz]ed\b|\bforbidden\b|\b(?:permission|access) denied\b|\bnot authenticated\b`), regexp.MustCompile(`(?:Auth|Authentication|Authorization|Unauthorized|Forbidden|Permission|PermissionDenied)(?:Error|Exception)$`)},
+	{regexp.MustCompile(`(?i)\binvalid\b|\bvalidation\b|\bis required\b`), regexp.MustCompile(`(?:Validation|InvalidInput|InvalidArgument)(?:Error|Exception)$`)},
+}
+
+type errorClass struct {
+	name, file string
+	// subject holds the words that narrow its kind, as "user" does in UserNotFoundError.
+	subject []string
+}
+
+func findGenericErrors(ctx context.Context, r *run, rule *Rule) error {
+	type key struct {
+		dialect *code.Dialect
+		kind    int
+	}
+	classes := map[key][]errorClass{}
+	for _, f := range r.snapshot.Files() {
+		for i, roster := 0, f.Roster(); i < roster.Len() && rule.isFor(f) && !isBorrowed(f); i++ {
+			for kind := 0; kind < len(errorKinds) && roster.Kind(i) == facts.Class; kind++ {
+				name := roster.Name(i)
+				if at := errorKinds[kind].class.FindStringIndex(name); at != nil && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")) {
+					k := key{code.DialectOf(f.Language), kind}
+					classes[k] = append(classes[k], errorClass{name, f.Path, wordsOf(name[:at[0]])})
+				}
+			}
+		}
+	}
+	if len(classes) == 0 {
+		return nil
+	}
+	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
+		v := p.view()
+		for _, throw := range v.All(code.Throw) {
+			c := v.CallAt(v.Operand(throw, 0))
+			if c == nil || !v.Lists("builtin_errors", c.Name) || v.Path(c) != c.Name {
+				continue
+			}
+			message := v.Value(c.Arg(0)).Text
+			kind := slices.IndexFunc(errorKinds, func(k struct{ message, class *regexp.Regexp }) bool { return k.message.MatchString(message) })
+			for _, class := range classes[key{p.dialect, kind}] {
+				if class.fits(p, wordsOf(message)) {
+					p.report(c.At, "%s is raised where %s (%s) fits", c.Name, class.name, class.file)
+					break
+				}
+			}
+		}
+	})
+}
+
+// fits reports whether the class is for this message, and near enough to be meant for this file.
+func (c errorClass) fits(p *pass, message []string) bool {
+	folder := path.Dir(c.file)
+	near := under(folder, p.file.Path) || under(path.Dir(folder), p.file.Path) && errorFolder.MatchString(folder) || len(p.unit.Named(c.name)) > 0
+	return near && !slices.ContainsFunc(c.subject, func(word string) bool { return !slices.Contains(message, word) })
+}
+
+var errorFolder = regexp.MustCompile(`(?:^|/)(?:errors?|exceptions?|common|core|shared|lib|utils?)$`)
+
+func findPanics(p *pass) {
+	if p.dialect.Matches("throwaway_file", []byte(p.file.Path)) {
+		return
+	}
+	v := p.view()
+	for _, c := range v.Calls {
+		f := p.function(c.Node.Start())
+		if f == nil || f.Name == "main" || !v.Is("panic", c) || bytes.Contains(bytes.ToLower(p.header(f)), []byte("panic")) {
+			continue
+		}
+		if on := v.CallAt(c.Receiver); on != nil && v.Is("infallible", on) && (len(on.Args) == 0 || !on.Receiver.Exists()) {
+			continue
+		}
+		if !c.Receiver.Exists() || !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" {
+			p.report(c.At, "%s can panic in %s", c.Name, f.Name)
+		}
+	}
+}

@@ -1,0 +1,180 @@
+package audit
+
+import (
+	"context"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/audit/code"
+	"tenon/internal/facts"
+	"tenon/internal/index"
+	"tenon/internal/lang"
+)
+
+var namingRules = []*Rule{
+	{
+		ID: "case-style", Checks: in(Naming), Severity: Low, whole: findOddCase,
+		Reason: "A function or type is in snake case where 70% or more of its kind and language are in camel case, or the reverse. Names of one word, inherited names and files that keep to a style of their own do not count.",
+		Fix:    "Rename it.",
+	},
+	{
+		ID: "verb-choice", Checks: in(Naming), Severity: Low, whole: findOddVerbs,
+		Reason: "A function starts with a verb that nothing else in the project does, while three or more in its folder start with a synonym.",
+		Fix:    "Rename it, unless the other verb means something else here.",
+	},
+}
+
+type caseStyle string
+
+const (
+	snake caseStyle = "snake case"
+	camel caseStyle = "camel case"
+)
+
+var (
+	snakeName = regexp.MustCompile(`^[a-z][a-z0-9]*(?:_[a-z0-9]+)*_[a-z][a-z0-9]*(?:_[a-z0-9]+)*$`)
+	camelName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*[a-z0-9][A-Z][A-Za-z0-9]*$`)
+)
+
+func styleOf(name string) caseStyle {
+	switch name = strings.Trim(name, "_#"); {
+	case snakeName.MatchString(name):
+		return snake
+	case camelName.MatchString(name):
+		return camel
+	}
+	return ""
+}
+
+// respelt writes words in a style, keeping name's leading underscores and, in camel case, its capital.
+func respelt(name string, words []string, style caseStyle, capital bool) string {
+	prefix := name[:len(name)-len(strings.TrimLeft(name, "_#"))]
+	if style == snake {
+		return prefix + strings.Join(words, "_")
+	}
+	for i, word := range words {
+		if runes := []rune(word); i > 0 || capital {
+			word = strings.ToUpper(string(runes[:1])) + string(runes[1:])
+		}
+		prefix += word
+	}
+	return prefix
+}
+
+// nameGroup is the names that should be alike: the functions, or the types, of one dialect.
+type nameGroup struct {
+	dialect *code.Dialect
+	types   bool
+}
+
+func isNamedFreely(kind facts.Kind) bool {
+	return kind == facts.Function || kind == facts.Method || kind.IsType()
+}
+
+// eachName visits the functions and types of the project's own code.
+func (r *run) eachName(visit func(f *index.File, group nameGroup, name string)) {
+	for _, f := range r.snapshot.Files() {
+		if f.Role == index.Test || isBorrowed(f) {
+			continue
+		}
+		dialect, roster := code.DialectOf(f.Language), f.Roster()
+		for i := range roster.Len() {
+			if kind := roster.Kind(i); isNamedFreely(kind) {
+				visit(f, nameGroup{dialect, kind.IsType()}, roster.Name(i))
+			}
+		}
+	}
+}
+
+// isImposed reports whether symbol i may have its name from a base type or from other code.
+func (s *source) isImposed(i int) bool {
+	own := lang.Symbol{Unit: s.unit, ID: s.unit.Symbols[i].Decl}
+	return own.Has(facts.Forward|facts.Local) || s.dialect.Matches("marked", s.header(own.Listed())) || s.mayOverride(own)
+}
+
+func (s *source) mayOverride(own lang.Symbol) bool {
+	if !own.IsMember() {
+		return false
+	}
+	if len(own.Parent().Decl().Bases) > 0 && !own.Has(facts.Private) {
+		return true
+	}
+	bases, err := s.program.Overridden(own)
+	return s.fail(err) || len(bases) > 0
+}
+
+func (p *pass) suggestName(i int, name, format string, args ...any) {
+	f := p.reportSymbol(i, format, args...)
+	f.Fix = "Rename it to " + name + "."
+}
+
+func findOddCase(ctx context.Context, r *run, rule *Rule) error {
+	type key struct {
+		nameGroup
+		file  *index.File // nil for the whole project
+		style caseStyle
+	}
+	counts := map[key]int{}
+	r.eachName(func(f *index.File, group nameGroup, name string) {
+		counts[key{group, nil, styleOf(name)}]++
+		counts[key{group, f, styleOf(name)}]++
+	})
+	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
+		for i, s := range p.unit.Symbols {
+			group, style, usual := nameGroup{p.dialect, s.Kind.IsType()}, styleOf(s.Name), snake
+			if style == snake {
+				usual = camel
+			}
+			odd, common := counts[key{group, nil, style}], counts[key{group, nil, usual}]
+			oddHere, commonHere := counts[key{group, p.file, style}], counts[key{group, p.file, usual}]
+			if style == "" || !isNamedFreely(s.Kind) || common < 3 || 10*common < 7*(common+odd) || oddHere >= 5 && oddHere > commonHere || p.isImposed(i) {
+				continue
+			}
+			p.suggestName(i, respelt(s.Name, wordsOf(s.Name), usual, group.types), "%s is in %s, and %d of %d like it are in %s", s.Name, style, common, common+odd, usual)
+		}
+	})
+}
+
+var synonyms = [][]string{
+	{"get", "fetch", "retrieve", "obtain"},
+	{"create", "make", "construct"},
+	{"delete", "remove", "erase"},
+	{"update", "modify"},
+	{"check", "validate", "verify"},
+}
+
+func findOddVerbs(ctx context.Context, r *run, rule *Rule) error {
+	type key struct {
+		dialect      *code.Dialect
+		folder, verb string // no folder stands for the whole project
+	}
+	counts, names := map[key]int{}, map[string]bool{}
+	r.eachName(func(f *index.File, group nameGroup, name string) {
+		if words := wordsOf(name); !group.types && len(words) > 0 {
+			names[strings.Join(words, "_")] = true
+			counts[key{group.dialect, "", words[0]}]++
+			counts[key{group.dialect, path.Dir(f.Path), words[0]}]++
+		}
+	})
+	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
+		for i, s := range p.unit.Symbols {
+			words := wordsOf(s.Name)
+			if s.Kind != facts.Function && s.Kind != facts.Method || len(words) < 2 || counts[key{p.dialect, "", words[0]}] > 1 {
+				continue
+			}
+			family := slices.IndexFunc(synonyms, func(verbs []string) bool { return slices.Contains(verbs, words[0]) })
+			if family < 0 {
+				continue
+			}
+			uses := func(verb string) int { return counts[key{p.dialect, path.Dir(p.file.Path), verb}] }
+			usual := slices.MaxFunc(synonyms[family], func(a, b string) int { return uses(a) - uses(b) })
+			renamed := append([]string{usual}, words[1:]...)
+			if uses(usual) >= 3 && !names[strings.Join(renamed, "_")] && !p.isImposed(i) {
+				capital := !strings.HasPrefix(strings.TrimLeft(s.Name, "_#"), words[0][:1])
+				p.suggestName(i, respelt(s.Name, renamed, styleOf(s.Name), capital), "only %s starts with %q; %d functions in its folder use %q", s.Name, words[0], uses(usual), usual)
+			}
+		}
+	})
+}

@@ -1,0 +1,86 @@
+package audit
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"tenon/internal/graph"
+	"tenon/internal/index"
+)
+
+var sourceRules = []*Rule{
+	{
+		ID: "todo", Checks: in(Todos), Severity: Low, InTests: true, code: findTodos,
+		Reason: "A comment marks work as unfinished with TODO, FIXME, XXX or HACK. In a file with uncommitted changes the finding is medium.",
+		Fix:    "Do the work, or record it where it will be seen.",
+	},
+	{
+		ID: "syntax-error", Checks: in(Syntax), Severity: High, InTests: true, code: findSyntaxErrors,
+		Reason: "The file does not parse. In C and C++ the finding is low, since a macro may be the cause.",
+		Fix:    "Correct it; the compiler has the last word.",
+	},
+}
+
+// todoMark matches a marker that opens a comment's line or is followed by a colon or a name.
+var todoMark = regexp.MustCompile(`(?m)(?:^[\s/#*!@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!.-])|\s(TODO|FIXME|XXX|HACK)[:(]).*`)
+
+func findTodos(p *pass) {
+	if !bytes.Contains(p.document.Text, []byte("TODO")) && !bytes.Contains(p.document.Text, []byte("FIXME")) &&
+		!bytes.Contains(p.document.Text, []byte("XXX")) && !bytes.Contains(p.document.Text, []byte("HACK")) {
+		return
+	}
+	for _, comment := range p.view().Comments {
+		for _, at := range todoMark.FindAllSubmatchIndex(comment.Bytes(), -1) {
+			start := max(at[2], at[4])
+			note, _, _ := strings.Cut(string(comment.Bytes()[start:at[1]]), "\n")
+			f := p.reportAt(comment.Start()+uint32(start), "%s", clip(strings.TrimRight(note, " \t\r*/"), 160))
+			if p.run.uncommitted()[p.file.Path] {
+				f.Severity = Medium
+			}
+		}
+	}
+}
+
+// uncommittedPaths returns the files that differ from the last commit.
+func uncommittedPaths(ctx context.Context, s *index.Snapshot) map[string]bool {
+	changes, _ := graph.FormerInGit(ctx, s, "HEAD") // without a commit, no file stands out
+	paths := map[string]bool{}
+	for _, change := range changes {
+		paths[change.Path] = true
+	}
+	return paths
+}
+
+// mostSyntaxErrors bounds those of one file: later ones tend to follow from the first.
+const mostSyntaxErrors = 3
+
+func findSyntaxErrors(p *pass) {
+	lastLine := 0
+	for _, span := range p.unit.Errors[:min(len(p.unit.Errors), mostSyntaxErrors)] {
+		first, last := p.document.Lines(int(span.Start), int(span.End))
+		if first == lastLine {
+			continue
+		}
+		lastLine = first
+		f := p.reportAt(span.Start, "this does not parse")
+		switch {
+		case span.Empty():
+			f.Message = "something is missing here, such as a closing bracket"
+		case last > first:
+			f.Message = fmt.Sprintf("the code from here to line %d does not parse", last)
+		}
+		if p.dialect.Has("unexpanded_macros") {
+			f.Severity, f.Message = Low, f.Message+" (macros are not expanded, and one may be the cause)"
+			return
+		}
+	}
+	if flaws := p.unit.Language.Flaws; flaws != nil && len(p.unit.Errors) == 0 {
+		for at, problem := range flaws(p.document.Text) {
+			p.reportAt(uint32(at), "%s", problem)
+			break
+		}
+	}
+}

@@ -1,0 +1,178 @@
+package audit
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"tenon/internal/audit/code"
+	"tenon/internal/facts"
+	"tenon/internal/index"
+	"tenon/internal/lang"
+	"tenon/internal/resolve"
+	"tenon/internal/secret"
+	"tenon/internal/syntax"
+	"tenon/internal/target"
+	"tenon/internal/text"
+)
+
+// source is one file while rules look at it.
+type source struct {
+	ctx      context.Context
+	run      *run
+	file     *index.File
+	document *text.Document
+	// These are nil for a file that was not parsed.
+	program *resolve.Program
+	unit    *lang.Unit
+	dialect *code.Dialect
+
+	parsed    *code.File
+	selectors []string
+	secrets   []secret.Match
+	findings  []*Finding
+	err       error
+}
+
+func (r *run) open(ctx context.Context, f *index.File, program *resolve.Program, u *lang.Unit) (*source, error) {
+	document, err := r.snapshot.Document(f)
+	s := &source{ctx: ctx, run: r, file: f, document: document, program: program, unit: u}
+	if u != nil {
+		s.dialect = code.DialectOf(f.Language)
+	}
+	return s, err
+}
+
+// view parses the file on first use. If that fails the view is empty, and close reports why.
+func (s *source) view() *code.File {
+	if s.parsed == nil {
+		tree, err := s.run.snapshot.Tree(s.ctx, s.file)
+		if s.fail(err) {
+			s.parsed = &code.File{Dialect: s.dialect, Unit: s.unit}
+		} else {
+			s.parsed = code.New(s.program, s.unit, tree)
+		}
+	}
+	return s.parsed
+}
+
+// fail keeps the first error for close, and reports whether err is one.
+func (s *source) fail(err error) bool {
+	s.err = cmp.Or(s.err, err)
+	return err != nil
+}
+
+// close hands the findings to the run.
+func (s *source) close() error {
+	for _, f := range s.findings {
+		f.Suppression = s.suppression(f)
+	}
+	s.run.mu.Lock()
+	defer s.run.mu.Unlock()
+	for _, f := range s.findings {
+		if f.rule.InTests || !s.isTestCode(f.offset) {
+			s.run.findings = append(s.run.findings, *f)
+		}
+	}
+	if s.parsed != nil {
+		s.fail(s.parsed.Err)
+	}
+	return s.err
+}
+
+// isTestCode reports whether offset lies in a test that shares its file with other code.
+func (s *source) isTestCode(offset uint32) bool {
+	if s.dialect == nil {
+		return false
+	}
+	for i := s.unit.Around(offset); i != facts.NoSymbol; i = s.unit.Symbols[i].Parent {
+		if symbol := &s.unit.Symbols[i]; symbol.Flags.Has(facts.Test) || s.dialect.Matches("test_scope", s.header(symbol)) {
+			return true
+		}
+	}
+	return false
+}
+
+// header returns a symbol's doc comment, decorators and modifiers, and its name.
+func (s *source) header(symbol *facts.Symbol) []byte {
+	return s.document.Text[symbol.Range.Start:max(symbol.Range.Start, symbol.NameSpan.End)]
+}
+
+func (s *source) textOf(span facts.Span) []byte { return s.document.Text[span.Start:span.End] }
+
+func (s *source) targetOf(symbol int) string {
+	if s.selectors == nil {
+		s.selectors = s.unit.Selectors()
+	}
+	return target.Symbol(s.file.Path, s.selectors[symbol])
+}
+
+// function returns the innermost listed function around offset, or nil.
+func (s *source) function(offset uint32) *facts.Symbol {
+	if i := s.unit.Around(offset); i != facts.NoSymbol && s.unit.Symbols[i].Kind.IsCallable() {
+		return &s.unit.Symbols[i]
+	}
+	return nil
+}
+
+var quoted = regexp.MustCompile("\"[^\"]*\"?|'[^']*'?|`[^`]*`?")
+
+// pass is one rule at work on one file.
+type pass struct {
+	*source
+	rule *Rule
+}
+
+// report adds a finding at a node. The rule may adjust the result.
+func (p *pass) report(n syntax.Node, format string, args ...any) *Finding {
+	return p.reportAt(n.Start(), format, args...)
+}
+
+// reportSymbol adds a finding about a symbol as a whole, which stays the same one while its code changes.
+func (p *pass) reportSymbol(i int, format string, args ...any) *Finding {
+	symbol := &p.unit.Symbols[i]
+	f := p.reportAt(max(symbol.NameSpan.Start, symbol.Range.Start), format, args...)
+	f.Target, f.owner, f.subject = p.targetOf(i), p.unit.Qualified(i), ""
+	return f
+}
+
+func (p *pass) reportAt(offset uint32, format string, args ...any) *Finding {
+	f := &Finding{Rule: p.rule.ID, Severity: p.rule.Severity, File: p.file.Path, Fix: p.rule.Fix, rule: p.rule, offset: offset}
+	f.Message, _ = secret.MaskString(fmt.Sprintf(format, args...))
+	f.Line, f.Col = p.document.Position(int(offset))
+	f.Target = target.Lines(f.File, f.Line, f.Line)
+	// From the finding on, so that what stands before it does not count; and without
+	// strings, so that a fingerprint cannot be used to test guesses of a secret.
+	rest := p.document.Text[offset:min(int(offset)+120, len(p.document.Text))]
+	rest, _, _ = bytes.Cut(rest, []byte("\n"))
+	f.subject = strings.Join(strings.Fields(quoted.ReplaceAllString(string(rest), `""`)), "")
+	if p.unit != nil {
+		if i := p.unit.Around(offset); i != facts.NoSymbol {
+			f.Target, f.owner = p.targetOf(i), p.unit.Qualified(i)
+		}
+	}
+	p.findings = append(p.findings, f)
+	return f
+}
+
+// quote returns a short form of an expression for a message. It shows no string, which could be a secret.
+func quote(n syntax.Node) string {
+	written := strings.Join(strings.Fields(n.Text()), " ")
+	if cut := strings.IndexAny(written, "\"'`"); cut >= 0 {
+		written = written[:cut] + "…"
+	}
+	if written == "…" {
+		return "a value"
+	}
+	return clip(written, 48)
+}
+
+func clip(s string, most int) string {
+	if s, _ = secret.MaskString(s); len(s) <= most {
+		return s
+	}
+	return strings.ToValidUTF8(s[:most], "") + "…"
+}
