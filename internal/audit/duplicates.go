@@ -126,6 +126,9 @@ func substantialLines(document *text.Document, outline *facts.Outline) (lines []
 		if len(line) < shortestLine || bytes.IndexByte([]byte(`/#*"'`), line[0]) >= 0 || line[len(line)-1] == ',' && !bytes.ContainsRune(line, '(') {
 			continue
 		}
+		if !bytes.ContainsAny(line, "=(){};:") && bytes.Count(line, []byte(" ")) > 3 {
+			continue // prose in a long string
+		}
 		offset := document.LineStart(number) + bytes.Index(whole, line)
 		i := outline.Around(uint32(offset))
 		if i == facts.NoSymbol {

@@ -19,7 +19,7 @@ const referenceFile = "../../docs/audit-rules.md"
 func TestReferenceMatchesTheRules(t *testing.T) {
 	var page strings.Builder
 	page.WriteString("# Audit rules\n\n<!-- Generated: go test ./internal/audit -run Reference -update -->\n\n" +
-		"The rules of each check of [`audit`](audit.md). A rule skips test code unless its languages say otherwise.\n" +
+		"The rules of each check of [`audit`](audit.md). A rule skips test code unless its languages say otherwise,\nor it is about injection and `path` names the file.\n" +
 		"The ids in brackets also name it in a suppression.\n")
 	for _, check := range audit.Checks() {
 		fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Finds | Fix | Languages |\n|---|---|---|---|---|\n", check)

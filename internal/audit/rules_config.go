@@ -17,7 +17,7 @@ import (
 var configRules = []*Rule{
 	{
 		ID: "missing-env-var", Checks: in(Config), Severity: Medium, needs: []string{"getenv", "environment"}, whole: findUndeclaredVariables,
-		Reason: "Code reads an environment variable, without a default, that no example environment file, configuration, script or document names. Those of the system, of toolchains and of CI do not count.",
+		Reason: "Code reads an environment variable, without a test or a default, that no example environment file, configuration, script or document names. Those of the system, of toolchains and of CI do not count.",
 		Fix:    "Add it to .env.example or the documentation.",
 	},
 	{
@@ -30,7 +30,7 @@ var configRules = []*Rule{
 var (
 	variableName   = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
 	systemVariable = regexp.MustCompile(`^(?:PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|PWD|SHELL|COMSPEC|TERM|TERM_\w+|COLORTERM|LANG|LANGUAGE|TZ|TMP|TEMP|TMPDIR|` +
-		`EDITOR|VISUAL|PAGER|DISPLAY|COLUMNS|LINES|HOSTNAME|CI|DEBUG|NO_COLOR|FORCE_COLOR|CLICOLOR\w*|APPDATA|LOCALAPPDATA|PROGRAMFILES|SYSTEMROOT|WINDIR|VIRTUAL_ENV|JAVA_HOME|` +
+		`EDITOR|VISUAL|PAGER|DISPLAY|COLUMNS|LINES|HOSTNAME|CI|VERCEL|DEBUG|NO_COLOR|FORCE_COLOR|CLICOLOR\w*|APPDATA|LOCALAPPDATA|PROGRAMFILES|SYSTEMROOT|WINDIR|VIRTUAL_ENV|JAVA_HOME|` +
 		`CC|CXX|CFLAGS|LDFLAGS|OUT_DIR|TARGET|HOST|PROFILE|(?:HTTPS?|ALL|NO)_PROXY|GO(?:PATH|ROOT|OS|ARCH|FLAGS|CACHE|PROXY)|PYTHON\w+|RUST\w+|MSYS\w*|WSL\w+|` +
 		`(?:LC|XDG|SSH|SSL|GIT|GITHUB|GITLAB|CI|RUNNER|NODE|NPM|CARGO|LD|DYLD|PYTEST|JEST|VITEST|VERCEL)_\w+)$`)
 )
@@ -41,15 +41,13 @@ type variableRead struct {
 	name string
 }
 
-// environmentReads returns the reads that have no default, of variables that the file does not set.
+// environmentReads returns the reads of variables that the file needs and does not set.
 func environmentReads(v *code.File) (reads []variableRead) {
+	var spared []string
 	add := func(n syntax.Node, name string) {
-		_, operator, _ := code.Operation(n.Parent())
-		defaulted := v.Role(n.Parent()) == code.Binary && slices.Contains([]string{"||", "??", "or"}, operator) && n.Parent().Part(0) == n
-		if c := v.CallAt(n); c != nil && v.Chained(c) != nil {
-			defaulted = strings.Contains(v.Chained(c).Name, "_or")
-		}
-		if variableName.MatchString(name) && !systemVariable.MatchString(name) && !defaulted {
+		if isOptional(v, n) {
+			spared = append(spared, name)
+		} else if variableName.MatchString(name) && !systemVariable.MatchString(name) {
 			reads = append(reads, variableRead{n, name})
 		}
 	}
@@ -71,10 +69,27 @@ func environmentReads(v *code.File) (reads []variableRead) {
 		if v.Role(a.Node) == code.Assign && v.Role(a.Target) == code.Name && v.Role(a.Target.Parent()) == code.Sequence && isEnvironment(a.Value) {
 			add(a.Target, a.Target.Text())
 		} else if isEnvironment(v.Operand(a.Target, 0)) {
-			reads = slices.DeleteFunc(reads, func(read variableRead) bool { return read.name == v.NameOf(a.Target) })
+			spared = append(spared, v.NameOf(a.Target))
 		}
 	}
-	return reads
+	return slices.DeleteFunc(reads, func(read variableRead) bool { return slices.Contains(spared, read.name) })
+}
+
+// isOptional reports whether code is ready for a read to give nothing: it tests it, or has a default.
+func isOptional(v *code.File, read syntax.Node) bool {
+	if c := v.CallAt(read); c != nil && v.Chained(c) != nil && v.Has("insist") {
+		return !v.Lists("insist", v.Chained(c).Name)
+	}
+	for v.Role(read.Parent()) == code.Wrapper {
+		read = read.Parent()
+	}
+	if _, operator, _ := code.Operation(read.Parent()); v.Role(read.Parent()) == code.Binary {
+		return operator != "+"
+	}
+	if read.Field() == "condition" || read.Parent().Field() == "condition" || v.Role(read.Parent()) == code.Choice {
+		return true
+	}
+	return read.Previous().Is("!") || read.Previous().Is("not") || read.Next().Is("?.")
 }
 
 var capitalWord = regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\b`)
@@ -146,7 +161,7 @@ func findMissingServices(ctx context.Context, r *run, rule *Rule) error {
 			}
 		}
 		for _, service := range services {
-			if above == nil || slices.ContainsFunc(service.names, func(name string) bool { return text.HasWord(above, name) }) {
+			if !text.HasWord(above, "services") || slices.ContainsFunc(service.names, func(name string) bool { return text.HasWord(above, name) }) {
 				continue
 			}
 			for _, imported := range p.imports() {

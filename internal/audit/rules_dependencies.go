@@ -52,6 +52,7 @@ func findMissingDependencies(ctx context.Context, r *run, rule *Rule) error {
 		}
 		switch {
 		case len(p.unit.Imports) == 0:
+		case nearest != nil && p.dialect.Matches("self_supporting", []byte(project.Below(nearest.Dir, p.file.Path))):
 		case nearest == nil:
 			r.limit("dependencies were not checked for %s files that have no manifest above them", p.file.Language)
 		case nearest.Problem != "" || len(nearest.Dependencies) == 0 && p.dialect.Lists("computed_manifests", path.Base(nearest.Manifest)):
@@ -66,7 +67,8 @@ func reportUndeclared(p *pass, nearest *project.Project, declared []string, loca
 	d, seen := p.dialect, map[string]bool{}
 	for _, imported := range p.imports() {
 		match := d.Patterns["package"].FindStringSubmatch(imported.Specifier)
-		if match == nil || len(imported.Files) > 0 || d.Matches("optional_import", p.importLine(imported.ImportSite)) {
+		if match == nil || len(imported.Files) > 0 || p.isMerelyMentioned(imported.ImportSite) || d.Matches("provided_modules", []byte(imported.Specifier)) ||
+			d.Matches("optional_import", p.importLine(imported.ImportSite)) {
 			continue
 		}
 		name := match[1]

@@ -125,7 +125,8 @@ func findGenericErrors(ctx context.Context, r *run, rule *Rule) error {
 // fits reports whether the class is for this message, and near enough to be meant for this file.
 func (c errorClass) fits(p *pass, message []string) bool {
 	folder := path.Dir(c.file)
-	near := under(folder, p.file.Path) || under(path.Dir(folder), p.file.Path) && errorFolder.MatchString(folder) || len(p.unit.Named(c.name)) > 0
+	near := c.file == p.file.Path || under(folder, p.file.Path) && errorFolder.MatchString(strings.TrimSuffix(c.file, path.Ext(c.file))) ||
+		under(path.Dir(folder), p.file.Path) && errorFolder.MatchString(folder) || len(p.unit.Named(c.name)) > 0
 	return near && !slices.ContainsFunc(c.subject, func(word string) bool { return !slices.Contains(message, word) })
 }
 
@@ -145,7 +146,7 @@ func findPanics(p *pass) {
 			continue
 		}
 		if !c.Receiver.Exists() || !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" {
-			p.report(c.At, "%s can panic in %s", c.Name, f.Name)
+			p.report(c.At, "%s can panic at this %s", f.Name, c.Name)
 		}
 	}
 }

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"regexp"
@@ -39,6 +40,12 @@ func (s *source) importLine(site facts.ImportSite) []byte {
 	return s.document.Text[s.document.LineStart(s.document.Line(int(site.Statement.Start))):site.Statement.End]
 }
 
+// isMerelyMentioned reports whether an import stands in a comment, for the sake of a type.
+func (s *source) isMerelyMentioned(site facts.ImportSite) bool {
+	line := bytes.TrimSpace(s.importLine(site))
+	return bytes.HasPrefix(line, []byte("/*")) || bytes.HasPrefix(line, []byte("*"))
+}
+
 // moduleOf returns the meaning of the module that an import takes from.
 func (s *source) moduleOf(site facts.ImportSite) (m lang.Meaning) {
 	module := s.unit.Site(s.unit.Decls[site.Decl].Value)
@@ -54,7 +61,7 @@ var buildProduct = regexp.MustCompile(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen
 func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
 		for _, site := range p.unit.Imports {
-			if !strings.HasPrefix(site.Specifier, ".") || p.dialect.Matches("optional_import", p.importLine(site)) || !p.moduleOf(site).IsUnknown() {
+			if !strings.HasPrefix(site.Specifier, ".") || p.dialect.Matches("optional_import", p.importLine(site)) || !p.moduleOf(site).IsUnknown() || p.isMerelyMentioned(site) {
 				continue
 			}
 			name, _, _ := strings.Cut(site.Specifier, "?")
@@ -93,7 +100,7 @@ func (s *source) loads(imported resolve.Import) bool {
 	onlyTypes := len(imported.Meaning.Symbols) > 0 && !slices.ContainsFunc(imported.Meaning.Symbols, func(symbol lang.Symbol) bool {
 		return symbol.Kind() != facts.Interface && symbol.Kind() != facts.Alias
 	})
-	return !s.dialect.Matches("deferred_import", s.importLine(imported.ImportSite)) && (!onlyTypes || !s.dialect.Has("erased_types")) &&
+	return !s.dialect.Matches("deferred_import", s.importLine(imported.ImportSite)) && !s.isMerelyMentioned(imported.ImportSite) && (!onlyTypes || !s.dialect.Has("erased_types")) &&
 		!s.dialect.Matches("declarations_file", []byte(s.file.Path)) && !s.dialect.Matches("never_built", s.document.Text)
 }
 

@@ -66,7 +66,7 @@ func findEval(p *pass) {
 		}
 		for _, text := range texts {
 			if value := v.Value(text); !value.Constant() {
-				p.report(c.At, "%s runs %s as code", c.Name, quote(value.Holes[0]))
+				p.report(c.At, "%s is given %s, which is not constant", c.Name, quote(value.Holes[0]))
 				break
 			}
 		}
@@ -228,8 +228,10 @@ func findRawHTMLKeys(p *pass) {
 }
 
 func reportHTML(p *pass, sink, html syntax.Node) {
-	if value := p.view().Value(html); !value.Constant() {
-		p.report(sink, "%s is taken as HTML without escaping", quote(value.Holes[0]))
+	v := p.view()
+	// What is read from the page is HTML already.
+	if holes := slices.DeleteFunc(v.Value(html).Holes, func(n syntax.Node) bool { return v.Lists("html_properties", v.NameOf(n)) }); len(holes) > 0 {
+		p.report(sink, "%s is taken as HTML without escaping", quote(holes[0]))
 	}
 }
 

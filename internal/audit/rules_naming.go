@@ -34,8 +34,9 @@ const (
 )
 
 var (
-	snakeName = regexp.MustCompile(`^[a-z][a-z0-9]*(?:_[a-z0-9]+)*_[a-z][a-z0-9]*(?:_[a-z0-9]+)*$`)
-	camelName = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*[a-z0-9][A-Z][A-Za-z0-9]*$`)
+	snakeName  = regexp.MustCompile(`^[a-z][a-z0-9]*(?:_[a-z0-9]+)*_[a-z][a-z0-9]*(?:_[a-z0-9]+)*$`)
+	markedName = regexp.MustCompile(`^_*(?:unstable|experimental|internal|unsafe)_`)
+	camelName  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*[a-z0-9][A-Z][A-Za-z0-9]*$`)
 )
 
 func styleOf(name string) caseStyle {
@@ -91,7 +92,7 @@ func (r *run) eachName(visit func(f *index.File, group nameGroup, name string)) 
 // isImposed reports whether symbol i may have its name from a base type or from other code.
 func (s *source) isImposed(i int) bool {
 	own := lang.Symbol{Unit: s.unit, ID: s.unit.Symbols[i].Decl}
-	return own.Has(facts.Forward|facts.Local) || s.dialect.Matches("marked", s.header(own.Listed())) || s.mayOverride(own)
+	return own.Has(facts.Forward|facts.Local) || own.Parent().Exists() && own.Parent().Name() == "" || s.dialect.Matches("marked", s.header(own.Listed())) || s.mayOverride(own)
 }
 
 func (s *source) mayOverride(own lang.Symbol) bool {
@@ -129,7 +130,8 @@ func findOddCase(ctx context.Context, r *run, rule *Rule) error {
 			}
 			odd, common := counts[key{group, nil, style}], counts[key{group, nil, usual}]
 			oddHere, commonHere := counts[key{group, p.file, style}], counts[key{group, p.file, usual}]
-			if style == "" || !isNamedFreely(s.Kind) || common < 3 || 10*common < 7*(common+odd) || oddHere >= 5 && oddHere > commonHere || p.isImposed(i) {
+			if style == "" || !isNamedFreely(s.Kind) || common < 3 || 10*common < 7*(common+odd) || oddHere >= 5 && oddHere > commonHere ||
+				markedName.MatchString(s.Name) || group.types && len(p.unit.Decls[s.Decl].Bases) > 0 || p.dialect.Matches("foreign_calls", p.document.Text) || p.isImposed(i) {
 				continue
 			}
 			p.suggestName(i, respelt(s.Name, wordsOf(s.Name), usual, group.types), "%s is in %s, and %d of %d like it are in %s", s.Name, style, common, common+odd, usual)
@@ -140,7 +142,7 @@ func findOddCase(ctx context.Context, r *run, rule *Rule) error {
 var synonyms = [][]string{
 	{"get", "fetch", "retrieve", "obtain"},
 	{"create", "make", "construct"},
-	{"delete", "remove", "erase"},
+	{"delete", "remove"},
 	{"update", "modify"},
 	{"check", "validate", "verify"},
 }

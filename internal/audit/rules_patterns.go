@@ -19,7 +19,7 @@ var patternRules = []*Rule{
 		Fix:    "Name the exceptions that it is for.",
 	},
 	{
-		ID: "no-debugger", Checks: in(Patterns), Severity: Medium, InTests: true, needs: []string{"debugger"}, code: findDebuggers,
+		ID: "no-debugger", Checks: in(Patterns), Severity: Medium, needs: []string{"debugger"}, code: findDebuggers,
 		Reason: "A breakpoint or debugging aid was left in the code.",
 		Fix:    "Remove it.",
 	},

@@ -70,8 +70,9 @@ var (
 	// standIn matches text that holds the place of a secret, or names where one is.
 	standIn = regexp.MustCompile(`(?i)\s|^[<{$%\[/.~-]|[{<]|xxx|\*\*\*|\.\.\.|your|example|placeholder|dummy|redacted|^(?:none|null|true|false|string|required|optional)$|^\w+://|\\`)
 	// nameLike matches words without digits, as a field's or a variable's name is.
-	nameLike   = regexp.MustCompile(`^[A-Za-z_.:/@-]+$`)
-	secretWord = regexp.MustCompile(`(?i)pass|pwd|secret|key|token|auth`)
+	nameLike    = regexp.MustCompile(`^[A-Za-z_.:/@-]+$`)
+	exampleHost = regexp.MustCompile(`^@(?:(?:www\.)?example\.|host\b)`)
+	secretWord  = regexp.MustCompile(`(?i)pass|pwd|secret|key|token|auth`)
 )
 
 func isSecretName(name string) bool {
@@ -91,7 +92,9 @@ func reportShaped(p *pass, pick func(kind string) bool) {
 func (s *source) shapedSecrets() []secret.Match {
 	if s.secrets == nil {
 		s.secrets = slices.DeleteFunc(append([]secret.Match{}, secret.Find(s.document.Text)...), func(m secret.Match) bool {
-			return m.Kind != "private-key" && standIn.Match(s.document.Text[m.Start:m.End])
+			value, after := s.document.Text[m.Start:m.End], s.document.Text[m.End:min(m.End+40, len(s.document.Text))]
+			isExample := m.Kind == "url-password" && (exampleHost.Match(after) || !bytes.ContainsAny(bytes.ReplaceAll(value, []byte("%20"), nil), "0123456789") && secretWord.Match(value))
+			return isExample || m.Kind != "private-key" && standIn.Match(value)
 		})
 	}
 	return s.secrets

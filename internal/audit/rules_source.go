@@ -19,7 +19,7 @@ var sourceRules = []*Rule{
 	},
 	{
 		ID: "syntax-error", Checks: in(Syntax), Severity: High, InTests: true, code: findSyntaxErrors,
-		Reason: "The file does not parse. In C and C++ the finding is low, since a macro may be the cause.",
+		Reason: "The file does not parse. Much valid C, C++ and Bash does not either, so there the finding is low, and made only with `since` or for a file that `path` names.",
 		Fix:    "Correct it; the compiler has the last word.",
 	},
 }
@@ -58,6 +58,10 @@ func uncommittedPaths(ctx context.Context, s *index.Snapshot) map[string]bool {
 const mostSyntaxErrors = 3
 
 func findSyntaxErrors(p *pass) {
+	approximate := p.dialect.Has("approximate_grammar")
+	if approximate && p.run.Since == nil && !p.run.names(p.file) {
+		return // the report's limits list it
+	}
 	lastLine := 0
 	for _, span := range p.unit.Errors[:min(len(p.unit.Errors), mostSyntaxErrors)] {
 		first, last := p.document.Lines(int(span.Start), int(span.End))
@@ -65,6 +69,9 @@ func findSyntaxErrors(p *pass) {
 			continue
 		}
 		lastLine = first
+		if start, end := p.document.LineRange(max(first-2, 1), min(first+1, last)); p.dialect.Matches("grammar_gaps", p.document.Text[start:end]) {
+			continue
+		}
 		f := p.reportAt(span.Start, "this does not parse")
 		switch {
 		case span.Empty():
@@ -72,8 +79,8 @@ func findSyntaxErrors(p *pass) {
 		case last > first:
 			f.Message = fmt.Sprintf("the code from here to line %d does not parse", last)
 		}
-		if p.dialect.Has("unexpanded_macros") {
-			f.Severity, f.Message = Low, f.Message+" (macros are not expanded, and one may be the cause)"
+		if approximate {
+			f.Severity, f.Message = Low, f.Message+", or it is a macro or a form that the parser does not know"
 			return
 		}
 	}

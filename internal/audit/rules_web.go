@@ -107,7 +107,7 @@ func findUnlimitedLogins(p *pass) {
 
 var (
 	programFile = regexp.MustCompile(`(?i)(?:^|[/_.-])(?:cmd|cli|bin|main|scripts?|tools?|examples?|bench\w*|commands?|build|setup|tasks|server)(?:[/_.-]|$)`)
-	endingName  = regexp.MustCompile(`(?i)main|exit|fatal|die|abort|usage|help|version|quit|shutdown|terminate|kill|crash|panic|fail|error|signal|cli|run|fork|daemon|spawn|child`)
+	endingName  = regexp.MustCompile(`(?i)main|exit|fatal|die|abort|usage|help|version|quit|shutdown|terminate|kill|crash|panic|fail|error|signal|cli|run|reload|restart|fork|daemon|spawn|child`)
 )
 
 func findExits(p *pass) {

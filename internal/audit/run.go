@@ -35,7 +35,7 @@ type run struct {
 	limits   []string
 }
 
-var fixtureFolder = regexp.MustCompile(`(?:^|/)(?:testdata|(?:__)?(?:test)?fixtures(?:__)?)/`)
+var fixtureFolder = regexp.MustCompile(`(?:^|/)(?:testdata|[\w-]*fixtures?(?:__)?)/|[.-]fixture\.\w+$`)
 
 // isBorrowed reports whether f is vendored, generated or a fixture, so that nobody means to fix it.
 func isBorrowed(f *index.File) bool {
@@ -127,6 +127,10 @@ func (r *Rule) isFor(f *index.File) bool {
 }
 
 func (r *run) applyRules(s *source) error {
+	if s.unit != nil && !r.names(s.file) && len(s.document.Text) > max(8<<10, 300*s.document.LineCount()) {
+		r.limit("minified code was left out: %s", s.file.Path)
+		return nil
+	}
 	rules := r.rules
 	if r.wants(Patterns) {
 		policy, err := r.policies.of(s.file.Path)
@@ -141,7 +145,7 @@ func (r *run) applyRules(s *source) error {
 		if rule.text != nil {
 			apply = rule.text
 		}
-		if apply != nil && rule.isFor(s.file) {
+		if apply != nil && (rule.isFor(s.file) || r.names(s.file) && slices.Contains(injectionRules, rule) && rule.speaks(s.dialect)) {
 			apply(&pass{s, rule})
 			applied = append(applied, rule)
 		}
@@ -174,7 +178,11 @@ func (r *run) summary() *Report {
 	report.Rules = slices.CompactFunc(report.Rules, func(a, b *Rule) bool { return a.ID == b.ID })
 	slices.SortFunc(report.Scores, func(a, b Score) int { return cmp.Or(cmp.Compare(a.Score, b.Score), strings.Compare(a.File, b.File)) })
 	var unparsed, partial []string
+	tests := 0
 	for _, f := range r.changed {
+		if f.Role == index.Test && f.Language != "" {
+			tests++
+		}
 		switch {
 		case f.Status.HasFacts():
 			report.Parsed++
@@ -194,6 +202,9 @@ func (r *run) summary() *Report {
 	if len(partial) > 0 {
 		r.limit("parsed only in part: %s", some(partial))
 	}
+	if tests > 0 && slices.ContainsFunc(r.rules, func(rule *Rule) bool { return !rule.InTests }) {
+		r.limit("test files, which most rules skip: %d", tests)
+	}
 	if r.leftOut > 0 {
 		r.limit("vendored, generated and fixture files left out: %d; name one, or its folder, to audit it", r.leftOut)
 	}
@@ -209,6 +220,9 @@ func some(names []string) string {
 	}
 	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
+
+// names reports whether a file was asked about by itself, and not as part of a folder.
+func (r *run) names(f *index.File) bool { return slices.Contains(r.Paths, f.Path) }
 
 func (r *run) inScope(f *index.File) bool {
 	_, found := slices.BinarySearchFunc(r.scope, f.Path, func(f *index.File, path string) int { return strings.Compare(f.Path, path) })

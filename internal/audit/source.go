@@ -73,7 +73,7 @@ func (s *source) close() error {
 	s.run.mu.Lock()
 	defer s.run.mu.Unlock()
 	for _, f := range s.findings {
-		if f.rule.InTests || !s.isTestCode(f.offset) {
+		if f.rule.InTests || s.file.Role == index.Test || !s.isTestCode(f.offset) {
 			s.run.findings = append(s.run.findings, *f)
 		}
 	}
