@@ -127,7 +127,9 @@ func (c errorClass) fits(p *pass, message []string) bool {
 	folder := path.Dir(c.file)
 	near := c.file == p.file.Path || under(folder, p.file.Path) && errorFolder.MatchString(strings.TrimSuffix(c.file, path.Ext(c.file))) ||
 		under(path.Dir(folder), p.file.Path) && errorFolder.MatchString(folder) || len(p.unit.Named(c.name)) > 0
-	return near && !slices.ContainsFunc(c.subject, func(word string) bool { return !slices.Contains(message, word) })
+	// A long message is about more than the subject, as in "user setting x does not exist".
+	brief := len(c.subject) == 0 || len(message) <= len(c.subject)+5
+	return near && brief && !slices.ContainsFunc(c.subject, func(word string) bool { return !slices.Contains(message, word) })
 }
 
 var errorFolder = regexp.MustCompile(`(?:^|/)(?:errors?|exceptions?|common|core|shared|lib|utils?)$`)
