@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"cmp"
 	"encoding/json"
 	"errors"
@@ -8,8 +9,12 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"tenon/internal/audit/code"
+	"tenon/internal/failure"
+	"tenon/internal/lang"
+	"tenon/internal/search/structural"
 )
 
 var patternRules = []*Rule{
@@ -55,6 +60,7 @@ type projectRule struct {
 	Suggestion string    `json:"suggestion"`
 	Files      oneOrMore `json:"files"`
 	Banned     oneOrMore `json:"banned"`
+	Pattern    string    `json:"pattern"`
 	Wrapper    string    `json:"wrapper"`
 	Decorator  string    `json:"decorator"`
 	Match      struct {
@@ -110,10 +116,15 @@ func (r *projectRule) finder() (func(*pass), error) {
 			return nil, errors.New(`it needs "decorator"`)
 		}
 		return r.undecoratedFinder(), nil
+	case "pattern":
+		if strings.TrimSpace(r.Pattern) == "" {
+			return nil, errors.New(`it needs "pattern"`)
+		}
+		return r.shapeFinder(), nil
 	case "except_bare":
 		return findBareHandlers, nil
 	}
-	return nil, fmt.Errorf("unknown type %q; use call_banned, call_required_wrapper, decorator_required or except_bare", r.Type)
+	return nil, fmt.Errorf("unknown type %q; use call_banned, call_required_wrapper, decorator_required, except_bare or pattern", r.Type)
 }
 
 func (r *projectRule) findBannedCalls(p *pass) {
@@ -134,6 +145,39 @@ func (r *projectRule) findBannedCalls(p *pass) {
 			p.report(c.At, "%s is banned here", r.Banned[banned])
 		} else if f := p.function(c.Node.Start()); f == nil || !strings.HasSuffix(f.Name, r.Wrapper[strings.LastIndexByte(r.Wrapper, '.')+1:]) {
 			p.report(c.At, "%s may be called only through %s", r.Banned[banned], r.Wrapper)
+		}
+	}
+}
+
+// shapeFinder compiles the pattern once for each language in whose files its words occur.
+func (r *projectRule) shapeFinder() func(*pass) {
+	var mu sync.Mutex
+	words, compiled := structural.Words(r.Pattern), map[*lang.Language]*structural.Pattern{}
+	compile := func(p *pass) *structural.Pattern {
+		mu.Lock()
+		defer mu.Unlock()
+		pattern, tried := compiled[p.unit.Language]
+		if !tried {
+			var err error
+			if pattern, err = structural.Compile(p.ctx, p.run.snapshot.Parse, p.unit.Language, r.Pattern); failure.Is(err, failure.InvalidInput) {
+				p.run.limit("the pattern of rule %s is not valid %s, so it was not applied there", r.ID, p.file.Language)
+			} else {
+				p.fail(err)
+			}
+			compiled[p.unit.Language] = pattern
+		}
+		return pattern
+	}
+	return func(p *pass) {
+		if slices.ContainsFunc(words, func(word string) bool { return !bytes.Contains(p.document.Text, []byte(word)) }) {
+			return
+		}
+		if pattern := compile(p); pattern != nil && p.view().Tree != nil {
+			matches, err := pattern.Find(p.ctx, p.view().Tree)
+			p.fail(err)
+			for _, match := range matches {
+				p.reportAt(match.Span.Start, "this matches %s", clip(r.Pattern, 80))
+			}
 		}
 	}
 }
