@@ -93,15 +93,21 @@ func (a *app) flagValues(command *cobra.Command, arg tools.Arg) (values []string
 	return []string{flag.Value.String()}, flag.Changed, nil
 }
 
+// readFile reads a file, or standard input for "-".
+func (a *app) readFile(command *cobra.Command, file string) ([]byte, error) {
+	if file == "-" {
+		return a.readInput(command.Context())
+	}
+	raw, err := os.ReadFile(file)
+	if err != nil {
+		return nil, failure.New(failure.IO, "%w", err)
+	}
+	return raw, nil
+}
+
 // readText reads a file, or standard input, in whatever encoding it was saved.
 func (a *app) readText(command *cobra.Command, file string) (string, error) {
-	var raw []byte
-	var err error
-	if file == "-" {
-		raw, err = a.readInput(command.Context())
-	} else if raw, err = os.ReadFile(file); err != nil {
-		err = failure.New(failure.IO, "%w", err)
-	}
+	raw, err := a.readFile(command, file)
 	if err != nil {
 		return "", err
 	}

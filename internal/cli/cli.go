@@ -72,15 +72,19 @@ func (a *app) report(command *cobra.Command, err error) int {
 	if known.Code == failure.InvalidInput {
 		status = exitUsage
 	}
-	if a.json {
-		fmt.Fprintln(a.stdout, tools.FailureJSON(known))
-		return status
-	}
-	fmt.Fprintln(a.stderr, "tenon:", known.Message)
-	if status == exitUsage {
+	a.printFailure(known)
+	if status == exitUsage && !a.json {
 		fmt.Fprintf(a.stderr, "See '%s --help'.\n", command.CommandPath())
 	}
 	return status
+}
+
+func (a *app) printFailure(f *failure.Error) {
+	if a.json {
+		fmt.Fprintln(a.stdout, tools.FailureJSON(f))
+	} else {
+		fmt.Fprintln(a.stderr, "tenon:", f.Message)
+	}
 }
 
 func (a *app) rootCommand() *cobra.Command {
@@ -114,6 +118,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.callCommand(),
 		a.versionCommand(),
 	)
+	a.addMemory(root)
 	return root
 }
 

@@ -8,7 +8,12 @@ import (
 	"tenon/internal/store"
 )
 
-const maxQueryBytes = 2000
+const (
+	maxQueryBytes = 2000
+	// commonWord is the number of records above which a word is not looked for
+	// inside others too: that costs the most where it tells the least.
+	commonWord = 1000
+)
 
 // Query is a search of the active records.
 type Query struct {
@@ -62,7 +67,9 @@ func (s *Store) Search(ctx context.Context, q Query) (*Hits, error) {
 		found.noteStanding()
 		return found.err
 	})
-	if err != nil {
+	if failure.Is(err, failure.IO) {
+		return nil, failure.New(failure.IO, "%w; if only the index is damaged, this repairs it: tenon memory rebuild-index", err)
+	} else if err != nil {
 		return nil, err
 	}
 	return &Hits{s, rank(found.matches)}, nil
@@ -80,8 +87,10 @@ type search struct {
 const (
 	selectByWord    = `SELECT rowid FROM search_words WHERE search_words MATCH ? AND rowid BETWEEN ? AND ?`
 	selectByTrigram = `SELECT rowid FROM search_trigrams WHERE search_trigrams MATCH ? AND rowid BETWEEN ? AND ?`
-	selectByScan    = `SELECT key FROM search_text WHERE instr(text, ?) AND key BETWEEN ? AND ?`
+	selectByScan    = `SELECT key FROM search_text WHERE text GLOB ? AND key BETWEEN ? AND ?`
 )
+
+var globEscaper = strings.NewReplacer("*", "[*]", "?", "[?]", "[", "[[]")
 
 func (s *search) matchText(text string) {
 	if strings.TrimSpace(text) == "" {
@@ -89,15 +98,21 @@ func (s *search) matchText(text string) {
 		return
 	}
 	var words, trigrams []term
+	byExpression := map[string]term{}
 	for _, expression := range wordQueries(text) {
-		words = append(words, s.lookUp(selectByWord, expression))
+		byExpression[expression] = s.lookUp(selectByWord, expression)
+		words = append(words, byExpression[expression])
 	}
 	long, short := fragments(text)
 	for _, fragment := range long {
-		trigrams = append(trigrams, s.lookUp(selectByTrigram, quote(fragment)))
+		found := byExpression[quote(fragment)]
+		if len(found) <= commonWord {
+			found = s.lookUp(selectByTrigram, quote(fragment))
+		}
+		trigrams = append(trigrams, found)
 	}
 	for _, fragment := range short {
-		trigrams = append(trigrams, s.lookUp(selectByScan, fragment))
+		trigrams = append(trigrams, s.lookUp(selectByScan, "*"+globEscaper.Replace(fragment)+"*"))
 	}
 	credit(wordChannel, words)
 	credit(trigramChannel, trigrams)

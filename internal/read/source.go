@@ -27,6 +27,7 @@ type Source struct {
 	// Encoding is left out for UTF-8.
 	Encoding text.Encoding `json:"encoding,omitempty"`
 	Surroundings
+	Remembered
 }
 
 // longestOverhang is how far a part reaches beyond its place to show whole lines.

@@ -42,7 +42,9 @@ func OpenData(ctx context.Context, path string, schema DataSchema) (*DB, error) 
 
 func (db *DB) migrate(schema DataSchema) error {
 	tx, err := db.connect("")
-	if err != nil {
+	if errors.Is(err, sqlite3.NOTADB) { // Registering fts5 reads the file.
+		return db.foreignError()
+	} else if err != nil {
 		return err
 	}
 	// Closing in the usual way would fold a refused file's log into it.
@@ -50,7 +52,7 @@ func (db *DB) migrate(schema DataSchema) error {
 	found, err := readHeader(tx)
 	switch {
 	case errors.Is(err, sqlite3.NOTADB), err == nil && !found.isEmpty() && (found.application != int64(schema.Application) || found.version < 0):
-		return failure.New(failure.Unavailable, "%s is not a database of this kind; it was left as it is. Move it away to start afresh", db.path)
+		return db.foreignError()
 	case err != nil:
 		return err
 	case found.version > int64(len(schema.Migrations)):
@@ -67,6 +69,10 @@ func (db *DB) migrate(schema DataSchema) error {
 		}
 	}
 	return tx.conn.Exec(fmt.Sprintf("PRAGMA application_id=%d; PRAGMA user_version=%d; COMMIT", schema.Application, len(schema.Migrations)))
+}
+
+func (db *DB) foreignError() error {
+	return failure.New(failure.Unavailable, "%s is not a database of this kind; it was left as it is. Move it away to start afresh", db.path)
 }
 
 func (db *DB) newerError(version int64, schema DataSchema) error {

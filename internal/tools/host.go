@@ -30,6 +30,7 @@ type Options struct {
 	// ModuleCache is the folder for compiled grammars, if not the one under Dirs.
 	ModuleCache string
 	NoMask      bool
+	Memory      MemoryOptions
 	// Once says that the process makes one call, for someone who can interrupt
 	// it: the call has no timeout, and waits for the whole index.
 	Once bool

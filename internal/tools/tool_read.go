@@ -166,7 +166,7 @@ func (r *reading) add(ctx context.Context, written string) error {
 		return failure.New(failure.Unsupported, "%s is binary (%s)", place.Path, Count(len(place.Document.Raw), "byte")).
 			Then("read", map[string]any{"targets": []string{place.Path}, "view": "bytes", "length": 256})
 	}
-	r.items = append(r.items, func() (Divisible, error) { return r.sourceItem(place) })
+	r.items = append(r.items, func() (Divisible, error) { return r.sourceItem(ctx, place) })
 	return nil
 }
 

@@ -59,7 +59,7 @@ func (r *reading) addInspection(ctx context.Context, written string) error {
 		if err != nil {
 			return Divisible{}, err
 		}
-		source, err := r.sourceItem(place)
+		source, err := r.sourceItem(ctx, place)
 		return Divisible{Parts: source.Parts, Slice: func(from, to int) (any, func(*Writer)) {
 			value, write := source.Slice(from, to)
 			if from > 0 {

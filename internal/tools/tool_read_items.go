@@ -2,6 +2,7 @@ package tools
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"path"
 	"strings"
@@ -12,7 +13,7 @@ import (
 	"tenon/internal/target"
 )
 
-func (r *reading) sourceItem(place *target.Place) (Divisible, error) {
+func (r *reading) sourceItem(ctx context.Context, place *target.Place) (Divisible, error) {
 	surroundings, err := read.Surround(place, r.Masking())
 	if err != nil {
 		return Divisible{}, err
@@ -23,8 +24,9 @@ func (r *reading) sourceItem(place *target.Place) (Divisible, error) {
 		}
 	}
 	content := string(place.Document.Text[place.Start:place.End])
+	remembered := r.remembered(ctx, place)
 	// Surroundings must never be the reason why the text itself is cut.
-	if len(content) > r.budget || len(mustEncode([]any{content, surroundings, place.String(), place.Path}))+300 > r.budget {
+	if len(content) > r.budget || len(mustEncode([]any{content, surroundings, remembered, place.String(), place.Path}))+300 > r.budget {
 		surroundings = read.Surroundings{}
 	}
 	cuts := cutPoints(content)
@@ -35,6 +37,9 @@ func (r *reading) sourceItem(place *target.Place) (Divisible, error) {
 			source.Surroundings = surroundings
 		} else {
 			source = read.Part(place, place.Start+cuts[from], place.Start+cuts[to], r.Masking())
+		}
+		if from == 0 {
+			source.Remembered = remembered
 		}
 		return source, func(w *Writer) { writeSource(w, source) }
 	}}, nil
@@ -86,6 +91,7 @@ func writeSource(w *Writer, s read.Source) {
 	for _, header := range s.Uses {
 		w.Line("== uses line %d: %s", header.Line, header.Signature)
 	}
+	writeRemembered(w, s.Remembered)
 	if s.Indent != "" {
 		w.Line("== the text starts after its first line's indent of %s", describeIndent(s.Indent))
 	}
