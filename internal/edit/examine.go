@@ -135,6 +135,7 @@ func (d *Draft) parse(ctx context.Context, c *change) (found findings, err error
 		return found, err
 	case after.outline != nil:
 		found.errors, err = d.addedErrors(ctx, c, before, after)
+		found.errors = append(found.errors, d.evictions(c, before, after)...)
 		if err == nil && len(found.errors) == 0 && after.outline.ErrorCount > 0 {
 			found.limit = c.to + " had syntax errors before this change and still has, so a new one among them could go unnoticed"
 		}

@@ -18,6 +18,11 @@ func planReplace(ctx context.Context, d *Draft, e Edit) error {
 	if e.Version == "" {
 		return d.versionRequired(e.Op, place)
 	}
+	if place.Kind == target.Declaration {
+		if err := d.checkReplaceable(ctx, place); err != nil {
+			return err
+		}
+	}
 	doc := place.Document
 	splice := text.Splice{Start: place.Start, End: place.End, Text: *e.Text}
 	switch {
@@ -103,28 +108,4 @@ func asLines(s string) string {
 		return s
 	}
 	return s + "\n"
-}
-
-// deleteText removes lines, or a symbol. A symbol that has its lines to itself
-// takes their indentation, its separator and the last line end with it.
-func (d *Draft) deleteText(ctx context.Context, place *target.Place, f *entry) error {
-	splice := text.Splice{Start: place.Start, End: place.End}
-	if place.Kind == target.Declaration {
-		outline, err := place.Outline(ctx)
-		if err != nil {
-			return err
-		}
-		own := &outline.Symbols[place.Symbol]
-		for i, other := range outline.Symbols {
-			if other.Range == own.Range && other.NameSpan != own.NameSpan && other.Parent == own.Parent && !own.Body.Holds(other.NameSpan.Start) {
-				return invalid("%s is declared in one statement with %s, which would go too; use patch", place, outline.Selector(i))
-			}
-		}
-		indent, first := indentBefore(place.Document, place.Start)
-		if rest, next := restOfLine(place.Document, place.End); first && len(bytes.Trim(rest, ",;")) == 0 {
-			splice.Start, splice.End = place.Start-len(indent), next
-		}
-	}
-	f.add(d.current, false, splice)
-	return nil
 }
