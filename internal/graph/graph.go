@@ -6,6 +6,7 @@ package graph
 import (
 	"cmp"
 	"context"
+	"path"
 	"slices"
 
 	"tenon/internal/facts"
@@ -13,6 +14,7 @@ import (
 	"tenon/internal/lang"
 	"tenon/internal/languages"
 	"tenon/internal/resolve"
+	"tenon/internal/text"
 )
 
 // Node is a listed symbol, or with the Symbol [facts.NoSymbol], the code of a file
@@ -136,15 +138,25 @@ func (g *Graph) usesOf(ctx context.Context, n Node) ([]Site, error) {
 	return sites, err
 }
 
-// Hiding returns the files that may use s but were not parsed in full.
+// Hiding returns the files that may use s but were not parsed in full, or at all,
+// like a Vue component.
 func (g *Graph) Hiding(s lang.Symbol) []*index.File {
 	files := g.Snapshot.Files()
 	if s.Listed() == nil && !s.IsMember() {
 		files = g.Snapshot.Under(s.Unit.Path)
 	}
-	return slices.DeleteFunc(g.Snapshot.Hiding(files, s.Name()), func(f *index.File) bool {
+	hiding := slices.DeleteFunc(g.Snapshot.Hiding(files, s.Name()), func(f *index.File) bool {
 		return languages.Named(f.Language).Family != s.Unit.Language.Family
 	})
+	for _, f := range files {
+		if f.Language != "" || !slices.Contains(s.Unit.Language.Editing.Naming.Guests, path.Ext(f.Path)) {
+			continue
+		}
+		if document, err := g.Snapshot.Document(f); err != nil || text.HasWord(document.Text, s.Name()) {
+			hiding = append(hiding, f)
+		}
+	}
+	return hiding
 }
 
 // Implementations returns the subtypes of a type, or the members that override or
