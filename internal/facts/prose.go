@@ -2,6 +2,7 @@ package facts
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 	"unicode/utf8"
 
@@ -71,6 +72,7 @@ func clip(text string, limit int) string {
 func (b *Builder) Documented(n syntax.Node, attached func(syntax.Node) bool) (whole Span, doc string) {
 	source := b.tree.Source
 	whole = b.Trimmed(SpanOf(n))
+	code := whole.Start
 	var comments []syntax.Node
 	for above := n.Previous(); above.Exists(); above = above.Previous() {
 		span := b.Trimmed(SpanOf(above))
@@ -82,7 +84,15 @@ func (b *Builder) Documented(n syntax.Node, attached func(syntax.Node) bool) (wh
 			if !isComment || bytes.Count(source[span.End:whole.Start], []byte("\n")) > 1 || !startsLine(source, span.Start) {
 				break
 			}
+			if isFileHeader(above) {
+				if !bytes.HasPrefix(above.Bytes(), []byte("/*")) && licence.Match(above.Bytes()) {
+					whole.Start, comments = code, nil // the lines below it are the rest of the licence
+				}
+				break
+			}
 			comments = append(comments, above)
+		} else {
+			code = span.Start
 		}
 		whole.Start = span.Start
 	}
@@ -91,6 +101,26 @@ func (b *Builder) Documented(n syntax.Node, attached func(syntax.Node) bool) (wh
 		text = appendComment(text, comments[i].Bytes())
 	}
 	return whole, clip(string(bytes.TrimSpace(text)), maxDoc)
+}
+
+var (
+	licence       = regexp.MustCompile(`\bCopyright\b|SPDX-License-Identifier|@license\b`)
+	fileDirective = regexp.MustCompile(`^#.*coding[:=]|^///\s*<reference |^//\s*@(?:ts-nocheck|ts-check|flow)\b|^/\*\s*eslint-disable\s`)
+)
+
+// isFileHeader reports whether a comment at the top speaks of the whole file, and so
+// must not go with the first declaration.
+func isFileHeader(comment syntax.Node) bool {
+	const reach = 4096
+	if comment.Start() > reach || comment.Parent().Parent().Exists() {
+		return false
+	}
+	for above := comment.Previous(); above.Exists(); above = above.Previous() {
+		if !strings.HasSuffix(above.Kind(), "comment") && !bytes.HasPrefix(above.Bytes(), []byte("#!")) {
+			return false
+		}
+	}
+	return licence.Match(comment.Bytes()) || fileDirective.Match(comment.Bytes())
 }
 
 // Trimmed returns span without the white space at its end, which some grammars

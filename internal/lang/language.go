@@ -27,6 +27,8 @@ type Language struct {
 	// Prepare, if set, returns a copy of source, of the same length, that the
 	// grammar parses better; or source itself.
 	Prepare func(source []byte) []byte
+	// Workarounds are tried, in order, where the prepared source has syntax errors.
+	Workarounds []Workaround
 	// Extract reports everything under root, which may hold syntax errors.
 	Extract func(b *facts.Builder, root syntax.Node)
 	// Flaws, if set, yields the offset and wording of each syntax error that the

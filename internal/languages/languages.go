@@ -53,6 +53,9 @@ func Parse(ctx context.Context, box *sandbox.Sandbox, language *lang.Language, s
 		prepared = language.Prepare(source)
 	}
 	tree, err := box.Parse(ctx, language.Name, prepared)
+	if err == nil && len(tree.Errors()) > 0 {
+		tree, err = workAround(ctx, box, language, prepared, tree)
+	}
 	if err != nil {
 		return nil, err
 	}

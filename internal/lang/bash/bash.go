@@ -11,12 +11,13 @@ import (
 
 // Language is Bash.
 var Language = &lang.Language{
-	Name:    "bash",
-	Version: 1,
-	Family:  &lang.Family{NewRules: newRules},
-	Extract: extract,
-	IsTest:  isTestFile,
-	Editing: editing,
+	Name:        "bash",
+	Version:     2,
+	Family:      &lang.Family{NewRules: newRules},
+	Workarounds: workarounds,
+	Extract:     extract,
+	IsTest:      isTestFile,
+	Editing:     editing,
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "ternary_expression": lang.Branch, "elif_clause": lang.ElseIf, "else": lang.Else,
 		"for_statement": lang.Loop, "c_style_for_statement": lang.Loop, "while_statement": lang.Loop,

@@ -17,7 +17,7 @@ import (
 //go:embed prelude.txt
 var prelude string
 
-const version = 2
+const version = 3
 
 var family = &lang.Family{NewRules: newRules, Prelude: prelude}
 
@@ -31,13 +31,13 @@ var flow = map[string]lang.Flow{
 // C is the C language. It takes every ".h" file that [CPP] does not claim.
 var C = &lang.Language{
 	Name: "c", Version: version, Family: family, Flow: flow, IsTest: isTestFile,
-	Prepare: prepare, Extract: extractC, Editing: editingC,
+	Prepare: prepare, Workarounds: workarounds, Extract: extractC, Editing: editingC,
 }
 
 // CPP is the C++ language.
 var CPP = &lang.Language{
 	Name: "cpp", Version: version, Family: family, Flow: flow, IsTest: isTestFile,
-	Prepare: prepare, Extract: extractCPP, Editing: editingCPP, Claims: claims, MayClaim: mayBeHeader,
+	Prepare: prepare, Workarounds: workarounds, Extract: extractCPP, Editing: editingCPP, Claims: claims, MayClaim: mayBeHeader,
 }
 
 func isTestFile(file string) bool {

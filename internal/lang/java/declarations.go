@@ -31,6 +31,9 @@ func dottedName(n syntax.Node) string { return strings.Join(strings.Fields(n.Tex
 
 func (x *extractor) importDeclaration(n syntax.Node) {
 	name, static, onDemand := n.Part(0), n.Has("static"), n.Has("asterisk")
+	if strings.HasPrefix(n.Text(), "import module ") {
+		return // it names a module, and which packages that exports is not followed
+	}
 	space := facts.Types
 	if static {
 		space = 0

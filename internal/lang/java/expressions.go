@@ -2,6 +2,7 @@ package java
 
 import (
 	"bytes"
+	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
@@ -34,6 +35,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "method_reference":
 		receiver, name := x.qualifier(n.Part(0)), n.LastChild()
 		if x.types(n.ChildOfKind("type_arguments")); name.Kind() == "new" {
+			x.New(x.qualifier(n.Part(0)), x.Operator(lang.Spread, 0)) // with arguments that are not written
 			return receiver
 		}
 		return x.Member(receiver, name, facts.AsValue, facts.Functions)
@@ -158,6 +160,9 @@ func (x *extractor) receiver(n syntax.Node) facts.ExprID {
 
 func (x *extractor) invocation(n syntax.Node) facts.ExprID {
 	var callee facts.ExprID
+	if name := n.Child("name"); name.Is("super") || name.Is("this") { // by a workaround
+		return x.New(x.Name(name, facts.AsCall, constructors), x.expressions(n.Child("arguments"))...)
+	}
 	if n.Child("object").Exists() {
 		callee = x.Member(x.receiver(n), n.Child("name"), facts.AsCall, facts.Functions)
 	} else {
@@ -258,7 +263,7 @@ func (x *extractor) typ(n syntax.Node, role facts.Role) facts.ExprID {
 		if n.Is("var") {
 			return 0
 		}
-		return x.Name(n, role, facts.Types)
+		return x.dottedType(n.Text(), n.Start(), role, facts.Types)
 	case "scoped_type_identifier", "scoped_identifier":
 		owner := x.typ(n.Part(0), facts.AsType)
 		if e := x.Expr(owner); e.IsUse() {
@@ -289,6 +294,16 @@ func (x *extractor) typ(n syntax.Node, role facts.Role) facts.ExprID {
 	}
 	x.statements(n)
 	return 0
+}
+
+// dottedType reads the name of a type, which holds dots if a workaround has joined it.
+func (x *extractor) dottedType(name string, at uint32, role facts.Role, space facts.Space) facts.ExprID {
+	dot := strings.LastIndexByte(name, '.')
+	if dot < 0 {
+		return x.NameAt(name, at, role, space)
+	}
+	owner := x.dottedType(name[:dot], at, facts.AsType, facts.Types|facts.Modules)
+	return x.MemberAt(owner, name[dot+1:], at+uint32(dot)+1, role, space)
 }
 
 func (x *extractor) dimensions(typ facts.ExprID, dimensions syntax.Node) facts.ExprID {

@@ -15,12 +15,13 @@ var prelude string
 
 // Language is Java.
 var Language = &lang.Language{
-	Name:    "java",
-	Version: 1,
-	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, SelfNames: []string{"this", "super"}},
-	Extract: extract,
-	IsTest:  isTestFile,
-	Editing: editing,
+	Name:        "java",
+	Version:     2,
+	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, SelfNames: []string{"this", "super"}},
+	Workarounds: workarounds,
+	Extract:     extract,
+	IsTest:      isTestFile,
+	Editing:     editing,
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "ternary_expression": lang.Branch, "catch_clause": lang.Branch, "else": lang.Else,
 		"for_statement": lang.Loop, "enhanced_for_statement": lang.Loop, "while_statement": lang.Loop, "do_statement": lang.Loop,

@@ -36,6 +36,9 @@ func isFunctional(site lang.Site) bool {
 func (j *rules) choose(call lang.Site, candidates []*lang.Type) []*lang.Type {
 	var args []argument
 	for _, site := range call.Args() {
+		if site.Op() == facts.OpOperator && site.Name() == lang.Spread {
+			return candidates
+		}
 		arg := argument{site: site}
 		if !isFunctional(site) {
 			arg.typ = j.Eval(site).Type

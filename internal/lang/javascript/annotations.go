@@ -1,6 +1,8 @@
 package javascript
 
 import (
+	"strings"
+
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/syntax"
@@ -109,6 +111,9 @@ func (x *extractor) qualified(n syntax.Node, role facts.Role, space facts.Space)
 	case "identifier", "type_identifier":
 		if n.Is("undefined") || n.Is("bigint") {
 			return x.predefined(n.Text())
+		}
+		if strings.HasPrefix(n.Text(), "import(") {
+			return x.importType(n)
 		}
 		return x.Name(n, role, space)
 	case "nested_type_identifier", "nested_identifier", "member_expression":

@@ -181,6 +181,16 @@ func (x *extractor) define(d *facts.Draft, whole, value syntax.Node, self receiv
 	}
 }
 
+// importType reads an import("…") in a type, which a workaround has made one name.
+func (x *extractor) importType(name syntax.Node) facts.ExprID {
+	const opening, closing = `import("`, `")`
+	text := name.Text()
+	specifier := text[len(opening) : len(text)-len(closing)]
+	from := source{x.Module(specifier, name.Start()+uint32(len(opening))-1), specifier, name}
+	x.imported(x.nameless(facts.Import), from.module, from, name)
+	return from.module
+}
+
 // importedModule reads import("…"), and returns the module.
 func (x *extractor) importedModule(call syntax.Node) facts.ExprID {
 	specifier := call.Child("arguments").Part(0)

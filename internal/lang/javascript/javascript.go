@@ -27,13 +27,14 @@ var (
 
 func newLanguage(name string, typed bool) *lang.Language {
 	return &lang.Language{
-		Name:    name,
-		Version: 3,
-		Family:  family,
-		Prepare: prepare,
-		Extract: func(b *facts.Builder, root syntax.Node) { extract(b, root, typed) },
-		IsTest:  isTestFile,
-		Editing: editing,
+		Name:        name,
+		Version:     4,
+		Family:      family,
+		Prepare:     prepare,
+		Workarounds: workarounds,
+		Extract:     func(b *facts.Builder, root syntax.Node) { extract(b, root, typed) },
+		IsTest:      isTestFile,
+		Editing:     editing,
 		Flow: map[string]lang.Flow{
 			"if_statement": lang.Branch, "ternary_expression": lang.Branch, "catch_clause": lang.Branch, "else": lang.Else,
 			"for_statement": lang.Loop, "for_in_statement": lang.Loop, "while_statement": lang.Loop, "do_statement": lang.Loop,

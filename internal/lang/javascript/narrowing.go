@@ -28,7 +28,7 @@ func (r *rules) narrowed(site lang.Site) *lang.Type {
 	case isType:
 		return r.narrowedTo(t, r.Denoted(arg), negative)
 	case isInstance:
-		return r.narrowedTo(t, r.instanceOf(r.value(arg)), negative)
+		return r.narrowedToClass(t, r.instanceOf(r.value(arg)), negative)
 	case isGuarded, isReceiver:
 		if result := r.value(arg); operator == isGuarded && result.IsBuiltin(predicate) || operator == isReceiver && result.IsBuiltin(thisIs) {
 			return r.narrowedTo(t, result.Arg(0), negative)
@@ -78,6 +78,19 @@ func (r *rules) canEqual(tag *lang.Type, values []*lang.Type, negative bool) boo
 		}
 		return slices.ContainsFunc(values, func(value *lang.Type) bool { return !isLiteral(value) || r.fits(value, option) != lang.No })
 	})
+}
+
+// narrowedToClass is narrowedTo for "instanceof", which picks among the arms of a
+// union by descent, however alike their members are.
+func (r *rules) narrowedToClass(t, class *lang.Type, negative bool) *lang.Type {
+	descends := func(arm *lang.Type) bool {
+		return arm.Is(lang.Named) && slices.ContainsFunc(r.Ancestors(arm), func(a *lang.Type) bool { return a.Is(lang.Named) && a.Symbol == class.Symbol })
+	}
+	arms := r.choices(t)
+	if !arms.Is(lang.Union) || !class.Is(lang.Named) || slices.Contains(arms.Arms(), nil) || !slices.ContainsFunc(arms.Arms(), descends) {
+		return r.narrowedTo(t, class, negative)
+	}
+	return keep(arms, func(arm *lang.Type) bool { return descends(arm) != negative })
 }
 
 // narrowedTo returns what t is once it is known to be, or not to be, a wanted.

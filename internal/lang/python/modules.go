@@ -1,6 +1,7 @@
 package python
 
 import (
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -108,7 +109,34 @@ func (p *rules) module(site lang.Site) lang.Meaning {
 		}
 		return lang.Meaning{}
 	}
-	return p.Memo(importKey{dir, specifier}, func() lang.Meaning { return p.absolute(dir, specifier) })
+	m := p.Memo(importKey{dir, specifier}, func() lang.Meaning { return p.absolute(dir, specifier) })
+	if m.Type.Is(lang.Outside) && changesPath(site.Unit) {
+		return p.anywhere(specifier, m)
+	}
+	return m
+}
+
+// changesPath reports whether u may add to sys.path.
+func changesPath(u *lang.Unit) bool {
+	has := func(name string) bool { return slices.Contains(u.Names, name) }
+	return has("sys") && has("path") && (has("insert") || has("append") || has("extend"))
+}
+
+// anywhere returns the modules of that name in any package, in doubt; or else outside.
+func (p *rules) anywhere(dotted string, outside lang.Meaning) lang.Meaning {
+	if top, _, _ := strings.Cut(dotted, "."); plainModules[top] || otherStandardModules[top] {
+		return outside
+	}
+	var modules []*lang.Type
+	for _, dir := range slices.Sorted(maps.Keys(p.workspace().packages)) {
+		if module := p.moduleAt(path.Join(dir, strings.ReplaceAll(dotted, ".", "/"))); module != nil {
+			modules = append(modules, module)
+		}
+	}
+	if len(modules) == 0 {
+		return outside
+	}
+	return lang.Typed(lang.UnionType(modules...)).Doubted()
 }
 
 // library returns a module from outside the workspace.

@@ -18,14 +18,15 @@ var prelude string
 
 // Language is Python.
 var Language = &lang.Language{
-	Name:    "python",
-	Version: 3,
-	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"cls", "__class__"}},
-	Prepare: spoilUnclosedBrackets,
-	Flaws:   indentationFlaws,
-	Extract: extract,
-	IsTest:  isTestFile,
-	Editing: editing,
+	Name:        "python",
+	Version:     4,
+	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"cls", "__class__"}},
+	Prepare:     spoilUnclosedBrackets,
+	Workarounds: workarounds,
+	Flaws:       indentationFlaws,
+	Extract:     extract,
+	IsTest:      isTestFile,
+	Editing:     editing,
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "conditional_expression": lang.Branch, "except_clause": lang.Branch, "if_clause": lang.Branch,
 		"elif_clause": lang.ElseIf, "else": lang.Else, "lambda": lang.Closure,

@@ -16,13 +16,14 @@ var prelude string
 
 // Language is Rust.
 var Language = &lang.Language{
-	Name:    "rust",
-	Version: 4,
-	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, SharesImports: true},
-	Prepare: prepare,
-	Extract: extract,
-	IsTest:  isTestFile,
-	Editing: editing,
+	Name:        "rust",
+	Version:     5,
+	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, SharesImports: true},
+	Prepare:     prepare,
+	Workarounds: workarounds,
+	Extract:     extract,
+	IsTest:      isTestFile,
+	Editing:     editing,
 	Flow: map[string]lang.Flow{
 		"if_expression": lang.Branch, "else": lang.Else, "closure_expression": lang.Closure,
 		"for_expression": lang.Loop, "while_expression": lang.Loop, "loop_expression": lang.Loop,
