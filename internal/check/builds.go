@@ -85,7 +85,9 @@ func makeCommands(u unit) []*command {
 			return []*command{u.command("", "make", target)}
 		}
 	}
-	if u.kind == Build {
+	if _, takesAny := u.Scripts[".DEFAULT"]; takesAny && u.kind == Test {
+		return u.only("", "make", "test")
+	} else if u.kind == Build {
 		return u.only("", "make")
 	}
 	return nil

@@ -91,16 +91,18 @@ var (
 	assignment   = regexp.MustCompile(`^[A-Za-z_]\w*=`)
 )
 
+var nodeRunners = []string{"vitest", "jest", "mocha"}
+
 // nodeTests starts a known runner itself, with the arguments of the test script, so
 // that it can ask for a report. Any other script is left to the package manager.
 func (u unit) nodeTests() []*command {
 	script := strings.TrimSpace(u.Scripts["test"])
 	if script == "" || strings.Contains(script, "no test specified") {
-		runner := slices.IndexFunc([]string{"vitest", "jest", "mocha"}, u.Uses)
+		runner := slices.IndexFunc(nodeRunners, u.Uses)
 		if runner < 0 {
 			return nil
 		}
-		script = []string{"vitest", "jest", "mocha"}[runner]
+		script = nodeRunners[runner]
 	}
 	if words := u.wordsOf(script); words != nil && u.Scripts["pretest"] == "" {
 		if cmd := u.nodeRunner(words); cmd != nil {

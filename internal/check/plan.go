@@ -112,8 +112,12 @@ func (c *Checker) units(kind Kind, projects []*project.Project) (units []unit) {
 		wraps := p.Ecosystem == project.Make && slices.ContainsFunc(projects, func(other *project.Project) bool {
 			return other.Ecosystem != project.Make && other.Manifest != "" && project.Holds(other.Dir, p.Dir)
 		})
+		// A package that only depends on a runner is tested by the workspace around it.
+		covered := kind == Test && p.Ecosystem == project.Node && p.Scripts["test"] == "" &&
+			!slices.ContainsFunc(p.Tools, func(tool string) bool { return slices.Contains(nodeRunners, tool) }) &&
+			slices.ContainsFunc(units, func(outer unit) bool { return outer.Ecosystem == project.Node && project.Holds(outer.Dir, p.Dir) })
 		// Of the builds of several modules, only Cargo's can run one alone.
-		if overridden || wraps || p.Parent != nil && p.Ecosystem != project.Cargo {
+		if overridden || wraps || covered || p.Parent != nil && p.Ecosystem != project.Cargo {
 			continue
 		}
 		u := unit{Checker: c, Project: p, kind: kind}

@@ -115,8 +115,8 @@ func withoutStack(message string) string {
 }
 
 // lacksTool matches the line in which a command says that something is not installed.
-var lacksTool = regexp.MustCompile(`(?m)^.{0,200}(: (command )?not found$|is not recognized as an internal|no such command: |is not installed for the toolchain|: No module named \w+$|` +
-	`GOPROXY=off|in offline mode|--offline was specified|offline mode \(--offline\)|No cached version|toolchain not available).{0,200}`)
+var lacksTool = regexp.MustCompile(`(?m)^.*(: (command )?not found$|is not recognized as an internal|no such command: |is not installed for the toolchain|: No module named \w+$|` +
+	`GOPROXY=off|in offline mode|--offline was specified|offline mode \(--offline\)|No cached version|toolchain not available).*`)
 
 // diagnostic matches "file:line:column: message" and the variants of tsc, Maven and Dart.
 var diagnostic = regexp.MustCompile(`^(?:vet: |\[ERROR\] |\s*error - )?((?:[A-Za-z]:)?[^\s:(][^:]*?\.\w+)(?::(\d+)(?::\d+)?(?::| -)|\((\d+),\d+\):|:\[(\d+),\d+\]) (.+)`)

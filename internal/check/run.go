@@ -53,7 +53,7 @@ func (p *Plan) Run(ctx context.Context, watch func(command string, output *proce
 	}
 	for i := range result.Failures {
 		f := &result.Failures[i]
-		if f.Message = process.Excerpt(strings.TrimSpace(p.checker.Mask(process.Plain(f.Message))), maxMessage); i < withSource {
+		if f.Message = process.Excerpt(strings.TrimSpace(p.checker.Mask(process.Plain(f.Message))), maxMessage); i < withSource && f.Check != Format {
 			f.Source = p.checker.sourceAround(f.File, f.Line)
 		}
 	}
@@ -147,7 +147,10 @@ func (r *report) judge(output string) Step {
 	if !succeeded && (len(r.failures) == 0 || r.uncompiled) {
 		r.readDiagnostics(output)
 	}
-	step.Tests = r.counts
+	lacking := ""
+	if step.Tests = r.counts; !succeeded && r.counts.Failed == 0 {
+		lacking = lacksTool.FindString(process.Excerpt(output, 4*maxDetail))
+	}
 	switch {
 	case r.outcome.TimedOut:
 		step.Status, step.Reason = Failed, "timed out"
@@ -156,8 +159,8 @@ func (r *report) judge(output string) Step {
 		step.Status, step.Reason = Failed, fmt.Sprintf("only the first %d failures are listed", maxFailures)
 	case len(r.failures) > 0:
 		step.Status = Failed
-	case !succeeded && r.counts.Failed == 0 && lacksTool.MatchString(output):
-		step.Status, step.Reason = Unavailable, strings.TrimSpace(lacksTool.FindString(output))
+	case lacking != "":
+		step.Status, step.Reason = Unavailable, fmt.Sprintf("something is not installed: %.200s", strings.TrimSpace(lacking))
 	case !succeeded || r.counts.Failed > 0:
 		step.Status, step.Reason = Failed, r.outcome.Exit().String()
 		r.addTrace(Failure{Message: cmp.Or(strings.TrimSpace(withoutStack(process.Excerpt(output, maxDetail))), step.Reason)}, output)

@@ -112,7 +112,7 @@ var (
 	dartName         = regexp.MustCompile(`(?m)^name:\s*["']?(\w+)`)
 	dartGroup        = regexp.MustCompile(`(?m)^(?:dev_)?dependencies:.*((?:\n(?:[ #\r].*)?)*)`)
 	dartDependency   = regexp.MustCompile(`(?m)^  (\w+):`)
-	makeTarget       = regexp.MustCompile(`(?m)^([A-Za-z][\w-]*)\s*::?(?:[^=:]|$)`)
+	makeTarget       = regexp.MustCompile(`(?m)^([A-Za-z][\w-]*|\.DEFAULT)\s*::?(?:[^=:]|$)`)
 )
 
 func readGradle(p *Project, manifest []byte, in folder) error {

@@ -135,7 +135,7 @@ func Detect(root *workspace.Root, files []string) []*Project {
 func isForeign(file string) bool {
 	for name := range strings.SplitSeq(path.Dir(file), "/") {
 		switch name {
-		case "testdata", "fixtures", "__fixtures__", "vendor", "third_party", "node_modules", "site-packages":
+		case "testdata", "fixtures", "__fixtures__", "vendor", "deps", "third_party", "node_modules", "site-packages":
 			return true
 		}
 	}

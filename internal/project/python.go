@@ -20,8 +20,11 @@ var (
 
 func readPython(p *Project, manifest []byte, in folder) (err error) {
 	p.Manager = in.managerByLock("pip", "uv.lock", "uv", "poetry.lock", "poetry", "pdm.lock", "pdm", "Pipfile", "pipenv")
-	// A list of requirements alone, as for the docs or the tests, makes no project of its own.
+	// Neither a folder of tests nor a list of requirements alone, as for the docs, is a project of its own.
 	p.includes = func(below string) bool {
+		if name := path.Base(below); name == "tests" || name == "test" {
+			return true
+		}
 		return !slices.ContainsFunc([]string{"pyproject.toml", "setup.", "pytest.ini", "tox.ini", "Pipfile"}, func(name string) bool { return in.hasStarting(below + "/" + name) }) &&
 			path.Base(p.Manifest) != "requirements.txt"
 	}

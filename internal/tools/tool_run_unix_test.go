@@ -3,6 +3,7 @@
 package tools_test
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"strings"
@@ -142,4 +143,18 @@ func TestLongWorkBecomesAJob(t *testing.T) {
 	last := run(p, script("sleep 600")).Job
 	p.Restart() // would wait for the job if it did not end it
 	p.Fails("run", toolstest.Args{"action": "wait", "job": last}, "not_found")
+}
+
+func TestARunSendsProgressAndEndsWithItsCall(t *testing.T) {
+	p := toolstest.New(t, "")
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	var heard string
+	response := p.Host.Call(ctx, tools.Request{Tool: "run", Args: []byte(`{"program":"sleep","args":["600"]}`), Progress: func(_, _ int, message string) {
+		heard = message
+		cancel()
+	}})
+	if heard != "sleep 600" || !strings.Contains(response.Text, "cancelled") {
+		t.Errorf("heard %q, and got %s", heard, response.Text)
+	}
 }

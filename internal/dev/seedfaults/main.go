@@ -114,14 +114,24 @@ func measure(source string, count int, seed uint64) error {
 		return err
 	}
 	defer host.Close()
-	if clean, err := run(host, false); err != nil || clean.Status != check.Passed {
+	clean, err := run(host, false)
+	if err != nil || clean.Status != check.Passed {
 		return errors.Join(fmt.Errorf("without a fault the suite is %q", clean.Status), err)
 	}
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 	faults = faults[:min(count, len(faults))]
-	var caught, missed, selected, all int
+	var caught, missed, selected int
 	for _, f := range faults {
-		some, whole, err := try(host, f)
+		// A fault often ends its package's tests early, so they are counted under a harmless change.
+		harmless, err := try(host, f, "/**/"+f.from.String(), true)
+		if err != nil || harmless.Status == check.Failed {
+			return errors.Join(fmt.Errorf("with a comment at %s the tests are %q", f.Position, harmless.Status), err)
+		}
+		some, err := try(host, f, f.to.String(), true)
+		if err != nil {
+			return err
+		}
+		whole, err := try(host, f, f.to.String(), false)
 		if err != nil {
 			return err
 		}
@@ -130,28 +140,25 @@ func measure(source string, count int, seed uint64) error {
 		} else if whole.Status == check.Failed {
 			missed++
 		}
-		selected, all = selected+total(some.Tests), all+total(whole.Tests)
-		fmt.Printf("%s:%d %s to %s: suite %s (%d of %d tests fail), affected %s (%d of %d)\n", strings.TrimPrefix(f.Filename, dir), f.Line, f.from, f.to,
-			whole.Status, whole.Tests.Failed, total(whole.Tests), some.Status, some.Tests.Failed, total(some.Tests))
+		selected += total(harmless.Tests)
+		fmt.Printf("%s:%d %s to %s: suite %s, affected %s, with %d of %d tests\n", strings.TrimPrefix(f.Filename, dir), f.Line, f.from, f.to,
+			whole.Status, some.Status, total(harmless.Tests), total(clean.Tests))
 	}
-	fmt.Printf("%d faults: the suite catches %d, affected %d of those, running %.1f%% of the tests\n", len(faults), caught+missed, caught, 100*float64(selected)/float64(all))
+	fmt.Printf("%d faults: the suite catches %d, affected %d of those, selecting %.1f%% of the tests\n", len(faults), caught+missed, caught, 100*float64(selected)/float64(len(faults)*total(clean.Tests)))
 	if missed > 0 {
 		return fmt.Errorf("affected missed %d", missed)
 	}
 	return nil
 }
 
-func try(host *tools.Host, f fault) (some, whole check.Result, err error) {
+// try runs the tests while other text stands for a fault's operator.
+func try(host *tools.Host, f fault, text string, affected bool) (result check.Result, err error) {
 	original, err := os.ReadFile(f.Filename)
 	if err != nil {
-		return some, whole, err
+		return result, err
 	}
-	err = os.WriteFile(f.Filename, slices.Concat(original[:f.Offset], []byte(f.to.String()), original[f.Offset+len(f.from.String()):]), 0o666)
-	if err == nil {
-		some, err = run(host, true)
+	if err = os.WriteFile(f.Filename, slices.Concat(original[:f.Offset], []byte(text), original[f.Offset+len(f.from.String()):]), 0o666); err == nil {
+		result, err = run(host, affected)
 	}
-	if err == nil {
-		whole, err = run(host, false)
-	}
-	return some, whole, errors.Join(err, os.WriteFile(f.Filename, original, 0o666))
+	return result, errors.Join(err, os.WriteFile(f.Filename, original, 0o666))
 }
