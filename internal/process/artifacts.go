@@ -39,7 +39,7 @@ func (a Artifacts) Save(output string) (string, error) {
 	if err := a.write(id, output); err != nil {
 		return "", failure.New(failure.IO, "the whole output could not be stored: %w", err)
 	}
-	a.Expire()
+	a.expire()
 	return ArtifactPrefix + id, nil
 }
 
@@ -62,7 +62,7 @@ func (a Artifacts) write(id, output string) error {
 // Read returns the output that has an id.
 func (a Artifacts) Read(id string) (string, error) {
 	if artifactID.MatchString(id) {
-		a.Expire()
+		a.expire()
 		if content, err := os.ReadFile(filepath.Join(string(a), id)); err == nil && idOf(content) == id {
 			return string(content), nil
 		}
@@ -70,8 +70,8 @@ func (a Artifacts) Read(id string) (string, error) {
 	return "", failure.New(failure.NotFound, "there is no stored output %q; it is kept for a day at most, so run the command again", id)
 }
 
-// Expire removes what is too old, and then the oldest until the rest fit.
-func (a Artifacts) Expire() {
+// expire removes what is too old, and then the oldest until the rest fit.
+func (a Artifacts) expire() {
 	entries, _ := os.ReadDir(string(a)) // no folder, no artifacts
 	var files []fs.FileInfo
 	for _, entry := range entries {

@@ -53,7 +53,7 @@ func TestArtifactsExpireAndAreVerified(t *testing.T) {
 	if err := os.Truncate(huge, artifactRoom+1); err != nil {
 		t.Fatal(err)
 	}
-	store.Expire()
+	store.expire()
 	if _, err := os.Stat(huge); err == nil {
 		t.Error("the store stays above its cap")
 	}

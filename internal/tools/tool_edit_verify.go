@@ -98,9 +98,9 @@ func (c *Call) verifiedEdit(ctx context.Context, v *verification) (reply *Reply,
 		v.checked, v.problem = c.checkApplied(ctx, j, v)
 		return v.reply, nil
 	})
-	if err != nil {
+	if reply == nil { // the job could not start, or broke
 		v.problem = err
-		return v.reply(c), nil
+		reply = v.reply(c)
 	}
 	return reply, nil
 }

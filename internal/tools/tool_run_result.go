@@ -126,7 +126,7 @@ func (whole runResult) reply(c *Call) *Reply {
 }
 
 func (r runResult) write(w *Writer) {
-	line := r.Exit.String()
+	line := fmt.Sprint(r.Exit)
 	if r.Seconds > 0 {
 		line += fmt.Sprintf(" after %g s", r.Seconds)
 	}
