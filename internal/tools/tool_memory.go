@@ -188,7 +188,7 @@ func (m *remembering) next(action, id string) map[string]any {
 func (m *remembering) offeringRecord(err error) error {
 	f := failure.From(err)
 	if id, ok := f.Details["record"].(string); ok {
-		f.Then("memory", m.next("get", id))
+		return f.Then("memory", m.next("get", id))
 	}
 	return f
 }
