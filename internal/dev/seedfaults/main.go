@@ -120,9 +120,9 @@ func measure(source string, count int, seed uint64) error {
 	}
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
 	faults = faults[:min(count, len(faults))]
-	var caught, missed, selected int
+	var caught, missed, selected, ran, suiteRan int
 	for _, f := range faults {
-		// A fault often ends its package's tests early, so they are counted under a harmless change.
+		// A fault often ends its package's tests early, so those selected are counted under a harmless change.
 		harmless, err := try(host, f, "/**/"+f.from.String(), true)
 		if err != nil || harmless.Status == check.Failed {
 			return errors.Join(fmt.Errorf("with a comment at %s the tests are %q", f.Position, harmless.Status), err)
@@ -140,11 +140,12 @@ func measure(source string, count int, seed uint64) error {
 		} else if whole.Status == check.Failed {
 			missed++
 		}
-		selected += total(harmless.Tests)
+		selected, ran, suiteRan = selected+total(harmless.Tests), ran+total(some.Tests), suiteRan+total(whole.Tests)
 		fmt.Printf("%s:%d %s to %s: suite %s, affected %s, with %d of %d tests\n", strings.TrimPrefix(f.Filename, dir), f.Line, f.from, f.to,
 			whole.Status, some.Status, total(harmless.Tests), total(clean.Tests))
 	}
-	fmt.Printf("%d faults: the suite catches %d, affected %d of those, selecting %.1f%% of the tests\n", len(faults), caught+missed, caught, 100*float64(selected)/float64(len(faults)*total(clean.Tests)))
+	fmt.Printf("%d faults: the suite catches %d, affected %d of those, running %.1f%% as many tests and selecting %.1f%% of all\n",
+		len(faults), caught+missed, caught, 100*float64(ran)/float64(suiteRan), 100*float64(selected)/float64(len(faults)*total(clean.Tests)))
 	if missed > 0 {
 		return fmt.Errorf("affected missed %d", missed)
 	}
