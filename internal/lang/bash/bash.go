@@ -15,6 +15,7 @@ var Language = &lang.Language{
 	Version:     2,
 	Family:      &lang.Family{NewRules: newRules},
 	Workarounds: workarounds,
+	Flaws:       emptyBlocks,
 	Extract:     extract,
 	IsTest:      isTestFile,
 	Editing:     editing,
