@@ -46,7 +46,7 @@ func TestFingerprintsSurviveShiftsAndTellRepeatsApart(t *testing.T) {
 func TestSinceKeepsWhatIsNewAlsoInFilesThatDidNotChange(t *testing.T) {
 	s := indextest.Snapshot(t, `
 -- a.py --
-import os
+# shifted
 def f(x, y):
     eval(y)
     eval(x)

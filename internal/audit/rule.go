@@ -7,6 +7,8 @@ import (
 	"sync"
 
 	"tenon/internal/audit/code"
+	"tenon/internal/lang"
+	"tenon/internal/languages"
 )
 
 // Severity says how much a finding matters.
@@ -38,6 +40,8 @@ type Rule struct {
 
 	// needs lists entries of which a dialect must have one, if the rule needs any.
 	needs []string
+	// supports, if set, says whether a language offers what the rule relies on.
+	supports func(*lang.Language) bool
 	// A rule has one of these. text sees every file, code those that were parsed,
 	// and whole is for a rule under which a change to one file bears on others.
 	text, code func(*pass)
@@ -64,7 +68,7 @@ func (r *Rule) Languages() (names []string) {
 }
 
 func (r *Rule) speaks(d *code.Dialect) bool {
-	return d != nil && (r.needs == nil || slices.ContainsFunc(r.needs, d.Has))
+	return d != nil && (r.needs == nil || slices.ContainsFunc(r.needs, d.Has)) && (r.supports == nil || r.supports(languages.Named(d.Languages[0])))
 }
 
 // answersTo reports whether id names the rule or one of its checks.

@@ -21,7 +21,7 @@ var configRules = []*Rule{
 		Fix:    "Add it to .env.example or the documentation.",
 	},
 	{
-		ID: "missing-service", Checks: in(Config), Severity: Medium, needs: []string{"getenv", "environment"}, whole: findMissingServices,
+		ID: "missing-service", Checks: in(Config), Severity: Medium, needs: []string{"ecosystem"}, whole: findMissingServices,
 		Reason: "Code imports the client of a server that the Compose files above it do not mention.",
 		Fix:    "Add the service, or say where it runs.",
 	},
@@ -131,10 +131,10 @@ var services = []struct {
 	names  []string
 }{
 	{regexp.MustCompile(`^(?:redis|ioredis|aioredis)(?:$|[./:])|/(?:go-redis|redigo)\b`), []string{"redis", "valkey", "dragonfly", "keydb"}},
-	{regexp.MustCompile(`^(?:mongodb|mongoose|pymongo|motor|com\.mongodb|go\.mongodb\.org)(?:$|[./:])`), []string{"mongo", "mongodb", "ferretdb"}},
-	{regexp.MustCompile(`^(?:pg|postgres|psycopg2?|asyncpg|tokio_postgres|org\.postgresql)(?:$|[./:])|/(?:lib/pq|jackc/pgx)\b`), []string{"postgres", "postgresql", "postgis", "pgvector", "timescaledb", "cockroachdb"}},
+	{regexp.MustCompile(`^(?:mongodb|mongoose|pymongo|motor|go\.mongodb\.org)(?:$|[./:])`), []string{"mongo", "mongodb", "ferretdb"}},
+	{regexp.MustCompile(`^(?:pg|postgres|psycopg2?|asyncpg|tokio_postgres)(?:$|[./:])|/(?:lib/pq|jackc/pgx)\b`), []string{"postgres", "postgresql", "postgis", "pgvector", "timescaledb", "cockroachdb"}},
 	{regexp.MustCompile(`^(?:mysql2?|pymysql|MySQLdb)(?:$|[./:])|/go-sql-driver/mysql\b`), []string{"mysql", "mariadb"}},
-	{regexp.MustCompile(`^(?:amqplib|pika|lapin|com\.rabbitmq)(?:$|[./:])|/amqp091-go\b`), []string{"rabbitmq"}},
+	{regexp.MustCompile(`^(?:amqplib|pika|lapin)(?:$|[./:])|/amqp091-go\b`), []string{"rabbitmq"}},
 }
 
 var composeFile = regexp.MustCompile(`^(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml$`)

@@ -7,16 +7,21 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tenon/internal/facts"
-	"tenon/internal/graph"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/refactor"
 	"tenon/internal/resolve"
 )
 
 var importRules = []*Rule{
+	{
+		ID: "unused-import", Checks: in(Imports, DeadCode), Severity: Low, InTests: true, code: findUnusedImports,
+		supports: func(l *lang.Language) bool { return l.Editing.Importing != nil },
+		Reason:   "Nothing uses an import, and it neither re-exports, supplies a trait nor may have an effect.",
+		Fix:      "Drop it with the edit op imports.",
+	},
 	{
 		ID: "unresolved-import", Checks: in(Imports), Severity: High, InTests: true, needs: []string{"relative_imports"}, whole: findUnresolvedImports,
 		Reason: "A relative import names no file. Where the file may be a product of the build, the finding is low.",
@@ -27,6 +32,15 @@ var importRules = []*Rule{
 		Reason: "Modules import each other as they load. Imports of types alone, and those inside functions or conditions, do not count.",
 		Fix:    "Move what they share into a module of its own.",
 	},
+}
+
+func findUnusedImports(p *pass) {
+	unused, err := refactor.UnusedImports(p.ctx, p.run.snapshot, p.file)
+	p.fail(err)
+	for _, site := range unused {
+		name := p.unit.Decls[site.Decl].Name
+		p.reportAt(site.Item.Start, "%s is imported and never used", name).about(name).Edit = &Edit{Op: "imports", Target: p.file.Path}
+	}
 }
 
 func (s *source) imports() []resolve.Import {
@@ -85,70 +99,4 @@ func (r *run) mayExist(stem string) bool {
 	}
 	return slices.ContainsFunc(r.snapshot.In(path.Dir(stem)), func(f *index.File) bool { return strings.HasPrefix(f.Path, stem+".") }) ||
 		slices.ContainsFunc(r.snapshot.Skipped(), func(skip index.Skip) bool { return strings.HasPrefix(skip.Path, stem+".") })
-}
-
-// moduleName returns the node that stands for a file in the graph of cycles.
-func (s *source) moduleName(file string) string {
-	if s.dialect.Has("folder_modules") {
-		return path.Dir(file)
-	}
-	return file
-}
-
-// loads reports whether an import runs the other module as this one loads.
-func (s *source) loads(imported resolve.Import) bool {
-	onlyTypes := len(imported.Meaning.Symbols) > 0 && !slices.ContainsFunc(imported.Meaning.Symbols, func(symbol lang.Symbol) bool {
-		return symbol.Kind() != facts.Interface && symbol.Kind() != facts.Alias
-	})
-	return !s.dialect.Matches("deferred_import", s.importLine(imported.ImportSite)) && !s.isMerelyMentioned(imported.ImportSite) && (!onlyTypes || !s.dialect.Has("erased_types")) &&
-		!s.dialect.Matches("declarations_file", []byte(s.file.Path)) && !s.dialect.Matches("never_built", s.document.Text)
-}
-
-func findImportCycles(ctx context.Context, r *run, rule *Rule) error {
-	type edge struct{ from, to string }
-	type place struct {
-		file   *index.File
-		offset uint32
-	}
-	var mu sync.Mutex
-	network, places := graph.Network{}, map[edge]place{}
-	err := r.eachCode(ctx, r.snapshot.Files(), rule, func(p *pass) {
-		from, inScope := p.moduleName(p.file.Path), r.inScope(p.file)
-		imports := slices.DeleteFunc(p.imports(), func(imported resolve.Import) bool { return !p.loads(imported) })
-		mu.Lock()
-		defer mu.Unlock()
-		for _, imported := range imports {
-			for _, file := range imported.Files {
-				e := edge{from, p.moduleName(file)}
-				if e.to != from && !slices.Contains(network[from], e.to) {
-					network[from] = append(network[from], e.to)
-					slices.Sort(network[from])
-				}
-				if known := places[e]; inScope && (known.file == nil || p.file.Path < known.file.Path) {
-					places[e] = place{p.file, imported.Statement.Start}
-				}
-			}
-		}
-	})
-	for _, cycle := range network.Cycles() {
-		// An import on the shortest loop, or failing that in the scope, any other within the cycle.
-		var edges []edge
-		for i, to := range cycle.Loop[1:] {
-			edges = append(edges, edge{cycle.Loop[i], to})
-		}
-		for _, from := range cycle.Members {
-			for _, to := range network[from] {
-				if _, member := slices.BinarySearch(cycle.Members, to); member && to != from {
-					edges = append(edges, edge{from, to})
-				}
-			}
-		}
-		if i := slices.IndexFunc(edges, func(e edge) bool { return places[e].file != nil }); i >= 0 && err == nil {
-			at := places[edges[i]]
-			err = r.eachCode(ctx, []*index.File{at.file}, rule, func(p *pass) {
-				p.reportAt(at.offset, "%d modules import each other; one loop is %s", len(cycle.Members), clip(strings.Join(cycle.Loop, " -> "), 400)).about(edges[i].to)
-			})
-		}
-	}
-	return err
 }

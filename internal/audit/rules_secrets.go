@@ -41,7 +41,7 @@ var secretRules = []*Rule{
 	},
 	dotenvRule,
 	{
-		ID: "insecure-compare", Checks: in(Security), Severity: Medium, code: findSecretComparisons,
+		ID: "insecure-compare", Checks: in(Security), Severity: Medium, needs: []string{"member"}, code: findSecretComparisons,
 		Reason: "An ordinary comparison of a secret takes longer the more of it is right.",
 		Fix:    "Use the library's constant-time comparison.",
 	},
@@ -184,28 +184,11 @@ func findUnignoredEnvironments(_ context.Context, r *run, rule *Rule) error {
 
 func findSecretComparisons(p *pass) {
 	v := p.view()
-	signs := bytes.Contains(bytes.ToLower(p.document.Text), []byte("hmac"))
 	compare := func(at, left, right syntax.Node) {
-		if !left.Exists() || !right.Exists() {
-			return
-		}
-		for _, pair := range [][2]syntax.Node{{left, right}, {right, left}} {
-			own, other := pair[0], pair[1]
-			name := v.NameOf(own)
-			if role := v.Role(v.Bare(own)); role == code.String || role == code.Word || !isSecretName(name) && !vagueName.MatchString(snakeCase(name)) {
-				continue
-			}
-			text, isLiteral := v.Literal(other)
-			value := v.Value(other)
-			_, fromRequest := requested(v, value)
-			isSecret := isSecretName(name) || fromRequest || signs && !strings.HasSuffix(snakeCase(name), "token")
-			// Two fields of one name are compared for equality, and a repeated password guards nothing.
-			isCheck := (!value.Constant() || isLiteral && len(text) >= 4 && !secretWord.MatchString(text) || isSecretName(v.NameOf(other))) &&
-				!repeated.Match(at.Bytes()) && !isEquality(p.function(at.Start()))
-			if isSecret && isCheck {
-				p.report(at, "%s is compared in a way that leaks it through timing", clip(name, 60)).about(name)
-				return
-			}
+		name := cmp.Or(checkedSecret(p, left, right), checkedSecret(p, right, left))
+		// Fields are compared to tell two values apart, and a repeated password guards nothing.
+		if name != "" && !repeated.Match(at.Bytes()) && !isEquality(p.function(at.Start())) {
+			p.report(at, "%s is compared in a way that leaks it through timing", clip(name, 60)).about(name)
 		}
 	}
 	for _, n := range v.All(code.Binary) {
@@ -220,6 +203,24 @@ func findSecretComparisons(p *pass) {
 			compare(c.Node, c.Arg(0), c.Arg(1))
 		}
 	}
+}
+
+// checkedSecret returns the name of own if it is a secret and other could be a guess at it.
+func checkedSecret(p *pass, own, other syntax.Node) string {
+	v := p.view()
+	name := v.NameOf(own)
+	if role := v.Role(v.Bare(own)); !other.Exists() || role == code.String || role == code.Word || !isSecretName(name) && !vagueName.MatchString(snakeCase(name)) {
+		return ""
+	}
+	text, isLiteral := v.Literal(other)
+	value := v.Value(other)
+	_, fromRequest := requested(v, value)
+	isSignature := !strings.HasSuffix(snakeCase(name), "token") && bytes.Contains(bytes.ToLower(p.document.Text), []byte("hmac"))
+	isGuess := !value.Constant() || isLiteral && len(text) >= 4 && !secretWord.MatchString(text) || isSecretName(v.NameOf(other))
+	if isGuess && (isSecretName(name) || fromRequest || isSignature) {
+		return name
+	}
+	return ""
 }
 
 var repeated = regexp.MustCompile(`(?i)confirm|repeat|again|password_?2|new_?password`)

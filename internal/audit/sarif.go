@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"net/url"
 	"slices"
+	"strings"
 )
 
 type object = map[string]any
@@ -43,11 +44,12 @@ func (r *Report) SARIF(toolVersion string) ([]byte, error) {
 	}, "", " ")
 }
 
+// sarif parts the brackets of what a viewer would take for a link.
 func (f *Finding) sarif() object {
 	result := object{
 		"ruleId":              f.Rule,
 		"level":               sarifLevels[f.Severity],
-		"message":             object{"text": f.Message},
+		"message":             object{"text": strings.ReplaceAll(f.Message, "](", "] (")},
 		"partialFingerprints": object{"tenon/v1": f.Fingerprint},
 		"locations": []object{{"physicalLocation": object{
 			"artifactLocation": object{"uri": (&url.URL{Path: f.File}).String(), "uriBaseId": "%SRCROOT%"},

@@ -190,49 +190,53 @@ func libraryPath(r lang.Resolver, site lang.Site, depth int) string {
 	if depth == 0 {
 		return ""
 	}
-	extend := func(of lang.Site, suffix string) string {
-		if path := libraryPath(r, of, depth-1); path != "" {
-			return strings.Replace(path+suffix, "()()", "()", 1)
-		}
-		return ""
-	}
 	switch site.Op() {
 	case facts.OpModule:
 		return pathSpelling.Replace(site.Name())
 	case facts.OpCall, facts.OpNew, facts.OpInstance:
-		return extend(site.X(), "()")
+		return extendedPath(r, site.X(), "()", depth)
 	case facts.OpApply, facts.OpOperator:
-		return extend(site.X(), "")
+		return extendedPath(r, site.X(), "", depth)
+	case facts.OpName:
+		return namePath(r, site, depth)
 	case facts.OpMember:
-		if site.Name() == "default" {
-			return extend(site.X(), "")
-		}
-		if root := site.X(); root.Op() == facts.OpModule && root.Name() == "" {
+		switch root := site.X(); {
+		case site.Name() == "default":
+			return extendedPath(r, root, "", depth)
+		case root.Op() == facts.OpModule && root.Name() == "":
 			return site.Name()
 		}
-		if m := r.Eval(site); m.Sure && Own(m).Exists() {
-			return ""
+		if m := r.Eval(site); !m.Sure || !Own(m).Exists() {
+			return extendedPath(r, site.X(), "."+site.Name(), depth)
 		}
-		return extend(site.X(), "."+site.Name())
-	case facts.OpName:
-		m := r.Eval(site)
-		own := Own(m)
-		switch d := own.Decl(); {
-		case own.Kind().IsData() || own.Kind() == facts.Parameter:
-			if d.Type != 0 {
-				return extend(own.Unit.Site(d.Type), "()")
-			}
-			return extend(own.Unit.Site(d.Value), "")
-		case own.Exists() && !own.Has(facts.Forward):
-			return ""
-		case m.Via.Exists() && m.Via.Name() != facts.Wildcard && m.Via.Decl().Value != site.ID:
-			return importedPath(r, m.Via, depth-1)
-		case m.Type.Is(lang.Outside) && strings.HasSuffix(m.Type.Name, "."+site.Name()) && m.Via.Exists():
-			return pathSpelling.Replace(m.Type.Name)
-		}
-		return site.Name()
 	}
 	return ""
+}
+
+func extendedPath(r lang.Resolver, of lang.Site, suffix string, depth int) string {
+	if path := libraryPath(r, of, depth-1); path != "" {
+		return strings.Replace(path+suffix, "()()", "()", 1)
+	}
+	return ""
+}
+
+func namePath(r lang.Resolver, site lang.Site, depth int) string {
+	m := r.Eval(site)
+	own := Own(m)
+	switch d := own.Decl(); {
+	case own.Kind().IsData() || own.Kind() == facts.Parameter:
+		if d.Type != 0 {
+			return extendedPath(r, own.Unit.Site(d.Type), "()", depth)
+		}
+		return extendedPath(r, own.Unit.Site(d.Value), "", depth)
+	case own.Exists() && !own.Has(facts.Forward):
+		return ""
+	case m.Via.Exists() && m.Via.Name() != facts.Wildcard && m.Via.Decl().Value != site.ID:
+		return importedPath(r, m.Via, depth-1)
+	case m.Via.Exists() && m.Type.Is(lang.Outside) && strings.HasSuffix(m.Type.Name, "."+site.Name()):
+		return pathSpelling.Replace(m.Type.Name)
+	}
+	return site.Name()
 }
 
 // importedPath returns the path that an import names.
