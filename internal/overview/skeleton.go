@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"tenon/internal/index"
+	"tenon/internal/project"
 )
 
 // Folder is one of the folders directly in the one that is mapped.
@@ -29,7 +30,7 @@ func (r *Ranking) Skeleton(under string) (folders []Folder, files []string) {
 				weight += n.score
 			}
 		}
-		top, rest, nested := strings.Cut(within(under, f.Path), "/")
+		top, rest, nested := strings.Cut(project.Below(under, f.Path), "/")
 		if !nested || f.Path == under {
 			loose[path.Base(f.Path)] = weight
 			continue
@@ -50,12 +51,4 @@ func (r *Ranking) Skeleton(under string) (folders []Folder, files []string) {
 // heaviestFirst returns the keys of weights; equal ones are in alphabetical order.
 func heaviestFirst[W cmp.Ordered](weights map[string]W) []string {
 	return slices.SortedFunc(maps.Keys(weights), func(x, y string) int { return cmp.Or(cmp.Compare(weights[y], weights[x]), cmp.Compare(x, y)) })
-}
-
-// within returns a file's path from a folder that holds it.
-func within(folder, file string) string {
-	if folder == "." {
-		return file
-	}
-	return strings.TrimPrefix(file, folder+"/")
 }

@@ -8,26 +8,34 @@ import (
 	"tenon/internal/failure"
 	"tenon/internal/graph"
 	"tenon/internal/index"
-	"tenon/internal/overview"
 	"tenon/internal/target"
 )
 
 var overviewTool = define(Tool{
 	Name: "overview", Profile: ProfileRead, Effect: Reads,
-	Summary: "Start here in unknown code. map: folders and the top-ranked signatures.",
-	Help:    "- `map`: everything directly in `path`, then its symbols, ranked over the reference graph.",
+	Summary: "Start here in unknown code. map: folders and top-ranked signatures. architecture: packages, layers, cycles, entry points, HTTP routes. " +
+		"project: toolchains, commands. style: conventions. spec: public API with examples.",
+	Help: "- `map`: what stands directly in `path`, then its symbols, ranked over the reference graph; tests, generated and vendored code last.\n" +
+		"- `architecture`: languages, packages by layer with their dependencies, cycles, clusters, entry points, hot spots, and HTTP routes with their handlers and clients.\n" +
+		"- `project`: ecosystems, toolchains and commands, the operating system and the roots. It runs nothing.\n" +
+		"- `style`: the conventions of each language, and how consistently they are kept.\n" +
+		"- `spec`: what a file or package exports, with docs and real uses.",
 	Args: []Arg{
-		{Name: "view", Positional: true, Default: "map", Enum: []string{"map"}, Help: "What to describe"},
+		{Name: "view", Positional: true, Default: "map", Enum: []string{"map", "architecture", "style", "spec"}, Help: "What to describe"},
 		{Name: "path", Positional: true, Path: true, Aliases: []string{"target", "dir", "file"}, Help: "The folder or file to describe (default: the root)"},
 		{Name: "focus", Type: Strings, Brief: "targets or words", Help: "For map: targets or words; what they name comes first, then what is tied to it"},
+		{Name: "aspects", Type: Strings, Enum: aspectNames(), Unlisted: true, Help: "For architecture: the parts to give in full, rather than the start of each"},
+		{Name: "depth", Type: Int, Help: "For architecture: fold the folders below this level into their parents (default: as needed)"},
 	},
-	Examples: []string{"overview", "overview map internal/db --focus Client.Close"},
+	Examples: []string{"overview", "overview map internal/db --focus Client.Close", "overview architecture --aspects routes", "overview spec db/client.go"},
 }, runOverview)
 
 type overviewArgs struct {
-	View  string   `json:"view"`
-	Path  string   `json:"path"`
-	Focus []string `json:"focus"`
+	View    string   `json:"view"`
+	Path    string   `json:"path"`
+	Focus   []string `json:"focus"`
+	Aspects []string `json:"aspects"`
+	Depth   int      `json:"depth"`
 }
 
 // surveying is one call of overview. Its Path is root-relative.
@@ -37,6 +45,17 @@ type surveying struct {
 }
 
 func runOverview(ctx context.Context, c *Call, args overviewArgs) (*Reply, error) {
+	switch {
+	case args.Depth < 0:
+		return nil, invalid("depth cannot be negative")
+	case args.View != "architecture" && len(args.Aspects) > 0:
+		return nil, invalid("only view architecture takes aspects")
+	case args.View != "architecture" && args.Depth > 0:
+		c.Limit("depth bears only on view architecture")
+	}
+	if args.View != "map" && len(args.Focus) > 0 {
+		c.Limit("focus bears only on view map")
+	}
 	snapshot, err := c.Snapshot(ctx)
 	if err != nil {
 		return nil, err
@@ -52,71 +71,19 @@ func runOverview(ctx context.Context, c *Call, args overviewArgs) (*Reply, error
 		return nil, failure.New(failure.NotParsed, "%s holds no indexed file; admin's coverage lists what is left out", args.Path)
 	}
 	s := &surveying{c.describing(snapshot), args}
+	if f := snapshot.File(args.Path); f != nil && !f.Status.HasFacts() {
+		return nil, noCodeIn(ctx, place)
+	}
 	c.warnOfGaps(snapshot)
+	switch args.View {
+	case "architecture":
+		return s.architecture(ctx)
+	case "style":
+		return s.style(ctx)
+	case "spec":
+		return s.spec(ctx)
+	}
 	return s.codeMap(ctx)
-}
-
-type mapHead struct {
-	Path      string `json:"path"`
-	FileCount int    `json:"file_count"`
-	// Files are the first of the DirectFiles that stand directly in Path.
-	Files       []string `json:"files"`
-	DirectFiles int      `json:"direct_files"`
-}
-
-func (s *surveying) codeMap(ctx context.Context) (*Reply, error) {
-	ranking, err := overview.Rank(ctx, s.snapshot)
-	if err != nil {
-		return nil, err
-	}
-	m, err := ranking.Map(ctx, s.Path, s.Focus)
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range m.Unmatched {
-		s.Limit("nothing matches the focus %q", entry)
-	}
-	folders, files := ranking.Skeleton(s.Path)
-	named := min(len(files), max(10, s.budget/200))
-	head := mapHead{s.Path, len(s.snapshot.Under(s.Path)), append([]string{}, files[:named]...), len(files)}
-	subfolders := min(12, 60/max(len(folders), 1)) // many folders leave no room for theirs
-	return &Reply{
-		Data: head,
-		Text: func(w *Writer) {
-			w.Line("%s: %s, %s", head.Path, Count(head.FileCount, "file"), Count(len(m.Symbols), "symbol"))
-			if len(files) > 0 && s.snapshot.File(s.Path) == nil {
-				w.Line("files: %s", brief(files, named))
-			}
-		},
-		Sections: []Section{
-			LazyList("folders", len(folders), func(i int) (mappedFolder, error) {
-				f := mappedFolder{folders[i], len(folders[i].Folders)}
-				f.Folders = firstOf(f.Folders, subfolders)
-				return f, nil
-			}, writeFolder),
-			LazyList("symbols", len(m.Symbols), func(i int) (declared, error) { return s.declared(m.Symbols[i], 120) }, func(w *Writer, d declared) {
-				w.Group(d.File + bracketed(d.Role))
-				w.Line("%d %s", d.Line, d.headline())
-			}).OrElse("no symbols: nothing here is parsed code that declares any"),
-		},
-	}, nil
-}
-
-type mappedFolder struct {
-	overview.Folder
-	FolderCount int `json:"folder_count,omitempty"`
-}
-
-func writeFolder(w *Writer, f mappedFolder) {
-	inside := strings.Join(f.Folders, " ")
-	if len(f.Folders) < f.FolderCount {
-		inside += " …"
-	}
-	if len(f.Folders) > 0 {
-		w.Line("%s/ %s: %s", f.Path, Count(f.Files, "file"), inside)
-	} else {
-		w.Line("%s/ %s", f.Path, Count(f.Files, "file"))
-	}
 }
 
 // declared is a symbol with its signature.

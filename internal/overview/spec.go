@@ -1,0 +1,120 @@
+package overview
+
+import (
+	"cmp"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/graph"
+	"tenon/internal/index"
+	"tenon/internal/resolve"
+)
+
+// Offer is one symbol of a public API.
+type Offer struct {
+	graph.Node
+	// Uses counts the certain uses outside its own declaration, imports aside.
+	Uses int
+	// Examples are the most telling of them, each from another file.
+	Examples []graph.Site
+}
+
+const maxExamples = 2
+
+// API returns what a file exports, or the source directly in a folder (failing that, below it).
+// The best ranked symbols come first, each with its members after it.
+func (r *Ranking) API(ctx context.Context, under string) ([]Offer, error) {
+	files := sourcesUnder(r.snapshot, under)
+	if direct := func(f *index.File) bool { return path.Dir(f.Path) == under }; slices.ContainsFunc(files, direct) {
+		files = slices.DeleteFunc(files, func(f *index.File) bool { return !direct(f) })
+	}
+	var ids []int32
+	for _, f := range files {
+		outline, err := r.snapshot.Outline(f)
+		if err != nil {
+			return nil, err
+		}
+		for i := range outline.Symbols {
+			if id := r.id(r.position[f], i); r.isPublic(id) && !outline.Symbols[i].Flags.Has(facts.Local) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	head := func(id int32) int32 {
+		if owner := r.nodes[id].owner; owner != noNode {
+			return owner
+		}
+		return id
+	}
+	slices.SortFunc(ids, func(x, y int32) int {
+		switch {
+		case head(x) != head(y):
+			return r.compare(head(x), head(y))
+		case x == head(x):
+			return -1
+		case y == head(y):
+			return 1
+		}
+		return r.compare(x, y)
+	})
+	return r.withExamples(ctx, ids)
+}
+
+// isPublic reports whether a symbol is exported, and so is the type that it belongs to.
+func (r *Ranking) isPublic(id int32) bool {
+	exported := func(id int32) bool {
+		n := r.node(id)
+		return n.File.Roster().Flags(n.Symbol).Has(facts.Exported)
+	}
+	n := r.nodes[id]
+	return n.appeal > 0 && n.role == r.fileOf(id).Role && exported(id) && (n.owner == noNode || exported(n.owner))
+}
+
+func (r *Ranking) withExamples(ctx context.Context, ids []int32) ([]Offer, error) {
+	linked, err := graph.New(r.snapshot).Linked(ctx)
+	if err != nil {
+		return nil, err
+	}
+	offers, byID := make([]Offer, len(ids)), map[int32]*Offer{}
+	for i, id := range ids {
+		offers[i].Node, byID[id] = r.node(id), &offers[i]
+	}
+	for file, links := range linked.Links {
+		for _, link := range links {
+			from, to := r.id(int32(file), int(link.From)), r.id(link.ToFile, int(link.To))
+			if offer := byID[to]; offer != nil && link.Certainty == resolve.Certain && link.Role != facts.AsImport && from != to && r.nodes[from].owner != to {
+				offer.consider(graph.Site{From: r.node(from), Offset: link.Offset, Role: link.Role, Certainty: link.Certainty})
+			}
+		}
+	}
+	return offers, nil
+}
+
+func (o *Offer) consider(site graph.Site) {
+	o.Uses++
+	same := slices.IndexFunc(o.Examples, func(other graph.Site) bool { return other.From.File == site.From.File })
+	if same < 0 {
+		o.Examples = append(o.Examples, site)
+	} else if o.merit(site) > o.merit(o.Examples[same]) {
+		o.Examples[same] = site
+	}
+	slices.SortStableFunc(o.Examples, func(x, y graph.Site) int { return cmp.Compare(o.merit(y), o.merit(x)) })
+	o.Examples = o.Examples[:min(len(o.Examples), maxExamples)]
+}
+
+// merit prefers a call to a mention, code written as an example, and a use from afar.
+func (o *Offer) merit(site graph.Site) (points int) {
+	file := site.From.File
+	for _, quality := range []bool{
+		file.Role <= index.Test, file != o.File, site.Role == facts.AsCall, strings.Contains(file.Path, "example"),
+		path.Dir(file.Path) != path.Dir(o.File.Path), file.Role == index.Source,
+	} {
+		if points *= 2; quality {
+			points++
+		}
+	}
+	return points
+}
