@@ -22,7 +22,13 @@ type Offer struct {
 	Examples []graph.Site
 }
 
-const maxExamples = 2
+const (
+	maxExamples = 2
+	// In an API of more than smallAPI symbols, a type brings along only its leadingMembers.
+	// The others come at the end, so that one large type does not fill the first page.
+	smallAPI       = 40
+	leadingMembers = 4
+)
 
 // API returns what a file exports, or the source directly in a folder (failing that, below it).
 // The best ranked symbols come first, each with its members after it.
@@ -60,6 +66,18 @@ func (r *Ranking) API(ctx context.Context, under string) ([]Offer, error) {
 		}
 		return r.compare(x, y)
 	})
+	if len(ids) > smallAPI {
+		var first, rest []int32
+		members := map[int32]int{}
+		for _, id := range ids {
+			if members[head(id)]++; members[head(id)] <= 1+leadingMembers {
+				first = append(first, id)
+			} else {
+				rest = append(rest, id)
+			}
+		}
+		ids = append(first, rest...)
+	}
 	return r.withExamples(ctx, ids)
 }
 

@@ -221,7 +221,10 @@ func (t tally) punctuation(source []byte, n syntax.Node, free choices) {
 			for last.IsExtra() {
 				last = last.Previous()
 			}
-			t.either("trailing commas in multi-line lists", last.Kind() == ",", "present", "absent")
+			// A list that is only wrapped, with its items on one line, follows other rules.
+			if _, stacked := indentOf(source, n.Part(1).Start()); stacked && n.Part(1).Exists() {
+				t.either("trailing commas in multi-line lists", last.Kind() == ",", "present", "absent")
+			}
 		}
 	case "function_definition", "function_declaration", "function_item", "method_declaration", "method_definition":
 		if body := n.Child("body"); free.braces && body.FirstChild().Kind() == "{" {

@@ -21,7 +21,7 @@ var overviewTool = define(Tool{
 		"- `style`: the conventions of each language, and how consistently they are kept.\n" +
 		"- `spec`: what a file or package exports, with docs and real uses.",
 	Args: []Arg{
-		{Name: "view", Positional: true, Default: "map", Enum: []string{"map", "architecture", "style", "spec"}, Help: "What to describe"},
+		{Name: "view", Positional: true, Default: "map", Enum: []string{"map", "architecture", "project", "style", "spec"}, Help: "What to describe"},
 		{Name: "path", Positional: true, Path: true, Aliases: []string{"target", "dir", "file"}, Help: "The folder or file to describe (default: the root)"},
 		{Name: "focus", Type: Strings, Brief: "targets or words", Help: "For map: targets or words; what they name comes first, then what is tied to it"},
 		{Name: "aspects", Type: Strings, Enum: aspectNames(), Unlisted: true, Help: "For architecture: the parts to give in full, rather than the start of each"},
@@ -71,6 +71,9 @@ func runOverview(ctx context.Context, c *Call, args overviewArgs) (*Reply, error
 		return nil, failure.New(failure.NotParsed, "%s holds no indexed file; admin's coverage lists what is left out", args.Path)
 	}
 	s := &surveying{c.describing(snapshot), args}
+	if args.View == "project" {
+		return s.project()
+	}
 	if f := snapshot.File(args.Path); f != nil && !f.Status.HasFacts() {
 		return nil, noCodeIn(ctx, place)
 	}

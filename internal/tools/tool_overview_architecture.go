@@ -199,6 +199,9 @@ func (a *architecture) routes(ctx context.Context) (Section, error) {
 	all = slices.DeleteFunc(slices.Clone(all), func(r routes.Route) bool {
 		return !project.Holds(a.Path, r.Site.From.File.Path) && (r.Handler.File == nil || !project.Holds(a.Path, r.Handler.File.Path))
 	})
+	if len(all) == 0 {
+		a.Limit("routes are known only for %s", strings.Join(routes.Frameworks(), ", "))
+	}
 	clients := 1
 	if len(a.Aspects) > 0 {
 		clients = 20

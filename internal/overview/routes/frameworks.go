@@ -95,6 +95,14 @@ var frameworks = []*framework{
 		"route": {form: dispatches}, "nest": {form: mounts}, "merge": {form: mounts}}},
 }
 
+// Frameworks names those whose routes are found.
+func Frameworks() (names []string) {
+	for _, f := range frameworks {
+		names = append(names, f.name)
+	}
+	return names
+}
+
 // owns reports whether an import path, or the path of a name, lies in the library.
 func (f *framework) owns(path string) bool {
 	rest, ok := strings.CutPrefix(path, f.library)
