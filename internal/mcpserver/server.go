@@ -39,9 +39,10 @@ In a reply, "note:" marks a gap in the answer and "next:" a call worth making. Â
 func newServer(stop context.Context, host *tools.Host, log *slog.Logger) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "tenon", Version: tools.Version()}, &mcp.ServerOptions{
 		Instructions: instructions,
-		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}},
+		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 	})
 	server.AddReceivingMiddleware(containPanics(log))
+	addPrompts(server, host)
 	turns := make(chan struct{}, maxRunning)
 	for _, tool := range host.Tools() {
 		server.AddTool(describe(tool), func(ctx context.Context, request *mcp.CallToolRequest) (*mcp.CallToolResult, error) {
