@@ -28,6 +28,8 @@ type Naming struct {
 	Reserved string
 	// FreeMembers reports that a member may be called by a reserved word.
 	FreeMembers bool
+	// QuotesMembers reports that code can name a member by a string.
+	QuotesMembers bool
 	// Destructor starts the name of a destructor, before that of its class.
 	Destructor string
 	// Guests are the extensions of files that are not parsed, but whose code can use this language's names.

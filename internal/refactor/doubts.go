@@ -3,7 +3,6 @@ package refactor
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -12,10 +11,7 @@ import (
 	"tenon/internal/index"
 	"tenon/internal/lang"
 	"tenon/internal/resolve"
-	"tenon/internal/search"
-	"tenon/internal/syntax"
 	"tenon/internal/target"
-	"tenon/internal/text"
 )
 
 // maxLeftAlone bounds the mere text matches that a rename lists.
@@ -229,68 +225,4 @@ func (r *renaming) kinshipAt(s *spot) (why string, err error) {
 		}
 	})
 	return why, err
-}
-
-// textMatches returns where the old name stands although facts have nothing there:
-// in code that was not understood, and in strings, comments and other text.
-func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err error) {
-	scope, within := search.Scope{}, resolve.Everywhere
-	if u := r.subject.Unit; r.isLocal() {
-		scope.Path = u.Path
-		if around := u.Around(r.subject.Decl().At); around != facts.NoSymbol {
-			within = u.Symbols[around].Range
-		}
-	}
-	results, err := search.Text(ctx, r.snapshot, search.TextQuery{Query: r.old, NoMask: true, Scope: scope})
-	if err != nil {
-		return nil, nil, err
-	}
-	if len(results.Unread) > 0 {
-		return nil, nil, failure.New(failure.VersionConflict, "%s %w", results.Unread[0].Path, index.ErrChanged)
-	}
-	known := map[string][]int{}
-	for file, offsets := range r.loose {
-		known[file] = slices.Clone(offsets)
-	}
-	for _, s := range r.spots {
-		known[s.unit.Path] = append(known[s.unit.Path], int(s.at))
-	}
-	var prose []doubt
-	for _, found := range results.Files {
-		f := found.File
-		isGuest := slices.Contains(r.naming.Guests, path.Ext(f.Path))
-		if f.Language != "" && familyOf(f) != r.subject.Unit.Language.Family {
-			continue
-		}
-		doc, err := r.snapshot.Document(f)
-		if err != nil {
-			return nil, nil, err
-		}
-		var root syntax.Node
-		if f.Status == index.Partial {
-			tree, err := r.snapshot.Tree(ctx, f)
-			if err != nil {
-				return nil, nil, err
-			}
-			root = tree.Root()
-		}
-		for at := range text.Occurrences(doc.Text, r.old) {
-			match := doubt{path: f.Path, at: at, why: "text that still says " + r.old}
-			switch {
-			case slices.Contains(known[f.Path], at) || !within.Holds(uint32(at)):
-			case f.Language == "" && !isGuest:
-				prose = append(prose, match)
-			case f.Status == index.Parsed || isText(root.Covering(uint32(at), uint32(at+len(r.old)))):
-				mere = append(mere, match)
-			default:
-				unread = append(unread, doubt{path: f.Path, at: at, why: "stands in code that was not parsed"})
-			}
-		}
-	}
-	return unread, append(mere, prose...), nil
-}
-
-// isText reports whether n is a comment or a string, or the text of one.
-func isText(n syntax.Node) bool {
-	return strings.Contains(n.Kind(), "comment") || strings.Contains(n.Kind(), "string")
 }

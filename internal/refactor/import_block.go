@@ -49,10 +49,12 @@ func (b *importBlock) splices() []text.Splice {
 		// Of the blank lines around lines that go, those on one side are enough.
 		above, blank := b.Source[:cut.Start], len(b.Source[cut.End:])-len(bytes.TrimLeft(b.Source[cut.End:], "\r\n"))
 		followsGap := len(above) == 0 || bytes.HasSuffix(above, []byte("\n\n")) || bytes.HasSuffix(above, []byte("\n\r\n")) || bytes.HasSuffix(bytes.TrimRight(above, "\r\n"), []byte("("))
-		if !isRefilled && followsGap && b.Source[cut.End-1] == '\n' {
-			cuts[i].End += blank
-		} else if bytes.HasPrefix(b.Source[cut.End:], []byte(")")) && !isRefilled && bytes.HasSuffix(above, []byte("\n\n")) && (i == 0 || cuts[i-1].End < cut.Start) {
+		switch endsList := bytes.HasPrefix(b.Source[cut.End:], []byte(")")); {
+		case isRefilled || b.Source[cut.End-1] != '\n':
+		case endsList && bytes.HasSuffix(above, []byte("\n\n")) && (i == 0 || cuts[i-1].End < cut.Start):
 			cuts[i].Start--
+		case followsGap:
+			cuts[i].End += blank
 		}
 	}
 	return append(insertions, cuts...)

@@ -2,6 +2,7 @@ package refactor
 
 import (
 	"context"
+	"path"
 	"slices"
 	"strings"
 
@@ -28,9 +29,9 @@ func planImports(ctx context.Context, d *edit.Draft, e edit.Edit) error {
 		return err
 	}
 	written := e.Target
-	if path, err := s.Root().Rel(written); err == nil {
-		if s.File(path) != nil {
-			written = path
+	if rel, err := s.Root().Rel(written); err == nil {
+		if s.File(rel) != nil {
+			written = rel
 		} else if i := slices.IndexFunc(d.Edits(), func(other edit.Edit) bool { return other.Op == "move" && other.Target == e.Target }); i >= 0 {
 			written = d.Edits()[i].To
 		}
@@ -134,7 +135,8 @@ func wantsOf(f lang.ParsedFile) (wants []lang.Want) {
 }
 
 // suppliesFor returns the distinct imports that fit a name. How other files import
-// it comes first, so that their spelling wins over another of the same thing.
+// it comes first, so that their spelling wins over another of the same thing. A
+// standard name does not fit where the file's neighbours mean the workspace's by it.
 func suppliesFor(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) {
 	rules := f.Unit.Language.Editing.Importing
 	add := func(s lang.Supply) {
@@ -145,22 +147,27 @@ func suppliesFor(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) {
 			supplies = append(supplies, s)
 		}
 	}
-	others := f.Resolver.Mentioning(want.Name)
+	others, hidesStandard := f.Resolver.Mentioning(want.Name), false
 	for _, other := range others[:min(len(others), maxLenders)] {
 		for _, site := range other.Imports {
 			if other == f.Unit || other.Decls[site.Decl].Name != want.Name {
 				continue
 			}
 			if s, ok := rules.Borrowed(f, other, site, want); ok {
-				if m := f.Resolver.Mean(lang.Symbol{Unit: other, ID: site.Decl}); len(m.Symbols) > 0 && !m.Symbols[0].Unit.Prelude {
+				m := f.Resolver.Mean(lang.Symbol{Unit: other, ID: site.Decl})
+				if len(m.Symbols) > 0 && !m.Symbols[0].Unit.Prelude {
 					s.Symbol = m.Symbols[0]
 				}
+				isOurs := s.Symbol.Exists() || m.Type.Is(lang.Module) && m.Type.Symbol.Unit != nil && !m.Type.Symbol.Unit.Prelude
+				hidesStandard = hidesStandard || isOurs && path.Dir(other.Path) == path.Dir(f.Unit.Path)
 				add(s)
 			}
 		}
 	}
 	for _, s := range rules.Offers(f, want) {
-		add(s)
+		if s.Symbol.Exists() || !hidesStandard {
+			add(s)
+		}
 	}
 	return supplies
 }

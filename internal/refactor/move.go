@@ -38,7 +38,7 @@ func (m *moving) to(file string) string {
 // can. It then resolves the result, and lists what no longer leads where it did.
 func followMoves(ctx context.Context, d *edit.Draft, moves []edit.Move) (err error) {
 	isCode := func(move edit.Move) bool { return languages.ByName(move.From) != nil }
-	if !slices.ContainsFunc(d.Edits(), func(e edit.Edit) bool { return e.Op != "rename" }) {
+	if !slices.ContainsFunc(d.Edits(), func(e edit.Edit) bool { return e.Op == "move" || e.Op == "diff" }) {
 		return nil // a rename has checked the files that it moves
 	}
 	if !slices.ContainsFunc(moves, isCode) && !d.Indexed(ctx) {

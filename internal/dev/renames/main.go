@@ -119,22 +119,14 @@ func (t *trial) draw(under, language string, n int, seed uint64) ([]symbol, erro
 	}
 	// Members go before their owners and modules last, so that targets stay true.
 	rank := func(s symbol) int {
-		switch s.Kind {
-		case "module", "namespace":
-			return 3
-		case "class", "struct", "interface", "trait", "enum", "type", "alias":
-			return 2
-		case "function":
-			return 1
+		_, selector, _ := strings.Cut(s.Target, "#")
+		qualified, _, _ := strings.Cut(selector, "(")
+		if s.Kind == "module" {
+			return 1000 - strings.Count(s.File, "/") - strings.Count(qualified, ".")
 		}
-		return 0
+		return -strings.Count(qualified, ".")
 	}
-	slices.SortStableFunc(drawn, func(a, b symbol) int {
-		if rank(a) != rank(b) {
-			return rank(a) - rank(b)
-		}
-		return len(b.Target) - len(a.Target)
-	})
+	slices.SortStableFunc(drawn, func(a, b symbol) int { return rank(a) - rank(b) })
 	return drawn, nil
 }
 

@@ -112,7 +112,7 @@ func offeredImports(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) 
 		}
 		owner, _, isInternal := strings.Cut("/"+dir+"/", "/internal/")
 		if !isInternal || strings.HasPrefix("/"+f.Unit.Path, owner+"/") {
-			supplies = append(supplies, lang.Supply{Module: path.Join(m.prefix, strings.TrimPrefix(dir+"/", m.dir+"/")), Name: want.Name})
+			supplies = append(supplies, lang.Supply{Module: path.Join(m.prefix, strings.TrimPrefix(dir+"/", m.dir+"/")), Name: want.Name, Symbol: s})
 		}
 	}
 	return supplies

@@ -18,9 +18,9 @@ var editing = lang.Editing{
 		Reserved: `await break case catch class const continue debugger default delete do else enum export extends false finally
 			for function if implements import in instanceof interface let new null package private protected public return static super
 			switch this throw true try typeof var void while with yield`,
-		FreeMembers: true,
-		Guests:      []string{".vue", ".svelte", ".astro", ".mdx"},
-		Shorthand:   spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport,
+		FreeMembers: true, QuotesMembers: true,
+		Guests:    []string{".vue", ".svelte", ".astro", ".mdx"},
+		Shorthand: spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport,
 	},
 	Patterns: lang.Patterns{
 		Contexts: []string{"(%);", "%\n", "try {} %", "class C {\n%\n}", "({%});", "let x: %;"},

@@ -87,9 +87,10 @@ func specifierFor(f lang.ParsedFile, file string) string {
 	return relativeTo(f.Unit.Path, spellingsOf(file, model, old)[0])
 }
 
-func typeModifier(f lang.ParsedFile, want lang.Want) string {
+// typeModifier marks an import of a mere type as one, if the file or a model does so.
+func typeModifier(f lang.ParsedFile, want lang.Want, model []byte) string {
 	isValue := func(use lang.Site) bool { return use.Expr().Space != facts.Types }
-	if isTyped(f.Unit) && bytes.Contains(f.Source, []byte("import type ")) && !slices.ContainsFunc(want.Uses, isValue) {
+	if isTyped(f.Unit) && (bytes.Contains(f.Source, []byte("import type ")) || bytes.Contains(model, []byte("import type "))) && !slices.ContainsFunc(want.Uses, isValue) {
 		return "type "
 	}
 	return ""
@@ -97,7 +98,7 @@ func typeModifier(f lang.ParsedFile, want lang.Want) string {
 
 func borrowedImport(f lang.ParsedFile, other *lang.Unit, site facts.ImportSite, want lang.Want) (lang.Supply, bool) {
 	d := lang.Symbol{Unit: other, ID: site.Decl}
-	s, value := lang.Supply{Module: site.Specifier, Name: want.Name, Modifier: typeModifier(f, want)}, other.Site(d.Decl().Value)
+	s, value := lang.Supply{Module: site.Specifier, Name: want.Name, Modifier: typeModifier(f, want, f.Resolver.Text(other.Path))}, other.Site(d.Decl().Value)
 	if value.Op() == facts.OpMember {
 		s.Member = value.Name()
 	}
@@ -120,7 +121,7 @@ func offeredImports(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) 
 		exports := func(name string) bool {
 			return slices.ContainsFunc(s.Unit.Declared(exportScope, name, 0), func(d lang.Symbol) bool { return slices.Contains(f.Resolver.Mean(d).Symbols, s) })
 		}
-		supply := lang.Supply{Module: specifierFor(f, s.Unit.Path), Member: want.Name, Name: want.Name, Modifier: typeModifier(f, want), Symbol: s}
+		supply := lang.Supply{Module: specifierFor(f, s.Unit.Path), Member: want.Name, Name: want.Name, Modifier: typeModifier(f, want, f.Resolver.Text(s.Unit.Path)), Symbol: s}
 		if !s.Has(ownName) && !exports(want.Name) {
 			if supply.Member = defaultExport; !exports(defaultExport) {
 				continue

@@ -1,0 +1,98 @@
+package refactor
+
+import (
+	"bytes"
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/failure"
+	"tenon/internal/index"
+	"tenon/internal/lang"
+	"tenon/internal/resolve"
+	"tenon/internal/search"
+	"tenon/internal/syntax"
+	"tenon/internal/text"
+)
+
+// textMatches returns where the old name stands although facts have nothing there:
+// in what may be code, and in strings, comments and other mere text.
+func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err error) {
+	scope, within := search.Scope{}, resolve.Everywhere
+	if u := r.subject.Unit; r.isLocal() {
+		scope.Path = u.Path
+		if around := u.Around(r.subject.Decl().At); around != facts.NoSymbol {
+			within = u.Symbols[around].Range
+		}
+	}
+	results, err := search.Text(ctx, r.snapshot, search.TextQuery{Query: r.old, NoMask: true, Scope: scope})
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(results.Unread) > 0 {
+		return nil, nil, failure.New(failure.VersionConflict, "%s %w", results.Unread[0].Path, index.ErrChanged)
+	}
+	known := map[string][]int{}
+	for file, offsets := range r.loose {
+		known[file] = slices.Clone(offsets)
+	}
+	for _, s := range r.spots {
+		known[s.unit.Path] = append(known[s.unit.Path], int(s.at))
+	}
+	var prose []doubt
+	for _, found := range results.Files {
+		f := found.File
+		isGuest := slices.Contains(r.naming.Guests, path.Ext(f.Path))
+		if f.Language != "" && familyOf(f) != r.subject.Unit.Language.Family {
+			continue
+		}
+		doc, err := r.snapshot.Document(f)
+		if err != nil {
+			return nil, nil, err
+		}
+		var root syntax.Node
+		if f.Status == index.Partial || f.Status == index.Parsed && r.mayBeQuoted(doc.Text) {
+			tree, err := r.snapshot.Tree(ctx, f)
+			if err != nil {
+				return nil, nil, err
+			}
+			root = tree.Root()
+		}
+		for at := range text.Occurrences(doc.Text, r.old) {
+			match := doubt{path: f.Path, at: at, why: "text that still says " + r.old}
+			switch {
+			case slices.Contains(known[f.Path], at) || !within.Holds(uint32(at)):
+			case f.Language == "" && !isGuest:
+				prose = append(prose, match)
+			case r.isQuoted(root, at):
+				unread = append(unread, doubt{path: f.Path, at: at, why: "a string that may name it"})
+			case f.Status == index.Parsed || isText(root.Covering(uint32(at), uint32(at+len(r.old)))):
+				mere = append(mere, match)
+			default:
+				unread = append(unread, doubt{path: f.Path, at: at, why: "stands in code that was not parsed"})
+			}
+		}
+	}
+	return unread, append(mere, prose...), nil
+}
+
+// mayBeQuoted reports whether source may name a member of the family by a string.
+func (r *renaming) mayBeQuoted(source []byte) bool {
+	isKey := func(s lang.Symbol) bool { return s.IsMember() && s.Kind() != facts.Variant }
+	return r.naming.QuotesMembers && slices.ContainsFunc(r.family, isKey) &&
+		(bytes.Contains(source, []byte("'"+r.old+"'")) || bytes.Contains(source, []byte(`"`+r.old+`"`)))
+}
+
+// isQuoted reports whether the name at an offset is such a string.
+func (r *renaming) isQuoted(root syntax.Node, at int) bool {
+	end := uint32(at + len(r.old))
+	n := root.Covering(uint32(max(at, 1)-1), end+1)
+	return n.Kind() == "string" && n.End() == end+1 && len(n.Bytes()) == len(r.old)+2 && r.mayBeQuoted(n.Bytes())
+}
+
+// isText reports whether n is a comment or a string, or the text of one.
+func isText(n syntax.Node) bool {
+	return strings.Contains(n.Kind(), "comment") || strings.Contains(n.Kind(), "string")
+}
