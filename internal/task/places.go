@@ -1,0 +1,109 @@
+package task
+
+import (
+	"context"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/graph"
+	"tenon/internal/index"
+	"tenon/internal/search"
+	"tenon/internal/target"
+)
+
+const (
+	mostPlaces  = 5
+	mostAnchors = 8
+	impactDepth = 3
+)
+
+// Place is somewhere to start, with what a change there could affect. It is stored
+// as JSON, so its keys stay.
+type Place struct {
+	Target   string `json:"target"`
+	Risk     string `json:"risk"`
+	Affected int    `json:"affected"`
+	Tests    int    `json:"tests"`
+}
+
+var (
+	goalWord = regexp.MustCompile("`?[\\pL\\pN_]+(?:(?:[./#-]|::)[\\pL\\pN_]+)*(?:`|\\()?")
+	// codeLike matches a word that prose would not hold, and capitalised a name that it might.
+	codeLike    = regexp.MustCompile("[`(_./#:]|.\\p{Lu}")
+	capitalised = regexp.MustCompile(`^\p{Lu}`)
+)
+
+// Places ranks where to start on a goal: the given target, then the files and
+// symbols that the goal names, then those that share its words.
+func Places(ctx context.Context, s *index.Snapshot, goal, given string) (places []Place, err error) {
+	nodes, err := candidates(ctx, s, goal, given)
+	if err != nil {
+		return nil, err
+	}
+	g := graph.New(s)
+	for _, node := range nodes {
+		name, starts := node.File.Path, []graph.Node{node}
+		if node.IsFile() {
+			starts = g.Inside(name)
+		} else if outline, err := s.Outline(node.File); err != nil {
+			return nil, err
+		} else {
+			name = target.Symbol(name, outline.Selector(node.Symbol))
+		}
+		if slices.ContainsFunc(places, func(p Place) bool { return p.Target == name }) {
+			continue
+		}
+		impact, err := g.Impact(ctx, starts, impactDepth)
+		if err != nil {
+			return nil, err
+		}
+		if places = append(places, Place{name, impact.Risk, len(impact.Affected), len(impact.Tests)}); len(places) == mostPlaces {
+			break
+		}
+	}
+	return places, nil
+}
+
+func candidates(ctx context.Context, s *index.Snapshot, goal, given string) (nodes []graph.Node, err error) {
+	var scope search.Scope
+	if given != "" {
+		switch place, err := target.Locate(ctx, s, given); {
+		case err != nil:
+			return nil, err
+		case place.Kind == target.Folder:
+			scope.Path = place.Path
+		case s.File(place.Path) == nil:
+		case place.Kind == target.Declaration:
+			nodes = append(nodes, graph.Node{File: place.File, Symbol: place.Symbol})
+		default:
+			nodes = append(nodes, graph.Node{File: place.File, Symbol: facts.NoSymbol})
+		}
+	}
+	seek := func(query string, most int, worst search.Match) error {
+		hits, err := search.Symbols(ctx, s, search.SymbolQuery{Query: query, Scope: scope})
+		for i := 0; err == nil && i < min(most, hits.Len()) && hits.At(i).Match <= worst; i++ {
+			nodes = append(nodes, graph.Node{File: hits.At(i).File, Symbol: hits.At(i).Symbol})
+		}
+		return err
+	}
+	var words []string
+	anchors := 0
+	for i, written := range goalWord.FindAllString(goal, -1) {
+		word := strings.Trim(written, "`(")
+		words = append(words, word)
+		if f := s.File(word); f != nil {
+			nodes = append(nodes, graph.Node{File: f, Symbol: facts.NoSymbol})
+		} else if anchors < mostAnchors && (codeLike.MatchString(written) || i > 0 && capitalised.MatchString(word)) {
+			anchors++
+			if err := seek(word, 2, search.Exact); err != nil {
+				return nil, err
+			}
+		}
+	}
+	if len(words) > 0 {
+		err = seek(strings.Join(words, " "), 2*mostPlaces, search.ByWords)
+	}
+	return nodes, err
+}
