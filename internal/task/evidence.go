@@ -62,20 +62,27 @@ type Problem struct {
 // Scope is what a run looked at; the zero value is everything. It is stored as
 // JSON, so its keys stay.
 type Scope struct {
-	// Targets are root-relative folders, files and symbols.
+	// Targets are root-relative folders and files, and tests as PATH::NAME.
 	Targets []string `json:"targets,omitempty"`
-	// Narrowed says that something besides Targets left part out. Such a run covers
-	// no other, and it takes a run without that narrowing to cover it.
+	// Narrowed says that part was left out in a way that Targets cannot tell. Such
+	// a run covers no other.
 	Narrowed bool `json:"narrowed,omitempty"`
+
+	// Timeout, InheritEnv and Env are what a repeat needs. Env holds names alone,
+	// since values may be secret.
+	Timeout    float64  `json:"timeout,omitempty"`
+	InheritEnv bool     `json:"inherit_env,omitempty"`
+	Env        []string `json:"env,omitempty"`
 }
 
 func (s Scope) isWhole() bool { return len(s.Targets) == 0 && !s.Narrowed }
 
 func (s Scope) covers(other Scope) bool {
-	return s.isWhole() || len(other.Targets) > 0 && s.holdsAll(other.Targets)
+	return s.isWhole() || len(other.Targets) > 0 && s.HoldsAll(other.Targets)
 }
 
-func (s Scope) holdsAll(targets []string) bool {
+// HoldsAll reports whether each of targets is among those of s, or inside one.
+func (s Scope) HoldsAll(targets []string) bool {
 	return !s.Narrowed && !slices.ContainsFunc(targets, func(inner string) bool {
 		return !slices.ContainsFunc(s.Targets, func(outer string) bool { return holds(outer, inner) })
 	})
@@ -83,7 +90,7 @@ func (s Scope) holdsAll(targets []string) bool {
 
 func holds(outer, inner string) bool {
 	rest, ok := strings.CutPrefix(inner, outer)
-	return ok && (rest == "" || rest[0] == '/' || rest[0] == '#')
+	return ok && (rest == "" || rest[0] == '/' || rest[0] == '#' || strings.HasPrefix(rest, "::"))
 }
 
 func (e Evidence) isSteady() bool { return e.Before == e.After }

@@ -7,6 +7,7 @@ import (
 	"maps"
 	"os"
 	"slices"
+	"strings"
 
 	"tenon/internal/index"
 	"tenon/internal/index/scan"
@@ -63,8 +64,9 @@ func (f Files) Since(earlier Files) (changed []string) {
 
 // has reports whether the file or folder of a target exists.
 func (f Files) has(target string) bool {
+	folder, _, _ := strings.Cut(target, "::")
 	for path := range f {
-		if holds(path, target) || holds(target, path) {
+		if holds(path, target) || holds(folder, path) || folder == "." {
 			return true
 		}
 	}

@@ -188,7 +188,7 @@ func (a *assessor) staleCheck() (Assessment, bool) {
 		}
 	}
 	result := Assessment{Reason: describe(e) + " " + string(e.Status) + " before the files changed", Next: a.recheck(e)}
-	again, tried := find(a.current, func(later Evidence) bool { return later.Kind == e.Kind && later.Scope.covers(e.Scope) })
+	again, tried := find(a.current, func(later Evidence) bool { return later.Kind == e.Kind && later.Scope.isWhole() })
 	switch {
 	case tried && again.Status == Skipped:
 		result.Reason, result.Next = describe(e)+" failed, and now runs nothing, which proves nothing; bring back what it ran", a.edit()
@@ -211,7 +211,7 @@ var standIns = []string{"build", "typecheck", "lint"}
 func (a *assessor) missingProof() (Assessment, bool) {
 	proves := func(kinds ...string) bool {
 		return slices.ContainsFunc(a.current, func(e Evidence) bool {
-			return e.Status == Passed && slices.Contains(kinds, e.Kind) && (e.Scope.isWhole() || e.Scope.holdsAll(a.changed))
+			return e.Status == Passed && slices.Contains(kinds, e.Kind) && (e.Scope.isWhole() || e.Scope.HoldsAll(a.changed))
 		})
 	}
 	whole := func(kind string) (Evidence, bool) {
@@ -237,11 +237,32 @@ func (t *Task) unaccepted(audit Evidence) []Problem {
 	return slices.DeleteFunc(slices.Clone(audit.Problems), func(p Problem) bool { return t.Accepted[p.Fingerprint] != "" })
 }
 
-// recheck runs the same scope again or, if part of that is gone, everything.
+// recheck runs the same scope again. If part of that is gone, has run nothing or is
+// too long to name, it runs everything.
 func (a *assessor) recheck(e Evidence) *failure.Action {
-	next := a.call("check", "checks", []string{e.Kind})
-	if targets := e.Scope.Targets; len(targets) > 0 && !slices.ContainsFunc(targets, func(t string) bool { return !a.now.has(t) }) {
-		next.Args["targets"] = targets
+	const mostTargets = 30
+	next, scope := a.call("check", "checks", []string{e.Kind}), e.Scope
+	_, ranNothing := find(a.current, func(later Evidence) bool {
+		return later.Kind == e.Kind && !later.isConclusive() && later.Scope.covers(scope)
+	})
+	if !ranNothing && len(scope.Targets) <= mostTargets && !slices.ContainsFunc(scope.Targets, func(t string) bool { return !a.now.has(t) }) {
+		for _, target := range scope.Targets {
+			key := "targets"
+			if strings.Contains(target, "::") {
+				key = "tests"
+			}
+			list, _ := next.Args[key].([]string)
+			next.Args[key] = append(list, target)
+		}
+	}
+	if scope.Timeout > 0 {
+		next.Args["timeout"] = scope.Timeout
+	}
+	if scope.InheritEnv {
+		next.Args["inherit_env"] = true
+	}
+	if len(scope.Env) > 0 {
+		next.Fill = []string{"env"}
 	}
 	return next
 }
