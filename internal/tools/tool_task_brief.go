@@ -48,7 +48,11 @@ func (c *Call) withStanding(reply *Reply, id string, a task.Assessment) *Reply {
 	}
 	result := *reply
 	result.Next = a.Next
-	result.Data, result.Text = headWithText{unique, reply.Data, s}, nil
+	result.Data, result.Text = unique, func(w *Writer) {
+		if s.write(w); reply.Text != nil {
+			reply.Text(w)
+		}
+	}
 	return &result
 }
 
