@@ -257,6 +257,8 @@ func (t *tracker) profiles() *Reply {
 	}{t.store.DefaultProfile}
 	return &Reply{
 		Data: head, Text: func(w *Writer) { w.Line("open takes one of these as profile; the default is %s", head.Default) }, Repeatable: true, Next: openTask,
-		Sections: []Section{List("profiles", listed, func(w *Writer, p listedProfile) { w.Line("%s: %s%s", p.ID, p.Title, bracketed(slices.Clone(p.Headings)...)) })},
+		Sections: []Section{List("profiles", listed, func(w *Writer, p listedProfile) {
+			w.Line("%s: %s%s", p.ID, p.Title, bracketed(slices.Clone(p.Headings)...))
+		})},
 	}
 }

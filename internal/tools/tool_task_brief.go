@@ -38,17 +38,13 @@ func (c *Call) withStanding(reply *Reply, id string, a task.Assessment) *Reply {
 		c.Limit("the task goes on with %s, which this server does not offer", a.Next.Tool)
 	}
 	s := standing{id, a.Progress, a.Reason, a.Judgment, a.Progress == task.Done}
-	head := append(parseObject(encodeResult(reply.Data, c.Mask)), parseObject(encodeResult(s, c.Mask))...)
-	var unique object
-	for _, m := range head {
-		unique.add(m.key, m.value)
-	}
+	head := joined{reply.Data, s}
 	if c.callable(a.Next) == nil {
-		unique.add("next_action", []byte("null"))
+		head = append(head, map[string]any{"next_action": nil})
 	}
 	result := *reply
 	result.Next = a.Next
-	result.Data, result.Text = unique, func(w *Writer) {
+	result.Data, result.Text = head, func(w *Writer) {
 		if s.write(w); reply.Text != nil {
 			reply.Text(w)
 		}

@@ -119,6 +119,9 @@ func runTrackedEdit(ctx context.Context, c *Call, args editArgs) (*Reply, error)
 	if err != nil {
 		return nil, err
 	}
+	if args.wanted() {
+		c.Limit("verify is no evidence for the task; check with task is")
+	}
 	reply, err := runEdit(ctx, c, args)
 	switch {
 	case err != nil:
@@ -180,7 +183,7 @@ func (c *Call) checkForTask(ctx context.Context, plan *check.Plan, args checkArg
 		}
 		var results []task.Result
 		for _, kind := range kinds {
-			results = append(results, c.resultOf(kind, result))
+			results = append(results, c.evidenceOf(kind, result))
 		}
 		return func(c *Call) *Reply { return standing(c, c.checkReply(result, args)) }, run.Finish(ctx, task.FilesOf(after), results)
 	})
@@ -206,8 +209,8 @@ func recordedScope(scope check.Scope, args checkArgs) task.Scope {
 	return recorded
 }
 
-// resultOf is the part of a result that concerns one kind of check.
-func (c *Call) resultOf(kind string, result *check.Result) task.Result {
+// evidenceOf is the part of a result that concerns one kind of check.
+func (c *Call) evidenceOf(kind string, result *check.Result) task.Result {
 	gravestLast := []task.Status{task.Skipped, task.Passed, task.Unavailable, task.Failed}
 	r := task.Result{Kind: kind, Status: task.Skipped}
 	for _, step := range result.Steps {
