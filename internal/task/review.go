@@ -88,7 +88,7 @@ func ReviewChunk(ctx context.Context, s *index.Snapshot, profile Profile, chunk 
 	case broken:
 		r.NotChecked = append(r.NotChecked, "names, callers and compiler: the syntax comes first")
 	default:
-		if err := cmp.Or(r.names(), r.callers(ctx), r.compile(ctx, compile)); err != nil {
+		if err := cmp.Or(r.names(ctx), r.callers(ctx), r.compile(ctx, compile)); err != nil {
 			return nil, err
 		}
 	}

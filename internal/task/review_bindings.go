@@ -29,12 +29,12 @@ func (r *reviewer) note(category, path string, offset uint32, doubt bool, format
 
 // names reports the names that the file newly uses without a declaration in sight.
 // They are doubts, since the index does not know what every library and macro declares.
-func (r *reviewer) names() error {
-	now, err := unresolved(r.after, r.Path)
+func (r *reviewer) names(ctx context.Context) error {
+	now, thorough, err := unresolved(ctx, r.after, r.Path)
 	if err != nil {
 		return err
 	}
-	formerly, err := unresolved(r.before, r.Path)
+	formerly, _, err := unresolved(ctx, r.before, r.Path)
 	if err != nil {
 		return err
 	}
@@ -50,27 +50,50 @@ func (r *reviewer) names() error {
 			}
 		}
 	}
-	r.Checked = append(r.Checked, "names")
+	if thorough {
+		r.Checked = append(r.Checked, "names")
+	} else {
+		r.NotChecked = append(r.NotChecked, "names: in this language, any may come from outside the workspace")
+	}
 	return nil
 }
 
-func unresolved(s *index.Snapshot, path string) (found []resolve.Use, err error) {
+// unresolved returns the uses in a file that nothing binds. thorough says that its
+// language can tell those from the names that come from outside the workspace.
+func unresolved(ctx context.Context, s *index.Snapshot, path string) (found []resolve.Use, thorough bool, err error) {
 	file := s.File(path)
 	if file == nil || !file.Status.HasFacts() {
-		return nil, nil
+		return nil, file == nil, nil
 	}
 	program := resolve.Of(s)
 	unit, err := program.Unit(file)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
 	uses, err := program.Uses(unit, resolve.Everywhere)
-	for _, use := range uses {
-		if m := use.Meaning; m.IsAbsent() || use.Op() == facts.OpName && !m.Sure && len(m.Symbols) == 0 {
-			found = append(found, use)
-		}
+	if err != nil {
+		return nil, false, err
 	}
-	return found, err
+	tree, err := s.Tree(ctx, file)
+	if err != nil {
+		return nil, false, err
+	}
+	document, err := s.Document(file)
+	if err != nil {
+		return nil, false, err
+	}
+	importing := unit.Language.Editing.Importing
+	err = program.Ask(unit, func(resolver lang.Resolver) {
+		parsed := lang.ParsedFile{Unit: unit, Resolver: resolver, Root: tree.Root(), Source: document.Text}
+		for _, use := range uses {
+			m, role := use.Meaning, use.Expr().Role
+			bare := use.Op() == facts.OpName && role != facts.AsImport && role != facts.AsWrite && !m.Found() && !m.Via.Exists()
+			if m.IsAbsent() || bare && (!m.Sure || importing != nil && importing.Lacks(parsed, use.Site, m)) {
+				found = append(found, use)
+			}
+		}
+	})
+	return found, importing != nil, err
 }
 
 // callers reports the code outside the chunk that uses what it removes, or calls
@@ -84,6 +107,12 @@ func (r *reviewer) callers(ctx context.Context) error {
 	before := graph.New(changes.Before)
 	for _, change := range changes.Symbols {
 		switch {
+		case change.IsFile() && change.Effect == graph.Removed:
+			for _, node := range before.Inside(r.Path) {
+				if !node.IsFile() && err == nil {
+					err = r.usersOfRemoved(ctx, before, node)
+				}
+			}
 		case change.IsFile():
 		case change.Effect == graph.Removed:
 			err = r.usersOfRemoved(ctx, before, change.Node)
