@@ -19,6 +19,7 @@ func Catalogue() []*Tool {
 		historyTool,
 		checkTool,
 		runTool,
+		taskTool,
 		memoryTool,
 		adminTool,
 	}

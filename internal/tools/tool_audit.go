@@ -27,6 +27,7 @@ var auditTool = define(Tool{
 		{Name: "suppressed", Type: Bool, Unlisted: true, Help: "List the suppressed findings instead, with their reasons"},
 		{Name: "fail_on", Enum: []string{"high", "medium", "low"}, Unlisted: true, Help: "On the command line, exit with status 1 if a finding is this severe or more"},
 		{Name: "sarif", Type: Bool, Unlisted: true, Help: "On the command line, print the whole result as SARIF 2.1.0"},
+		taskArg,
 	},
 	Examples: []string{"audit", "audit src --checks review,dead_code", "audit --since main... --fail-on high", "audit --checks all --sarif > audit.sarif"},
 }, runAudit)
@@ -39,6 +40,7 @@ type auditArgs struct {
 	Suppressed bool           `json:"suppressed"`
 	FailOn     audit.Severity `json:"fail_on"`
 	SARIF      bool           `json:"sarif"`
+	Task       string         `json:"task"`
 }
 
 func checkNames(checks []audit.Check) (names []string) {
@@ -67,6 +69,10 @@ func runAudit(ctx context.Context, c *Call, args auditArgs) (*Reply, error) {
 		}
 		request.Since = &audit.Earlier{Changes: former}
 	}
+	conclude, err := c.auditForTask(ctx, snapshot, args, &request)
+	if err != nil {
+		return nil, err
+	}
 	if args.Text != nil {
 		snapshot, err = withUnsaved(ctx, snapshot, args, &request)
 	} else {
@@ -88,7 +94,10 @@ func runAudit(ctx context.Context, c *Call, args auditArgs) (*Reply, error) {
 	if err == nil && args.FailOn != "" {
 		reply.Failed = slices.ContainsFunc(report.Findings, func(f audit.Finding) bool { return f.Severity.AtLeast(args.FailOn) })
 	}
-	return reply, err
+	if err != nil {
+		return nil, err
+	}
+	return conclude(report, reply)
 }
 
 // withScope narrows the request to a target, and returns a snapshot that holds it even if the index skips it.

@@ -27,6 +27,7 @@ var checkTool = define(Tool{
 		timeoutArg,
 		{Name: "env", Type: Pairs, Unlisted: true, Help: "Variables to set"},
 		unlisted(inheritArg),
+		taskArg,
 	},
 	Examples: []string{"check", "check lint typecheck web/", "check --affected", "check test db/client_test.go#TestClose"},
 }, runCheck)
@@ -40,6 +41,7 @@ type checkArgs struct {
 	Timeout    float64      `json:"timeout"`
 	Env        []string     `json:"env"`
 	InheritEnv bool         `json:"inherit_env"`
+	Task       string       `json:"task"`
 }
 
 func runCheck(ctx context.Context, c *Call, args checkArgs) (*Reply, error) {
@@ -49,6 +51,9 @@ func runCheck(ctx context.Context, c *Call, args checkArgs) (*Reply, error) {
 	}
 	if args.DryRun {
 		return previewReply(plan.Preview()), nil
+	}
+	if args.Task != "" {
+		return c.checkForTask(ctx, plan, args)
 	}
 	return c.asJob(ctx, &job{}, func(ctx context.Context, j *job) (wording, error) {
 		result, err := plan.Run(ctx, j.watch)

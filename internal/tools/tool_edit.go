@@ -45,6 +45,7 @@ var editTool = define(Tool{
 		unlisted(timeoutArg),
 		{Name: "transaction", Help: "Add the change to a transaction from `history begin`"},
 		{Name: "request_id", Brief: "makes a retry harmless", Help: "Any unique string: a retry with it gets the first reply and changes nothing"},
+		taskArg,
 	},
 	Examples: []string{
 		`edit patch db/client.go --old "retries = 3" --text "retries = 5"`,
@@ -52,7 +53,7 @@ var editTool = define(Tool{
 		"edit rename db/client.go#Client.Close --to Shutdown",
 		"edit delete old/ --dry-run",
 	},
-}, runEdit)
+}, runTrackedEdit)
 
 type editArgs struct {
 	edit.Request

@@ -29,9 +29,10 @@ var readTool = define(Tool{
 		{Name: "depth", Type: Int, Brief: "outline levels", Help: "Levels of an outline (default: all; for a folder, 1)"},
 		{Name: "offset", Type: Int, Unlisted: true, Help: "Bytes to skip in the bytes view"},
 		{Name: "length", Type: Int, Unlisted: true, Help: "Most bytes to show in the bytes view"},
+		unlisted(taskArg),
 	},
 	Examples: []string{"read Client.Close", "read db/client.go:10-40 db/pool.go#Pool.Get", "read db/client.go --view outline"},
-}, runRead)
+}, runTrackedRead)
 
 type readArgs struct {
 	Targets []string `json:"targets"`

@@ -24,7 +24,7 @@ var taskTool = define(Tool{
 		{Name: "goal", Multiline: true, Help: "For `open` and `revise`: what is to be achieved"},
 		{Name: "route", Enum: []string{"change", "review", "diagnose", "understand"}, Help: "For `open` and `revise`: the kind of work (default `change`)"},
 		{Name: "steps", Type: Strings, Help: "For `open` and `revise`: the steps of the plan"},
-		{Name: "profile", Unlisted: true, Help: "For `open`: the review profile (default `general`)"},
+		{Name: "review_profile", Aliases: []string{"profile", "prompt_profile"}, Unlisted: true, Help: "For `open`: the review profile (default `general`)"},
 		{Name: "step", Type: Int, Help: "For `review`: the step's number, from 1"},
 		{Name: "target", Path: true, Aliases: []string{"path", "file"}, Help: "For `review`: where the code would go. For `open` and `revise`: where to start"},
 		{Name: "text", Multiline: true, Aliases: []string{"chunk", "code"}, Help: "For `review`: the unsaved code"},
@@ -44,7 +44,7 @@ type taskArgs struct {
 	Goal    string     `json:"goal"`
 	Route   task.Route `json:"route"`
 	Steps   []string   `json:"steps"`
-	Profile string     `json:"profile"`
+	Profile string     `json:"review_profile"`
 	Step    int        `json:"step"`
 	Target  string     `json:"target"`
 	Text    *string    `json:"text"`
@@ -81,11 +81,11 @@ func (a *taskArgs) settle() error {
 		a.Action = "status"
 	}
 	takes := map[string]string{
-		"open": "goal route steps target profile", "revise": "task goal route steps target", "review": "task step target text op",
+		"open": "goal route steps target review_profile", "revise": "task goal route steps target", "review": "task step target text op",
 		"accept": "task finding reason", "status": "task", "cancel": "task", "reopen": "task", "delete": "task",
 	}
 	given := map[string]bool{
-		"task": a.Task != "", "goal": a.Goal != "", "route": a.Route != "", "steps": len(a.Steps) > 0, "profile": a.Profile != "", "step": a.Step != 0,
+		"task": a.Task != "", "goal": a.Goal != "", "route": a.Route != "", "steps": len(a.Steps) > 0, "review_profile": a.Profile != "", "step": a.Step != 0,
 		"target": a.Target != "", "text": a.Text != nil, "op": a.Op != "", "finding": a.Finding != "", "reason": a.Reason != "",
 	}
 	taken := strings.Fields(takes[a.Action])
@@ -256,7 +256,7 @@ func (t *tracker) profiles() *Reply {
 		Default string `json:"default"`
 	}{t.store.DefaultProfile}
 	return &Reply{
-		Data: head, Text: func(w *Writer) { w.Line("open takes one of these as profile; the default is %s", head.Default) }, Repeatable: true, Next: openTask,
+		Data: head, Text: func(w *Writer) { w.Line("open takes one of these as review_profile; the default is %s", head.Default) }, Repeatable: true, Next: openTask,
 		Sections: []Section{List("profiles", listed, func(w *Writer, p listedProfile) {
 			w.Line("%s: %s%s", p.ID, p.Title, bracketed(slices.Clone(p.Headings)...))
 		})},
