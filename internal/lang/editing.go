@@ -128,4 +128,6 @@ type Relocation struct {
 	After  Workspace
 	// To returns the path that a file has afterwards.
 	To func(path string) string
+	// Flag reports text, left as it is, that may name a moved file.
+	Flag func(u *Unit, offset int)
 }

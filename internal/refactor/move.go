@@ -118,7 +118,10 @@ func (m *moving) respell(ctx context.Context, files []*index.File) error {
 	}
 	var failed error
 	err = program.Ask(first, func(r lang.Resolver) {
-		follow := first.Language.Editing.Follow(lang.Relocation{Before: r, After: newMovedWorkspace(r, m.moved), To: m.to})
+		flag := func(u *lang.Unit, at int) {
+			m.broken = append(m.broken, doubt{path: u.Path, at: at, why: "text that still names a moved module"})
+		}
+		follow := first.Language.Editing.Follow(lang.Relocation{Before: r, After: newMovedWorkspace(r, m.moved), To: m.to, Flag: flag})
 		for i := 0; i < len(files) && failed == nil && ctx.Err() == nil; i++ {
 			var doc *text.Document
 			if doc, failed = m.before.Document(files[i]); failed != nil {

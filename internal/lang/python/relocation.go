@@ -19,9 +19,27 @@ type relocation struct {
 	stems map[string]string
 }
 
+// quotedPath finds strings that start with a dotted name, as those for mock.patch do.
+var quotedPath = regexp.MustCompile(`["'](\w+(?:\.\w+)+)["':]`)
+
 func followMoves(m lang.Relocation) func(*lang.Unit, []byte) []text.Splice {
 	r := &relocation{m, map[string]string{}}
+	oldNames := map[string]bool{}
+	for _, file := range m.Before.Paths() {
+		if _, isSource := stemOf(file); isSource && m.To(file) != file {
+			name, _ := below(importRoot(m.Before, moduleStem(file)), moduleStem(file))
+			oldNames[dotted(name)] = true
+		}
+	}
 	return func(u *lang.Unit, source []byte) (splices []text.Splice) {
+		for _, match := range quotedPath.FindAllSubmatchIndex(source, -1) {
+			for name := string(source[match[2]:match[3]]); name != ""; name = name[:max(0, strings.LastIndexByte(name, '.'))] {
+				if oldNames[name] {
+					m.Flag(u, match[2])
+					break
+				}
+			}
+		}
 		for sites := u.Imports; len(sites) > 0; {
 			n := 1
 			for n < len(sites) && sites[n].Statement == sites[0].Statement {
