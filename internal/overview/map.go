@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"tenon/internal/failure"
 	"tenon/internal/graph"
@@ -59,7 +60,11 @@ func (r *Ranking) under(path string) []int32 {
 	return slices.DeleteFunc(slices.Clone(r.order), func(id int32) bool { return !inside[r.nodes[id].file] })
 }
 
-const maxSeeds = 12
+const (
+	maxSeeds = 12
+	// shortestWord keeps "the" and "of" from being sought in names.
+	shortestWord = 4
+)
 
 // seeds returns the nodes that one entry of a focus stands for, the closest first.
 func (r *Ranking) seeds(ctx context.Context, under, entry string) (found []int32, err error) {
@@ -71,23 +76,51 @@ func (r *Ranking) seeds(ctx context.Context, under, entry string) (found []int32
 		return found[:min(len(found), 3*maxSeeds)], nil
 	}
 	// It is no target, or names several things.
-	hits, err := search.Symbols(ctx, r.snapshot, search.SymbolQuery{Query: entry, Scope: search.Scope{Path: under}})
-	if failure.Is(err, failure.NotFound) {
-		return nil, nil
-	} else if err != nil {
+	if found, err = r.search(ctx, under, entry, search.ByWords); err != nil {
 		return nil, err
 	}
-	for i := range min(hits.Len(), maxSeeds) {
-		hit := hits.At(i)
-		if hit.Match != search.Exact && hits.At(0).Match == search.Exact {
-			break
+	isAside := func(id int32) bool { return r.nodes[id].role != index.Source }
+	// A phrase may occur nowhere as a whole, though names hold its words.
+	if words := strings.Fields(entry); len(words) > 1 && len(slices.DeleteFunc(slices.Clone(found), isAside)) < maxSeeds/2 {
+		for _, word := range words[:min(len(words), maxSeeds)] {
+			if len(word) < shortestWord {
+				continue
+			}
+			named, err := r.search(ctx, under, word, search.WordStart)
+			if err != nil {
+				return nil, err
+			}
+			found = append(found, named[:min(len(named), maxSeeds/3)]...)
 		}
-		found = append(found, r.idOf(graph.Node{File: hit.File, Symbol: hit.Symbol}))
 	}
-	if len(found) > 0 && hits.At(0).Match == search.Exact {
-		slices.SortFunc(found, r.compare)
+	if source := slices.DeleteFunc(slices.Clone(found), isAside); len(source) > 0 {
+		return source, nil
 	}
 	return found, nil
+}
+
+// search returns the symbols that fit a query at least as well as weakest. Where any match
+// would do, an exact one rules out the rest. Matches by name are ordered by rank.
+func (r *Ranking) search(ctx context.Context, under, query string, weakest search.Match) (found []int32, err error) {
+	hits, err := search.Symbols(ctx, r.snapshot, search.SymbolQuery{Query: query, Scope: search.Scope{Path: under}})
+	if failure.Is(err, failure.NotFound) {
+		return nil, nil
+	} else if err != nil || hits.Len() == 0 {
+		return nil, err
+	}
+	best := hits.At(0).Match
+	if best == search.Exact && weakest == search.ByWords {
+		weakest = search.Exact
+	}
+	for i := range min(hits.Len(), 20*maxSeeds) {
+		if hit := hits.At(i); hit.Match <= weakest {
+			found = append(found, r.idOf(graph.Node{File: hit.File, Symbol: hit.Symbol}))
+		}
+	}
+	if best != search.ByWords {
+		slices.SortFunc(found, r.compare)
+	}
+	return found[:min(len(found), maxSeeds)], nil
 }
 
 // nearness weighs the seeds and what is one tie away from them or their members. The

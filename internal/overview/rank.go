@@ -39,6 +39,8 @@ type rankedNode struct {
 	// appeal is what the declaration itself says of its interest; 0 keeps it off the map.
 	appeal float32
 	score  float32
+	// nameAt is where its name starts; its attributes and decorators stand before that.
+	nameAt uint32
 	// role is that of its file, or Test for a test that stands among source.
 	role index.Role
 }
@@ -102,7 +104,7 @@ func (r *Ranking) number(ctx context.Context) error {
 			if s.Kind.IsType() && s.Kind != facts.Impl {
 				types[typeName{f.Path, s.Name}], types[typeName{path.Dir(f.Path), s.Name}] = int32(len(r.nodes)), int32(len(r.nodes))
 			}
-			n := rankedNode{file: int32(i), owner: noNode, role: f.Role, appeal: float32(place * appeal(outline, j))}
+			n := rankedNode{file: int32(i), owner: noNode, role: f.Role, nameAt: s.NameSpan.Start, appeal: float32(place * appeal(outline, j))}
 			if s.Parent != facts.NoSymbol && s.Parent < j {
 				n.role = r.nodes[r.id(n.file, s.Parent)].role
 			}
@@ -140,7 +142,9 @@ func (r *Ranking) tieUp(linked *graph.Linked) {
 		var uses []tie
 		for _, link := range links {
 			use := tie{r.id(int32(file), int(link.From)), r.id(link.ToFile, int(link.To)), 1, true}
-			switch {
+			switch from := r.nodes[use.from]; {
+			case from.role == index.Test && link.Offset < from.nameAt:
+				use.weight, use.certain = 0.0001, false // it only marks the test as one
 			case link.Certainty != resolve.Certain:
 				use.weight, use.certain = 0.01, false
 			case link.Role == facts.AsImport:

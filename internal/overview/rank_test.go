@@ -45,6 +45,9 @@ func TestMapOfGosNetOpensWithWhatItIsKnownFor(t *testing.T) {
 	if focused := mapped(t, r, "cookiejar.Jar"); focused[0] != "http/cookiejar/jar.go#Jar" {
 		t.Errorf("a focus on the jar gives %v", focused)
 	}
+	if focused := mapped(t, r, "cookie expiry"); !slices.Contains(focused[:5], "http/cookie.go#Cookie") {
+		t.Errorf("a focus on a phrase that occurs only in part gives %v", focused)
+	}
 	if after := mapped(t, r); !slices.Equal(after, opening) {
 		t.Errorf("a focus changed the ranks: %v", after)
 	}
@@ -59,6 +62,17 @@ func TestRanksAreKeptUntilAFileChanges(t *testing.T) {
 	p.Write("b.py", "import a\na.two()\n")
 	if got := mapped(t, rank(t, p.Snapshot())); got[0] != "a.py#two" {
 		t.Errorf("after the change the map is %v", got)
+	}
+}
+
+func TestWhatMarksTestsGainsNoRankFromThem(t *testing.T) {
+	archive := "-- lib.py --\ndef case(f): return f\ndef work(): pass\n"
+	for _, name := range []string{"a", "b", "c"} {
+		archive += "-- test_" + name + ".py --\nimport lib\n@lib.case\ndef test_it(): pass\n"
+	}
+	s := indextest.Snapshot(t, archive+"-- test_work.py --\nimport lib\ndef test_work(): lib.work()\n")
+	if got := mapped(t, rank(t, s)); got[0] != "lib.py#work" {
+		t.Errorf("the map is %v", got)
 	}
 }
 

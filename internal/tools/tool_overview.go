@@ -13,8 +13,8 @@ import (
 
 var overviewTool = define(Tool{
 	Name: "overview", Profile: ProfileRead, Effect: Reads,
-	Summary: "Start here in unknown code. map: folders and top-ranked signatures. architecture: packages, layers, cycles, entry points, HTTP routes. " +
-		"project: toolchains, commands. style: conventions. spec: public API with examples.",
+	Summary: "Start here in unknown code. map: top-ranked signatures. architecture: layers, cycles, entry points, routes. " +
+		"project: toolchains, commands. style: conventions. spec: API with examples.",
 	Help: "- `map`: what stands directly in `path`, then its symbols, ranked over the reference graph; tests, generated and vendored code last.\n" +
 		"- `architecture`: languages, packages by layer with their dependencies, cycles, clusters, entry points, hot spots, and HTTP routes with their handlers and clients.\n" +
 		"- `project`: ecosystems, toolchains and commands, the operating system and the roots. It runs nothing.\n" +
