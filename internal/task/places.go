@@ -14,9 +14,10 @@ import (
 )
 
 const (
-	mostPlaces  = 5
-	mostAnchors = 8
-	impactDepth = 3
+	mostPlaces    = 5
+	mostAnchors   = 8
+	mostNamesakes = 200
+	impactDepth   = 3
 )
 
 // Place is somewhere to start, with what a change there could affect. It is stored
@@ -81,29 +82,47 @@ func candidates(ctx context.Context, s *index.Snapshot, goal, given string) (nod
 			nodes = append(nodes, graph.Node{File: place.File, Symbol: facts.NoSymbol})
 		}
 	}
-	seek := func(query string, most int, worst search.Match) error {
-		hits, err := search.Symbols(ctx, s, search.SymbolQuery{Query: query, Scope: scope})
-		for i := 0; err == nil && i < min(most, hits.Len()) && hits.At(i).Match <= worst; i++ {
-			nodes = append(nodes, graph.Node{File: hits.At(i).File, Symbol: hits.At(i).Symbol})
-		}
-		return err
+	written, words := goalWord.FindAllString(goal, -1), []string(nil)
+	for _, word := range written {
+		words = append(words, strings.Trim(word, "`("))
 	}
-	var words []string
 	anchors := 0
-	for i, written := range goalWord.FindAllString(goal, -1) {
-		word := strings.Trim(written, "`(")
-		words = append(words, word)
+	for i, word := range words {
 		if f := s.File(word); f != nil {
 			nodes = append(nodes, graph.Node{File: f, Symbol: facts.NoSymbol})
-		} else if anchors < mostAnchors && (codeLike.MatchString(written) || i > 0 && capitalised.MatchString(word)) {
+		} else if anchors < mostAnchors && (codeLike.MatchString(written[i]) || i > 0 && capitalised.MatchString(word)) {
 			anchors++
-			if err := seek(word, 2, search.Exact); err != nil {
+			namesakes, err := seek(ctx, s, search.SymbolQuery{Query: word, Scope: scope}, mostNamesakes, search.Exact)
+			if err != nil {
 				return nil, err
 			}
+			slices.SortStableFunc(namesakes, func(a, b graph.Node) int { return fit(b, words) - fit(a, words) })
+			nodes = append(nodes, namesakes[:min(2, len(namesakes))]...)
 		}
 	}
-	if len(words) > 0 {
-		err = seek(strings.Join(words, " "), 2*mostPlaces, search.ByWords)
+	if len(words) == 0 {
+		return nodes, nil
+	}
+	similar, err := seek(ctx, s, search.SymbolQuery{Query: strings.Join(words, " "), Scope: scope}, 2*mostPlaces, search.ByWords)
+	return append(nodes, similar...), err
+}
+
+func seek(ctx context.Context, s *index.Snapshot, query search.SymbolQuery, most int, worst search.Match) (nodes []graph.Node, err error) {
+	hits, err := search.Symbols(ctx, s, query)
+	for i := 0; err == nil && i < min(most, hits.Len()) && hits.At(i).Match <= worst; i++ {
+		nodes = append(nodes, graph.Node{File: hits.At(i).File, Symbol: hits.At(i).Symbol})
 	}
 	return nodes, err
+}
+
+// fit tells namesakes apart: it counts the longer words that a symbol's path or
+// owner holds, and is 0 outside a project's own source.
+func fit(n graph.Node, words []string) (count int) {
+	where := strings.ToLower(n.File.Path + " " + n.File.Roster().Owner(n.Symbol))
+	for _, word := range words {
+		if n.File.Role == index.Source && len(word) > 3 && strings.Contains(where, strings.ToLower(word)) {
+			count++
+		}
+	}
+	return count
 }
