@@ -176,7 +176,7 @@ func (r *projectRule) shapeFinder() func(*pass) {
 			matches, err := pattern.Find(p.ctx, p.view().Tree)
 			p.fail(err)
 			for _, match := range matches {
-				p.reportAt(match.Span.Start, "this matches %s", clip(r.Pattern, 80))
+				p.reportAt(match.Start, "this matches %s", clip(r.Pattern, 80))
 			}
 		}
 	}

@@ -28,7 +28,7 @@ type hierarchyKey lang.Symbol
 // ancestors is Ancestors, remembered for a type without arguments.
 func (j *rules) ancestors(t *lang.Type) []*lang.Type {
 	isOwn := func(arg *lang.Type) bool { return arg.IsParameter() && arg.Symbol.Parent() == t.Symbol }
-	if !t.Is(lang.Named) || len(t.Env) > 0 || len(t.Args) > 0 && !(t.Self && isOwn(t.Args[0])) {
+	if !t.Is(lang.Named) || len(t.Env) > 0 || len(t.Args) > 0 && (!t.Self || !isOwn(t.Args[0])) {
 		return j.Ancestors(t)
 	}
 	all := j.Memo(hierarchyKey(t.Symbol), func() lang.Meaning {

@@ -141,8 +141,11 @@ func (j *rules) passes(arg argument, to *lang.Type, loose bool) lang.Verdict {
 	case !lambda.Exists():
 		return j.canReference(arg.site, len(j.Parameters(fn)))
 	}
-	isVoid := j.Result(fn).IsBuiltin("void")
-	return lang.VerdictOf(len(lambda.Children(facts.Parameter)) == len(j.Parameters(fn)) && !(isVoid && lambda.Has(yieldsValue)) && (isVoid || !lambda.Has(yieldsNothing)))
+	unfit := yieldsNothing
+	if j.Result(fn).IsBuiltin("void") {
+		unfit = yieldsValue
+	}
+	return lang.VerdictOf(len(lambda.Children(facts.Parameter)) == len(j.Parameters(fn)) && !lambda.Has(unfit))
 }
 
 // isContainer reports whether an interface has more abstract methods than a function can stand for.
