@@ -2,6 +2,9 @@ module tenon
 
 go 1.26.0
 
+// CI installs tools there, some of which ship Go files.
+ignore ./build
+
 require (
 	github.com/aymanbagabas/go-udiff v0.4.2
 	github.com/bmatcuk/doublestar/v4 v4.10.7
