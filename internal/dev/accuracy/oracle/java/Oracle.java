@@ -146,13 +146,16 @@ public final class Oracle extends TreePathScanner<Void, Void> {
 
   @Override
   public Void visitMemberReference(MemberReferenceTree tree, Void unused) {
-    use(tree.getName(), end(tree), trees.getElement(getCurrentPath()));
+    if (tree.getMode() == MemberReferenceTree.ReferenceMode.NEW) {
+      useConstructor(tree.getQualifierExpression(), trees.getElement(getCurrentPath()));
+    } else {
+      use(tree.getName(), end(tree), trees.getElement(getCurrentPath()));
+    }
     return super.visitMemberReference(tree, unused);
   }
 
   @Override
   public Void visitNewClass(NewClassTree tree, Void unused) {
-    Tree type = tree.getIdentifier() instanceof ParameterizedTypeTree generic ? generic.getType() : tree.getIdentifier();
     Element constructor = trees.getElement(getCurrentPath());
     // An anonymous class's own constructor only passes its arguments on.
     if (tree.getClassBody() != null && !tree.getClassBody().getMembers().isEmpty()
@@ -160,11 +163,17 @@ public final class Oracle extends TreePathScanner<Void, Void> {
         && own.getBody().getStatements().get(0) instanceof ExpressionStatementTree call) {
       constructor = element(call.getExpression());
     }
+    useConstructor(tree.getIdentifier(), constructor);
+    return super.visitNewClass(tree, unused);
+  }
+
+  /** Notes the name of a type as a use of the constructor that it stands for. */
+  private void useConstructor(Tree written, Element constructor) {
+    Tree type = written instanceof ParameterizedTypeTree generic ? generic.getType() : written;
     if (type instanceof IdentifierTree name) {
       use(name.getName(), end(type), constructor);
     } else if (type instanceof MemberSelectTree select) {
       use(select.getIdentifier(), end(type), constructor);
     }
-    return super.visitNewClass(tree, unused);
   }
 }
