@@ -13,41 +13,44 @@ import (
 // resource records what happens to it.
 type resource struct {
 	name   string
-	events *[]string
+	events chan<- string
 }
 
-func (r resource) Release() { *r.events = append(*r.events, "release "+r.name) }
+func (r resource) Release() { r.events <- "release " + r.name }
 
 func (r resource) Close() error {
-	*r.events = append(*r.events, "close "+r.name)
+	r.events <- "close " + r.name
 	return nil
 }
 
 func TestServicesOpenOnUseRestWhenIdleAndCloseLast(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
-		var events []string
+		events := make(chan string, 100)
 		expectEvents := func(when string, want ...string) {
 			t.Helper()
 			synctest.Wait()
-			if !slices.Equal(events, want) {
-				t.Errorf("%s: got %q, want %q", when, events, want)
+			var got []string
+			for len(events) > 0 {
+				got = append(got, <-events)
 			}
-			events = nil
+			if !slices.Equal(got, want) {
+				t.Errorf("%s: got %q, want %q", when, got, want)
+			}
 		}
 		broken := true
 		data := service[*Host, resource]{open: func(context.Context, *Host) (resource, error) {
 			if broken {
 				return resource{}, errors.New("disk full")
 			}
-			events = append(events, "open data")
-			return resource{"data", &events}, nil
+			events <- "open data"
+			return resource{"data", events}, nil
 		}}
 		cache := service[*Workspace, resource]{open: func(ctx context.Context, w *Workspace) (resource, error) {
 			if _, err := data.of(ctx, w.Host); err != nil {
 				return resource{}, err
 			}
-			events = append(events, "open cache")
-			return resource{"cache", &events}, nil
+			events <- "open cache"
+			return resource{"cache", events}, nil
 		}}
 		var work time.Duration
 		host := probe(t, Options{Workspaces: []string{t.TempDir()}, IdleAfter: time.Second}, Reads, func(ctx context.Context, c *Call) (*Reply, error) {
