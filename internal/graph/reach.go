@@ -39,50 +39,65 @@ func (g *Graph) Reach(ctx context.Context, starts []Node, depth int) (*Reach, er
 	return g.reach(ctx, starts, depth, g.dependents, func(Node) bool { return false })
 }
 
+// spread is a walk under way. It goes breadth first over the firm uses, and then
+// again with the possible ones.
+type spread struct {
+	Reach
+	depth  int
+	isGoal func(Node) bool
+	found  map[Node]bool
+	levels [][]*Reached // by depth
+}
+
 func (g *Graph) reach(ctx context.Context, starts []Node, depth int, step func(context.Context, Node) ([]Site, error), isGoal func(Node) bool) (*Reach, error) {
-	result, found := new(Reach), map[Node]bool{}
-	var levels [][]*Reached // by depth
-	add := func(r *Reached) {
-		if found[r.From] = true; r.Depth == len(levels) {
-			levels = append(levels, nil)
-		}
-		levels[r.Depth] = append(levels[r.Depth], r)
-	}
+	s := &spread{depth: depth, isGoal: isGoal, found: map[Node]bool{}}
 	for _, n := range starts {
-		add(&Reached{Edge: Edge{Site: Site{From: n}}, Weakest: resolve.Certain})
+		s.add(&Reached{Edge: Edge{Site: Site{From: n}}, Weakest: resolve.Certain})
 	}
 	for _, weakest := range []resolve.Certainty{resolve.Dispatch, resolve.Possible} {
-		for level := 0; level < len(levels); level++ {
-			for _, r := range levels[level] {
-				if result.Cut = len(found) > maxNodes+len(starts); result.Cut {
-					return result, nil
+		for level := 0; level < len(s.levels); level++ {
+			for _, r := range s.levels[level] {
+				if s.Cut = len(s.found) > maxNodes+len(starts); s.Cut {
+					return &s.Reach, nil
 				}
 				sites, err := step(ctx, r.From)
-				if err != nil {
-					return nil, err
+				if err != nil || s.follow(r, sites, weakest) {
+					return &s.Reach, err
 				}
-				for _, site := range sites {
-					switch {
-					case site.Role == facts.AsImport && level == 0 && weakest == resolve.Possible:
-						result.Importers = append(result.Importers, site)
-					case site.Role == facts.AsImport || site.Certainty > weakest || found[site.From]:
-					case level == depth:
-						result.Deeper = true
-					default:
-						next := &Reached{Edge{site, r.From}, level + 1, max(r.Weakest, site.Certainty), r}
-						add(next)
-						if result.Nodes = append(result.Nodes, next); isGoal(site.From) {
-							return result, nil
-						}
-					}
-				}
-				if result.Deeper && level == depth {
+				if s.Deeper && level == depth {
 					break
 				}
 			}
 		}
 	}
-	return result, nil
+	return &s.Reach, nil
+}
+
+func (s *spread) add(r *Reached) {
+	if s.found[r.From] = true; r.Depth == len(s.levels) {
+		s.levels = append(s.levels, nil)
+	}
+	s.levels[r.Depth] = append(s.levels[r.Depth], r)
+}
+
+// follow takes the uses of r that are firm enough, and reports whether one is the goal.
+func (s *spread) follow(r *Reached, sites []Site, weakest resolve.Certainty) bool {
+	for _, site := range sites {
+		switch {
+		case site.Role == facts.AsImport && r.Depth == 0 && weakest == resolve.Possible:
+			s.Importers = append(s.Importers, site)
+		case site.Role == facts.AsImport || site.Certainty > weakest || s.found[site.From]:
+		case r.Depth == s.depth:
+			s.Deeper = true
+		default:
+			next := &Reached{Edge{site, r.From}, r.Depth + 1, max(r.Weakest, site.Certainty), r}
+			s.add(next)
+			if s.Nodes = append(s.Nodes, next); s.isGoal(site.From) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // dependents returns the uses of a node, and the ties by which code that no use
