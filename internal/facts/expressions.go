@@ -92,6 +92,18 @@ func (b *Builder) invoke(op Op, x ExprID, args []ExprID) ExprID {
 	return b.wrap(op, x, args...)
 }
 
+// AsBase makes the name in the type x a use as a base, and returns x.
+func (b *Builder) AsBase(x ExprID) ExprID {
+	named := b.Expr(x)
+	if named.Op == OpApply {
+		named = b.Expr(named.X)
+	}
+	if named.IsUse() {
+		named.Role = AsBase
+	}
+	return x
+}
+
 // Apply adds the generic x with type arguments.
 func (b *Builder) Apply(x ExprID, args ...ExprID) ExprID { return b.wrap(OpApply, x, args...) }
 

@@ -74,11 +74,6 @@ func (s *setup) mapping(file string) (language *lang.Language, chosen bool) {
 	return language, chosen
 }
 
-// LanguageOf returns the language that the index takes a file with some decoded text to be in, or nil.
-func (s *Snapshot) LanguageOf(file string, source []byte) *lang.Language {
-	return s.setup.detect(file, source)
-}
-
 func (s *setup) detect(file string, source []byte) *lang.Language {
 	if language, chosen := s.mapping(file); chosen {
 		return language

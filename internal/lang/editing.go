@@ -68,6 +68,15 @@ func (n *Naming) IsName(name string) bool {
 // Among reports whether word is one of words, which have spaces between them.
 func Among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }
 
+// SetOf returns the set of words, which have spaces between them.
+func SetOf(words string) map[string]bool {
+	set := map[string]bool{}
+	for word := range strings.FieldsSeq(words) {
+		set[word] = true
+	}
+	return set
+}
+
 // OutsideAncestor returns the name of a supertype of a member's owner whose members
 // are not known, other than those that are harmless. It returns "" if there is none.
 func OutsideAncestor(r Resolver, member Symbol, harmless string) string {

@@ -117,6 +117,11 @@ func (t *Type) Is(form Form) bool { return t == nil && form == Unknown || t != n
 // IsBuiltin reports whether t is the built-in type of that name.
 func (t *Type) IsBuiltin(name string) bool { return t.Is(Builtin) && t.Name == name }
 
+// IsStandard reports whether t is the prelude's type of that name.
+func (t *Type) IsStandard(name string) bool {
+	return t.Is(Named) && t.Symbol.Unit.Prelude && t.Symbol.Name() == name
+}
+
 // IsParameter reports whether t is a type parameter.
 func (t *Type) IsParameter() bool { return t.Is(Named) && t.Symbol.Kind() == facts.TypeParameter }
 

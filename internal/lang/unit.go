@@ -142,6 +142,21 @@ func (s Symbol) IsMember() bool {
 	return d.Kind != facts.TypeParameter && d.Kind != facts.Impl && (d.Owner != 0 || parent.IsType() || parent == facts.Impl)
 }
 
+// Overlap reports whether two lists have a symbol in common.
+func Overlap(some, others []Symbol) bool {
+	return slices.ContainsFunc(some, func(s Symbol) bool { return slices.Contains(others, s) })
+}
+
+// AppendNew appends those of more that list does not hold yet.
+func AppendNew(list []Symbol, more ...Symbol) []Symbol {
+	for _, s := range more {
+		if !slices.Contains(list, s) {
+			list = append(list, s)
+		}
+	}
+	return list
+}
+
 // Site is one expression. A Site whose ID is 0 stands for something unknown.
 type Site struct {
 	Unit *Unit
@@ -221,6 +236,14 @@ func (s Site) Call() Site {
 		return user
 	}
 	return Site{Unit: s.Unit}
+}
+
+// StartsWith reports whether the dotted path s begins with the name first.
+func (s Site) StartsWith(first Site) bool {
+	for s.Op() == facts.OpMember {
+		s = s.X()
+	}
+	return s == first
 }
 
 // Enclosing returns the innermost declaration around s.

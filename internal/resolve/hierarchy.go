@@ -53,20 +53,11 @@ func (e *engine) overridden(s lang.Symbol) []lang.Symbol {
 		same := e.Same(s)
 		for _, member := range same {
 			for _, base := range find(member) {
-				bases = appendNew(bases, e.Same(base)...)
+				bases = lang.AppendNew(bases, e.Same(base)...)
 			}
 		}
 		return slices.DeleteFunc(bases, func(base lang.Symbol) bool { return slices.Contains(same, base) })
 	})
-}
-
-func appendNew(list []lang.Symbol, more ...lang.Symbol) []lang.Symbol {
-	for _, s := range more {
-		if !slices.Contains(list, s) {
-			list = append(list, s)
-		}
-	}
-	return list
 }
 
 func (e *engine) Namesakes(s lang.Symbol) []lang.Symbol {
@@ -95,7 +86,7 @@ func (e *engine) Subtypes(s lang.Symbol) []lang.Symbol {
 				candidate := lang.Symbol{Unit: place.unit, ID: facts.DeclID(id)}
 				for _, base := range place.unit.Sites(candidate.Decl().Bases) {
 					if candidate.Kind() != facts.TypeParameter && !spelledOtherwise(base, place.name) && isTarget(e.Denoted(base)) {
-						subtypes = appendNew(subtypes, candidate)
+						subtypes = lang.AppendNew(subtypes, candidate)
 					}
 				}
 			}
@@ -116,10 +107,10 @@ func spelledOtherwise(base lang.Site, name string) bool {
 func (e *engine) descendants(s lang.Symbol) []lang.Symbol {
 	found := []lang.Symbol{s}
 	if e.rules.Implementers != nil {
-		return appendNew(found, e.rules.Implementers(s)...)[1:]
+		return lang.AppendNew(found, e.rules.Implementers(s)...)[1:]
 	}
 	for i := 0; i < len(found); i++ {
-		found = appendNew(found, e.Subtypes(found[i])...)
+		found = lang.AppendNew(found, e.Subtypes(found[i])...)
 	}
 	return found[1:]
 }

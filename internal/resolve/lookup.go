@@ -91,7 +91,7 @@ func (e *engine) throughWildcards(site lang.Site, u *lang.Unit, wildcards []fact
 		source, from := u.Site(d.Value), site
 		if site.ID == 0 {
 			from = source
-		} else if d.Visible > site.Expr().At || startsWith(source, site) {
+		} else if d.Visible > site.Expr().At || source.StartsWith(site) {
 			continue
 		}
 		if d.Kind != facts.Import || !d.Space.Meets(space) {
@@ -112,14 +112,6 @@ func (e *engine) throughWildcards(site lang.Site, u *lang.Unit, wildcards []fact
 		return missed
 	}
 	return lang.Merge(found...)
-}
-
-// startsWith reports whether the dotted path begins with the name first.
-func startsWith(path, first lang.Site) bool {
-	for path.Op() == facts.OpMember {
-		path = path.X()
-	}
-	return path == first
 }
 
 type scopeKey struct {

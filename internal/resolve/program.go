@@ -145,7 +145,7 @@ func (p *Program) Candidates(use Use) ([]lang.Symbol, error) {
 	}
 	return ask(p, use.Unit.Language, func(e *engine) []lang.Symbol {
 		namesakes := slices.DeleteFunc(e.Declaring(use.Name()), func(s lang.Symbol) bool { return !e.plausible(use.Site, s) })
-		return appendNew(namesakes, use.Meaning.Symbols...)
+		return lang.AppendNew(namesakes, use.Meaning.Symbols...)
 	})
 }
 

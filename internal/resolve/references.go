@@ -70,7 +70,7 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 				continue
 			}
 			// An alias for a namesake that was not found may stand for it too.
-			if m := e.Eval(value); shares(m.Symbols, same) || m.IsUnknown() && name == same[0].Name() && value.Expr().IsUse() {
+			if m := e.Eval(value); lang.Overlap(m.Symbols, same) || m.IsUnknown() && name == same[0].Name() && value.Expr().IsUse() {
 				add(u, d.Name, d.Flags.Has(facts.Exported) || u.Language.Family.SharesImports)
 			}
 		}
@@ -91,10 +91,6 @@ func (e *engine) audience(s lang.Symbol, name string) []*lang.Unit {
 // hasKeywords reports whether other files could pass an argument by this name.
 func (e *engine) hasKeywords(param lang.Symbol) bool {
 	return param.Unit.Language.Family.Keywords && param.Parent().Listed() != nil
-}
-
-func shares(some, others []lang.Symbol) bool {
-	return slices.ContainsFunc(some, func(s lang.Symbol) bool { return slices.Contains(others, s) })
 }
 
 // constructorSpellings returns where a constructor may be run without its name.
@@ -143,10 +139,10 @@ func (e *engine) references(ctx context.Context, target lang.Symbol) []Reference
 // certainty says how firmly use is one of target, or 0 if it is none.
 func (e *engine) certainty(use Use, target lang.Symbol, same, bases []lang.Symbol) Certainty {
 	m := use.Meaning
-	if shares(use.Constructors.Symbols, same) {
+	if lang.Overlap(use.Constructors.Symbols, same) {
 		m = use.Constructors
 	}
-	direct, inherited := shares(m.Symbols, same), shares(m.Symbols, bases) && !use.IsStaticallyBound()
+	direct, inherited := lang.Overlap(m.Symbols, same), lang.Overlap(m.Symbols, bases) && !use.IsStaticallyBound()
 	switch {
 	case !direct && use.Unit == target.Unit && use.Expr().At == target.Decl().At:
 		return 0 // a name that declares target, and is a use of what that implements

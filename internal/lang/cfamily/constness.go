@@ -81,7 +81,7 @@ func (c *rules) constness(site lang.Site) constness {
 }
 
 func isSmartPointer(t *lang.Type) bool {
-	return isStandard(t, "unique_ptr") || isStandard(t, "shared_ptr")
+	return t.IsStandard("unique_ptr") || t.IsStandard("shared_ptr")
 }
 
 // ownedConstness returns that of what a smart pointer owns, if a name declares it.

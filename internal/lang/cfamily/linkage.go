@@ -28,7 +28,7 @@ func (c *rules) linked(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
 		}
 	}
 	if len(definitions) == 0 {
-		return appendNew(group, prototypes...)
+		return lang.AppendNew(group, prototypes...)
 	}
 	if len(prototypes) == 0 || len(fellows) > maxLinked {
 		return group
@@ -37,9 +37,9 @@ func (c *rules) linked(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
 	for _, f := range append(slices.Clone(prototypes), definitions...) {
 		own := c.component(f, fellows)
 		switch {
-		case f.Has(facts.Forward) && !overlap(own, definitions):
+		case f.Has(facts.Forward) && !lang.Overlap(own, definitions):
 			links = append(links, append(own, nearest(f, definitions)...))
-		case f.Kind() == facts.Function && !overlap(own, prototypes) && !usesName(f.Unit, f.Name()):
+		case f.Kind() == facts.Function && !lang.Overlap(own, prototypes) && !usesName(f.Unit, f.Name()):
 			links = append(links, append(own, nearest(f, prototypes)...))
 		default:
 			links = append(links, own)
@@ -48,8 +48,8 @@ func (c *rules) linked(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
 	for size := 0; size < len(group); {
 		size = len(group)
 		for _, link := range links {
-			if overlap(link, group) {
-				group = appendNew(group, link...)
+			if lang.Overlap(link, group) {
+				group = lang.AppendNew(group, link...)
 			}
 		}
 	}
@@ -59,21 +59,8 @@ func (c *rules) linked(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
 // maxLinked is the most namesakes between which a linker's choices are followed.
 const maxLinked = 200
 
-func overlap(some, others []lang.Symbol) bool {
-	return slices.ContainsFunc(some, func(s lang.Symbol) bool { return slices.Contains(others, s) })
-}
-
 func usesName(u *lang.Unit, name string) bool {
 	return slices.ContainsFunc(u.Exprs, func(e facts.Expr) bool { return e.IsUse() && u.Names[e.Name] == name })
-}
-
-func appendNew(list []lang.Symbol, more ...lang.Symbol) []lang.Symbol {
-	for _, s := range more {
-		if !slices.Contains(list, s) {
-			list = append(list, s)
-		}
-	}
-	return list
 }
 
 // nearest returns the declarations that share the most folders with s.

@@ -161,7 +161,7 @@ func (c *rules) callable(t *lang.Type) *lang.Type {
 		switch {
 		case t.Is(lang.Func), t.Is(lang.Overloads):
 			return t
-		case t.IsBuiltin(pointer), isStandard(t, "function"):
+		case t.IsBuiltin(pointer), t.IsStandard("function"):
 			t = t.Arg(0)
 		case t.Is(lang.Named) && !t.IsParameter():
 			t = c.Member(lang.Site{}, t, "operator()", facts.Values).Type
@@ -170,10 +170,6 @@ func (c *rules) callable(t *lang.Type) *lang.Type {
 		}
 	}
 	return nil
-}
-
-func isStandard(t *lang.Type, name string) bool {
-	return t.Is(lang.Named) && t.Symbol.Unit.Prelude && t.Symbol.Name() == name
 }
 
 // overridden returns the virtual methods of the bases that have the signature of s.

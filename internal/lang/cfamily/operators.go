@@ -79,9 +79,9 @@ func (c *rules) arithmetic(left, right *lang.Type, operator string) *lang.Type {
 	switch {
 	case left.IsBuiltin(pointer) && right.IsBuiltin(pointer):
 		return lang.BuiltinType(someInteger)
-	case left.IsBuiltin(pointer), isStandard(left, "string"), isStandard(left, "iterator") && !right.Is(lang.Named):
+	case left.IsBuiltin(pointer), left.IsStandard("string"), left.IsStandard("iterator") && !right.Is(lang.Named):
 		return left
-	case right.IsBuiltin(pointer) && leftName != "", isStandard(right, "string") && operator == "operator+" && !isOwnType(left):
+	case right.IsBuiltin(pointer) && leftName != "", right.IsStandard("string") && operator == "operator+" && !isOwnType(left):
 		return right
 	case left.Is(lang.Union) && !slices.ContainsFunc(left.Args, func(t *lang.Type) bool { return !t.IsBuiltin(pointer) }):
 		return left
@@ -159,9 +159,9 @@ func (c *rules) part(t *lang.Type, position int) *lang.Type {
 	switch {
 	case t.IsBuiltin(pointer):
 		return t.Arg(0)
-	case isStandard(t, "tuple"):
+	case t.IsStandard("tuple"):
 		return t.Arg(position)
-	case isStandard(t, "vector"), isStandard(t, "array"):
+	case t.IsStandard("vector"), t.IsStandard("array"):
 		return t.Arg(0)
 	case t.Is(lang.Outside):
 		return lang.OutsideMember(t, "").Type

@@ -191,7 +191,7 @@ func (c *rules) userFit(arg, parameter *lang.Type) fit {
 	switch {
 	case !isClass(parameter):
 		return only(noFit)
-	case parameter.Symbol.Unit.Prelude && !isStandard(parameter, "string"), parameter.Symbol.Has(facts.Forward), len(parameter.Symbol.Members(inheritedConstructors, 0)) > 0:
+	case parameter.Symbol.Unit.Prelude && !parameter.IsStandard("string"), parameter.Symbol.Has(facts.Forward), len(parameter.Symbol.Members(inheritedConstructors, 0)) > 0:
 		return maybe
 	}
 	for _, constructor := range parameter.Symbol.Children(facts.Constructor) {

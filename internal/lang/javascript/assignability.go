@@ -119,7 +119,7 @@ func (r *rules) compareSingle(given, wanted *lang.Type, depth int) lang.Verdict 
 		return r.comparePrimitive(given, wanted, depth)
 	case wanted.IsBuiltin(objectType):
 		return lang.VerdictOf(primitive == "")
-	case wanted.IsBuiltin(functionType), wanted.Is(lang.Func), isStandard(wanted, "Function"):
+	case wanted.IsBuiltin(functionType), wanted.Is(lang.Func), wanted.IsStandard("Function"):
 		return r.compareFunction(given, wanted, depth)
 	case wanted.IsBuiltin(lang.Tuple) && given.IsBuiltin(lang.Tuple):
 		all := lang.VerdictOf(len(given.Args) <= len(wanted.Args))
@@ -128,7 +128,7 @@ func (r *rules) compareSingle(given, wanted *lang.Type, depth int) lang.Verdict 
 		}
 		return all
 	case wanted.IsBuiltin(lang.Tuple):
-		return min(lang.Maybe, lang.VerdictOf(isStandard(given, arrayType)))
+		return min(lang.Maybe, lang.VerdictOf(given.IsStandard(arrayType)))
 	case !wanted.Is(lang.Named):
 		return lang.Maybe
 	}
@@ -164,7 +164,7 @@ func (r *rules) compareFunction(given, wanted *lang.Type, depth int) lang.Verdic
 	}
 	fn := r.callable(given)
 	switch {
-	case given.IsBuiltin(functionType), isStandard(given, "Function"):
+	case given.IsBuiltin(functionType), given.IsStandard("Function"):
 		return lang.Maybe
 	case fn == nil:
 		return min(lang.Maybe, lang.VerdictOf(r.Member(lang.Site{}, given, callSignature, facts.Values).IsUnknown()))

@@ -57,7 +57,7 @@ func (x *extractor) class(d *facts.Draft, n syntax.Node) {
 		d.Bases[0] = extended
 	}
 	if implemented := x.tagged(tags, "implements"); implemented != 0 {
-		d.Bases = append(d.Bases, x.asBase(implemented))
+		d.Bases = append(d.Bases, x.AsBase(implemented))
 	}
 	x.Enter(d, facts.Members)
 	body := n.Child("body")
@@ -104,25 +104,14 @@ func (x *extractor) heritage(d *facts.Draft, n syntax.Node) {
 			value = clause.Child("value")
 		}
 		d.Flags |= extendsFirst
-		d.Bases = append(d.Bases, x.asBase(x.applied(x.callee(value), clause.Child("type_arguments"))))
+		d.Bases = append(d.Bases, x.AsBase(x.applied(x.callee(value), clause.Child("type_arguments"))))
 	}
 }
 
 func (x *extractor) bases(d *facts.Draft, clause syntax.Node) {
 	for base := range clause.Parts() {
-		d.Bases = append(d.Bases, x.asBase(x.annotation(base)))
+		d.Bases = append(d.Bases, x.AsBase(x.annotation(base)))
 	}
-}
-
-func (x *extractor) asBase(id facts.ExprID) facts.ExprID {
-	named := x.Expr(id)
-	if named.Op == facts.OpApply {
-		named = x.Expr(named.X)
-	}
-	if named.IsUse() {
-		named.Role = facts.AsBase
-	}
-	return id
 }
 
 func (x *extractor) decorators(n syntax.Node) {

@@ -37,7 +37,7 @@ func (r *rules) spreadMapping(t *lang.Type, depth int) *lang.Type {
 		switch {
 		case primitiveOf(arm) != "", arm.Is(lang.Nothing):
 			return arm
-		case isStandard(arm, arrayType):
+		case arm.IsStandard(arrayType):
 			return r.standard(arrayType, r.mappedValue(&over, 1, lang.BuiltinType(numberType)))
 		case arm.IsBuiltin(lang.Tuple):
 			items := make([]*lang.Type, len(arm.Args))

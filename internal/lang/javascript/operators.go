@@ -96,7 +96,7 @@ func (r *rules) list(items []lang.Site) *lang.Type {
 // argumentOf returns the first type argument of the named one among t's ancestors.
 func (r *rules) argumentOf(t *lang.Type, names ...string) (argument *lang.Type, found bool) {
 	for _, ancestor := range r.Ancestors(t) {
-		if slices.ContainsFunc(names, func(name string) bool { return isStandard(ancestor, name) }) {
+		if slices.ContainsFunc(names, func(name string) bool { return ancestor.IsStandard(name) }) {
 			return r.reduced(ancestor.Arg(0)), true
 		}
 	}

@@ -40,10 +40,6 @@ func (r *rules) standard(name string, args ...*lang.Type) *lang.Type {
 	return nil
 }
 
-func isStandard(t *lang.Type, name string) bool {
-	return t.Is(lang.Named) && t.Symbol.Unit.Prelude && t.Symbol.Name() == name
-}
-
 // These can hold anything, which their unknown argument says to the resolver.
 var (
 	anything     = lang.BuiltinType(anyType, nil)
@@ -94,7 +90,7 @@ func (r *rules) evaluate(site lang.Site) (m lang.Meaning, ok bool) {
 		m.Type = asType(m.Type)
 	}
 	if m.Type = r.reduced(m.Type); site.Expr().Role == facts.AsCall {
-		m.Type = keep(m.Type, func(arm *lang.Type) bool { return primitiveOf(arm) == "" && !isStandard(arm, arrayType) })
+		m.Type = keep(m.Type, func(arm *lang.Type) bool { return primitiveOf(arm) == "" && !arm.IsStandard(arrayType) })
 	}
 	return m, true
 }

@@ -151,14 +151,4 @@ func (x *extractor) classDefinition(d *facts.Draft, n syntax.Node, decorators []
 	x.close()
 }
 
-func (x *extractor) base(n syntax.Node) facts.ExprID {
-	id := x.annotation(n)
-	named := x.Expr(id)
-	if named.Op == facts.OpApply {
-		named = x.Expr(named.X)
-	}
-	if named.IsUse() {
-		named.Role = facts.AsBase
-	}
-	return id
-}
+func (x *extractor) base(n syntax.Node) facts.ExprID { return x.AsBase(x.annotation(n)) }

@@ -13,21 +13,13 @@ import (
 
 var plainType = lang.OutsideType("builtins.plain")
 
-func words(text string) map[string]bool {
-	set := map[string]bool{}
-	for word := range strings.FieldsSeq(text) {
-		set[word] = true
-	}
-	return set
-}
-
-var plainModules = words(`array base64 binascii builtins bz2 calendar codecs configparser csv datetime decimal difflib email
+var plainModules = lang.SetOf(`array base64 binascii builtins bz2 calendar codecs configparser csv datetime decimal difflib email
 	errno fnmatch fractions getpass gettext glob gzip hashlib hmac html io ipaddress json locale logging lzma math mimetypes ntpath os
 	pathlib platform posixpath re secrets shlex shutil socket sqlite3 ssl stat statistics string struct subprocess sys sysconfig tarfile
 	tempfile textwrap time unicodedata urllib uuid zipfile zlib zoneinfo`)
 
 // otherStandardModules are the rest of those that no stray folder may stand in for.
-var otherStandardModules = words(`__future__ abc argparse ast asyncio atexit bisect builtins cgi cmath cmd code collections colorsys compileall
+var otherStandardModules = lang.SetOf(`__future__ abc argparse ast asyncio atexit bisect builtins cgi cmath cmd code collections colorsys compileall
 	concurrent contextlib contextvars copy copyreg ctypes curses dataclasses dbm dis distutils doctest encodings enum faulthandler fcntl
 	filecmp fileinput ftplib functools gc getopt graphlib grp heapq http imaplib importlib inspect itertools keyword linecache mailbox
 	marshal mmap msvcrt multiprocessing netrc numbers operator optparse pdb pickle pkgutil plistlib pprint profile pstats pty pwd pydoc
@@ -36,11 +28,11 @@ var otherStandardModules = words(`__future__ abc argparse ast asyncio atexit bis
 	webbrowser winreg wsgiref xml xmlrpc zipimport`)
 
 // plainBuiltins are the built-in names that the prelude need not describe.
-var plainBuiltins = words(`__debug__ __doc__ __file__ __module__ __name__ __package__ __path__ __qualname__
+var plainBuiltins = lang.SetOf(`__debug__ __doc__ __file__ __module__ __name__ __package__ __path__ __qualname__
 	all any ascii bin bool breakpoint bytearray bytes callable chr complex delattr dir exec exit float format hasattr hash help hex id
 	input int isinstance issubclass len memoryview oct open ord print quit range repr setattr slice str`)
 
-var builtinErrors = words(`ArithmeticError AssertionError AttributeError BaseExceptionGroup BlockingIOError BrokenPipeError BufferError
+var builtinErrors = lang.SetOf(`ArithmeticError AssertionError AttributeError BaseExceptionGroup BlockingIOError BrokenPipeError BufferError
 	BytesWarning ChildProcessError ConnectionAbortedError ConnectionError ConnectionRefusedError ConnectionResetError
 	DeprecationWarning EOFError EncodingWarning EnvironmentError ExceptionGroup FileExistsError FileNotFoundError
 	FloatingPointError FutureWarning GeneratorExit IOError ImportError ImportWarning IndentationError IndexError

@@ -177,7 +177,7 @@ func (r *rules) solve(site lang.Site, item lang.Symbol, bound *lang.Bindings, de
 	return result
 }
 
-var autoTraits = setOf("Any Send Sized Sync Unpin RefUnwindSafe UnwindSafe")
+var autoTraits = lang.SetOf("Any Send Sized Sync Unpin RefUnwindSafe UnwindSafe")
 
 // satisfy says whether t meets a bound, whose parameters it binds. It returns t
 // with the holes filled that the bound decides.

@@ -120,7 +120,7 @@ func (r *rules) called(call lang.Site, callee *lang.Type) *lang.Type {
 }
 
 // givesWhatIsWanted holds the methods whose result is chosen by their place.
-var givesWhatIsWanted = setOf("collect default extract get into parse try_get try_into")
+var givesWhatIsWanted = lang.SetOf("collect default extract get into parse try_get try_into")
 
 // calledOutside takes a result to be from outside the workspace only if nothing
 // could have made it otherwise: no argument, and no later use of a new container.

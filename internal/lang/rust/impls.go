@@ -144,10 +144,10 @@ type implementation struct {
 }
 
 // commonTraits are those that a type of the standard library has if its parts do.
-var commonTraits = setOf("Clone Copy Debug Default Display Eq Hash Ord PartialEq PartialOrd")
+var commonTraits = lang.SetOf("Clone Copy Debug Default Display Eq Hash Ord PartialEq PartialOrd")
 
 // structuralTraits are those of which the prelude lists every impl for its types.
-var structuralTraits = setOf("Deref DerefMut DoubleEndedIterator ExactSizeIterator Future IntoIterator Iterator")
+var structuralTraits = lang.SetOf("Deref DerefMut DoubleEndedIterator ExactSizeIterator Future IntoIterator Iterator")
 
 // implementations returns the ways in which t may implement a trait, whose
 // missing arguments may be anything.

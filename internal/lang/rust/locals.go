@@ -106,7 +106,7 @@ func (r *rules) evidence(use lang.Site, t *lang.Type) *lang.Type {
 		return r.receiverOf(member, t)
 	}
 	wanted := r.expected(use)
-	if wanted.IsBuiltin(slice) && (isStandard(t, "Vec") || t.IsBuiltin(array)) {
+	if wanted.IsBuiltin(slice) && (t.IsStandard("Vec") || t.IsBuiltin(array)) {
 		return &lang.Type{Form: t.Form, Symbol: t.Symbol, Name: t.Name, Args: wanted.Args}
 	}
 	return wanted

@@ -141,7 +141,7 @@ func (r *rules) declaredIn(m module, site lang.Site, name string, space facts.Sp
 			}
 		case d.Kind != facts.Import:
 			found = append(found, r.Mean(s))
-		case site.ID != 0 && startsWith(m.unit.Site(d.Value), site):
+		case site.ID != 0 && m.unit.Site(d.Value).StartsWith(site):
 		default:
 			if imported := r.imported(s, space); imported.Found() {
 				found = append(found, imported)
@@ -169,13 +169,6 @@ func (r *rules) declaredIn(m module, site lang.Site, name string, space facts.Sp
 // of a pattern, or under build conditions, so that neither hides the other.
 func areOneVariable(a, b lang.Symbol) bool {
 	return a.Decl().Visible == b.Decl().Visible || a.Kind() == facts.Variable && b.Kind() == facts.Variable && a.Has(conditional) && b.Has(conditional)
-}
-
-func startsWith(path, first lang.Site) bool {
-	for path.Op() == facts.OpMember {
-		path = path.X()
-	}
-	return path == first
 }
 
 type importKey struct {
@@ -214,7 +207,7 @@ func (r *rules) globbed(m module, site lang.Site, name string, space facts.Space
 	for _, id := range m.unit.Within(m.unit.Named(facts.Wildcard), m.scope) {
 		wildcard := lang.Symbol{Unit: m.unit, ID: id}
 		source := m.unit.Site(wildcard.Decl().Value)
-		if site.ID != 0 && startsWith(source, site) {
+		if site.ID != 0 && source.StartsWith(site) {
 			continue
 		}
 		for _, from := range r.Eval(source).Type.Arms() {
@@ -332,7 +325,7 @@ func (r *rules) crateNamed(site lang.Site, name string) lang.Meaning {
 }
 
 // everywhere is what the standard library's own prelude brings into every module.
-var everywhere = setOf(`AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From
+var everywhere = lang.SetOf(`AsMut AsRef Box Clone Copy Default DoubleEndedIterator Drop Eq Err ExactSizeIterator Extend Fn FnMut FnOnce From
 	FromIterator Into IntoIterator Iterator None Ok Option Ord PartialEq PartialOrd Result Send Sized Some String Sync ToOwned ToString
 	TryFrom TryInto Unpin Vec drop size_of size_of_val align_of`)
 

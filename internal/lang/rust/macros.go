@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang"
 	"tenon/internal/lang/rust/macroparse"
 	"tenon/internal/syntax"
 )
@@ -15,14 +16,15 @@ const maxMacroDepth = 24
 
 var (
 	// expressionMacros take expressions, so that even a bare name is a value.
-	expressionMacros = setOf(`addr_of addr_of_mut anyhow assert assert_eq assert_ne bail dbg debug_assert debug_assert_eq debug_assert_ne
+	expressionMacros = lang.SetOf(`addr_of addr_of_mut anyhow assert assert_eq assert_ne bail dbg debug_assert debug_assert_eq debug_assert_ne
 		ensure eprint eprintln format format_args format_err panic pin print println ready todo r#try try unimplemented unreachable vec write writeln`)
-	matchingMacros = setOf("matches assert_matches debug_assert_matches")
+
+	matchingMacros = lang.SetOf("matches assert_matches debug_assert_matches")
 	// quotingMacros do not run their arguments where they stand.
-	quotingMacros    = setOf("quote quote_spanned parse_quote parse_quote_spanned stringify")
-	divergingMacros  = setOf("bail panic todo unimplemented unreachable")
-	namelessMacros   = setOf("cfg env option_env")
-	stringlessMacros = setOf("concat include include_bytes include_str vec json matches")
+	quotingMacros    = lang.SetOf("quote quote_spanned parse_quote parse_quote_spanned stringify")
+	divergingMacros  = lang.SetOf("bail panic todo unimplemented unreachable")
+	namelessMacros   = lang.SetOf("cfg env option_env")
+	stringlessMacros = lang.SetOf("concat include include_bytes include_str vec json matches")
 )
 
 // wordFragment matches a name in a macro's pattern, unless it binds a whole

@@ -307,7 +307,7 @@ func (r *rules) method(site lang.Site, receiver *lang.Type, name string) lang.Me
 			}
 		}
 	}
-	if len(members) == 0 && (name == "project" || name == "project_ref") && isStandard(receiver, "Pin") && isOurs(peeled(receiver.Arg(0))) && len(r.traitsDeclaring(name)) == 0 {
+	if len(members) == 0 && (name == "project" || name == "project_ref") && receiver.IsStandard("Pin") && isOurs(peeled(receiver.Arg(0))) && len(r.traitsDeclaring(name)) == 0 {
 		return lang.Typed(lang.BuiltinType(function, lang.BuiltinType(projected, receiver.Arg(0))))
 	}
 	return s.run(steps, func(step *lang.Type, traits []*lang.Type) []candidate {
@@ -362,7 +362,7 @@ func (s *search) isOfNumbers() bool {
 	return len(s.standardItem("Number").Members(s.name, s.space)) > 0
 }
 
-var pointers = setOf("Arc Box Cow ManuallyDrop MutexGuard Rc Ref RefMut RwLockReadGuard RwLockWriteGuard Pin")
+var pointers = lang.SetOf("Arc Box Cow ManuallyDrop MutexGuard Rc Ref RefMut RwLockReadGuard RwLockWriteGuard Pin")
 
 func isPointer(t *lang.Type) bool {
 	return t.Is(lang.Named) && t.Symbol.Unit.Prelude && pointers[t.Symbol.Name()]

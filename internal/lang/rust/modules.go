@@ -43,10 +43,6 @@ func (r *rules) standardItem(name string) lang.Symbol {
 	return lang.Symbol{}
 }
 
-func isStandard(t *lang.Type, name string) bool {
-	return t.Is(lang.Named) && t.Symbol.Unit.Prelude && t.Symbol.Name() == name
-}
-
 func (m module) asType() *lang.Type {
 	switch {
 	case m.unit == nil:

@@ -32,11 +32,11 @@ func (r *rules) builtin(name string, args []*lang.Type) *lang.Type {
 
 func (r *rules) tried(t *lang.Type) *lang.Type {
 	switch {
-	case isStandard(t, "Result"), isStandard(t, "Option"):
+	case t.IsStandard("Result"), t.IsStandard("Option"):
 		return t.Arg(0)
-	case isStandard(t, "ControlFlow"):
+	case t.IsStandard("ControlFlow"):
 		return t.Arg(1)
-	case isStandard(t, "Poll") && isStandard(t.Arg(0), "Result"):
+	case t.IsStandard("Poll") && t.Arg(0).IsStandard("Result"):
 		return r.standard("Poll", t.Arg(0).Arg(0))
 	}
 	return outsidePart(t)
@@ -182,7 +182,7 @@ func (r *rules) indexed(site lang.Site, t *lang.Type) *lang.Type {
 	for step := range r.steps(site, t) {
 		index := r.value(site.Arg(0))
 		switch {
-		case isReference(step), step.IsBuiltin(array), isStandard(step, "String"), isStandard(step, "Vec") && !isOurs(index):
+		case isReference(step), step.IsBuiltin(array), step.IsStandard("String"), step.IsStandard("Vec") && !isOurs(index):
 			continue
 		case step.IsBuiltin(slice) && (index == nil || isUnnamed(index)) && r.precedesStandardMethod(site):
 			return nil // the index may be a range
@@ -223,7 +223,7 @@ func (r *rules) overloaded(site lang.Site, left *lang.Type, trait string) *lang.
 
 // sliced returns what an index takes from a slice: a part for a range, else an item.
 func sliced(t, index *lang.Type) *lang.Type {
-	if isStandard(index, "Range") || index.Is(lang.Outside) && strings.HasPrefix(lastName(index), "Range") {
+	if index.IsStandard("Range") || index.Is(lang.Outside) && strings.HasPrefix(lastName(index), "Range") {
 		return t
 	}
 	return t.Arg(0)
