@@ -17,7 +17,7 @@ import (
 // those after it. A folder inside a package counts as that package, except that
 // the languages stand above lang.
 var layers = slices.Concat(
-	[]string{"cli", "mcpserver", "web"},
+	[]string{"cli", "mcpserver", "web", "loopback"},
 	[]string{"tools"},
 	[]string{"task", "worktree"},
 	[]string{"audit", "refactor", "edit", "check", "memory"},
