@@ -63,7 +63,7 @@ type Report struct {
 	Checks []Check
 	// Rules are those that applied to at least one file.
 	Rules []*Rule
-	// Files counts the files read, and Parsed those of them whose code was.
+	// Files counts the files read, and Parsed those of them that were parsed.
 	Files, Parsed int
 	// Findings and Suppressed are ordered by severity, file and line.
 	Findings, Suppressed []Finding

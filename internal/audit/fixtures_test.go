@@ -11,6 +11,7 @@ import (
 	"golang.org/x/tools/txtar"
 
 	"tenon/internal/audit"
+	"tenon/internal/audit/code"
 	"tenon/internal/index/indextest"
 	"tenon/internal/languages"
 )
@@ -96,14 +97,14 @@ func TestEveryRuleHasAFixture(t *testing.T) {
 			t.Errorf("no fixture makes %s fire", rule.ID)
 		}
 		for _, language := range fired[rule.ID] {
-			if language != "" && !slices.Contains(rule.Languages(), language) {
+			if code.DialectOf(language) != nil && !slices.Contains(rule.Languages(), language) {
 				t.Errorf("%s fires in %s, which the reference does not say", rule.ID, language)
 			}
 		}
 	}
-	for _, language := range languages.All {
-		if !slices.ContainsFunc(audit.Rules(), func(r *audit.Rule) bool { return slices.Contains(r.Languages(), language.Name) }) {
-			t.Errorf("%s has no dialect", language.Name)
+	for _, language := range strings.Fields("bash c cpp go java javascript python rust tsx typescript") {
+		if code.DialectOf(language) == nil {
+			t.Errorf("%s has no dialect", language)
 		}
 	}
 }

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"tenon/internal/audit"
-	"tenon/internal/languages"
+	"tenon/internal/audit/code"
 )
 
 var update = flag.Bool("update", false, "rewrite the rule reference")
@@ -21,6 +21,12 @@ func TestReferenceMatchesTheRules(t *testing.T) {
 	page.WriteString("# Audit rules\n\n<!-- Generated: go test ./internal/audit -run Reference -update -->\n\n" +
 		"The rules of each check of [`audit`](audit.md). A rule skips test code unless its languages say otherwise,\nor it is about injection and `path` names the file.\n" +
 		"The ids in brackets also name it in a suppression.\n")
+	var tabled []string
+	for _, d := range code.Dialects() {
+		tabled = append(tabled, d.Languages...)
+	}
+	fmt.Fprintf(&page, "\n\"All\" means the languages that have a table of node shapes and library names: %s.\n"+
+		"Any other language gets only the rules marked \"any\", and no quality score. Complexity and nesting need a language whose branches are counted.\n", strings.Join(tabled, ", "))
 	for _, check := range audit.Checks() {
 		fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Finds | Fix | Languages |\n|---|---|---|---|---|\n", check)
 		for _, rule := range audit.Rules() {
@@ -31,9 +37,12 @@ func TestReferenceMatchesTheRules(t *testing.T) {
 			if rule.Aliases != nil {
 				name += " (" + strings.Join(rule.Aliases, ", ") + ")"
 			}
-			if rule.ReadsAnyText() {
-				where = "all, and other text"
-			} else if len(rule.Languages()) == len(languages.All) {
+			switch {
+			case rule.ReadsAnyText():
+				where = "any text"
+			case !rule.NeedsTable():
+				where = "any"
+			case len(rule.Languages()) == len(tabled):
 				where = "all"
 			}
 			if rule.InTests {

@@ -38,6 +38,8 @@ type Rule struct {
 	// InTests makes it apply to test code too.
 	InTests bool
 
+	// tableless makes it apply to languages without a dialect too.
+	tableless bool
 	// needs lists entries of which a dialect must have one, if the rule needs any.
 	needs []string
 	// supports, if set, says whether a language offers what the rule relies on.
@@ -57,18 +59,27 @@ var Rules = sync.OnceValue(func() []*Rule {
 // ReadsAnyText reports whether the rule also applies to files that are not code.
 func (r *Rule) ReadsAnyText() bool { return r.text != nil }
 
-// Languages returns those in which the rule can fire.
+// NeedsTable reports whether the rule applies only to languages that have a dialect.
+func (r *Rule) NeedsTable() bool { return r.text == nil && !r.tableless }
+
+// Languages returns those with a dialect in which the rule can fire.
 func (r *Rule) Languages() (names []string) {
 	for _, d := range code.Dialects() {
-		if r.speaks(d) {
-			names = append(names, d.Languages...)
+		for _, name := range d.Languages {
+			if r.speaks(name) {
+				names = append(names, name)
+			}
 		}
 	}
 	return names
 }
 
-func (r *Rule) speaks(d *code.Dialect) bool {
-	return d != nil && (r.needs == nil || slices.ContainsFunc(r.needs, d.Has)) && (r.supports == nil || r.supports(languages.Named(d.Languages[0])))
+func (r *Rule) speaks(name string) bool {
+	d, language := code.DialectOf(name), languages.Named(name)
+	if language == nil || d == nil && !r.tableless {
+		return false
+	}
+	return (r.needs == nil || slices.ContainsFunc(r.needs, d.Has)) && (r.supports == nil || r.supports(language))
 }
 
 // answersTo reports whether id names the rule or one of its checks.

@@ -155,7 +155,7 @@ func (l *liveness) addMentions(s *source) {
 				around = c
 			}
 		}
-		if bound == nil && s.unit != nil {
+		if bound == nil && s.dialect != nil {
 			bound = s.usesByOffset()
 		}
 		for _, c := range namesakes {
@@ -184,9 +184,10 @@ func (s *source) usesByOffset() map[uint32]lang.Site {
 }
 
 // rulesOut reports whether a name certainly declares or means a namesake of c. Those in one
-// folder may be alternatives for each other, and so may members anywhere.
+// folder may be alternatives for each other, and so may members anywhere. A file without a dialect
+// counts as text, since its "symbols" may be keys or headings that name code.
 func (s *source) rulesOut(c *candidate, use lang.Site, offset uint32) (ruledOut bool) {
-	if s.unit == nil || c.member || path.Dir(c.file.Path) == path.Dir(s.file.Path) {
+	if s.dialect == nil || c.member || path.Dir(c.file.Path) == path.Dir(s.file.Path) {
 		return false
 	}
 	if use.ID == 0 {

@@ -31,7 +31,7 @@ func findMissingDependencies(ctx context.Context, r *run, rule *Rule) error {
 	var paths []string
 	local := localNames{map[string]bool{}, map[string]bool{}}
 	for _, f := range r.snapshot.Files() {
-		if paths = append(paths, f.Path); f.Language != "" {
+		if paths = append(paths, f.Path); hasTable(f) {
 			local.files[stemOf(f)] = true
 			for folder := range strings.SplitSeq(path.Dir(f.Path), "/") {
 				local.folders[folder] = true

@@ -77,7 +77,7 @@ func isNamedFreely(kind facts.Kind) bool {
 // eachName visits the functions and types of the project's own code.
 func (r *run) eachName(visit func(f *index.File, group nameGroup, name string)) {
 	for _, f := range r.snapshot.Files() {
-		if f.Role == index.Test || isBorrowed(f) {
+		if f.Role == index.Test || isBorrowed(f) || !hasTable(f) {
 			continue
 		}
 		dialect, roster := code.DialectOf(f.Language), f.Roster()

@@ -19,22 +19,22 @@ const (
 
 var reviewRules = []*Rule{
 	{
-		ID: "long-function", Checks: in(Review), Severity: Low, code: findLongFunctions,
+		ID: "long-function", Checks: in(Review), Severity: Low, tableless: true, code: findLongFunctions,
 		Reason: "A function has over 50 lines of code, not counting comments, blank lines, the rest of a long string or its named inner functions. Over 150 the finding is medium.",
 		Fix:    "Move its steps into functions of their own.",
 	},
 	{
-		ID: "complex-function", Checks: in(Review, Quality), Severity: Medium, code: findComplexFunctions,
+		ID: "complex-function", Checks: in(Review, Quality), Severity: Medium, tableless: true, supports: hasMetrics, code: findComplexFunctions,
 		Reason: "A function's cognitive complexity is over 30, or its cyclomatic complexity is over 20 for more than one flat switch.",
 		Fix:    "Return early, and move branches into functions or a table.",
 	},
 	{
-		ID: "deep-nesting", Checks: in(Review), Severity: Low, code: findDeepNesting,
+		ID: "deep-nesting", Checks: in(Review), Severity: Low, tableless: true, supports: hasMetrics, code: findDeepNesting,
 		Reason: "Branches and loops are nested more than five deep.",
 		Fix:    "Return early, or move the inner levels into a function.",
 	},
 	{
-		ID: "duplicate-code", Checks: in(Review), Severity: Low, whole: findDuplicates,
+		ID: "duplicate-code", Checks: in(Review), Severity: Low, tableless: true, whole: findDuplicates,
 		Reason: "Ten or more substantial lines of a function stand elsewhere too, but for spacing and comments.",
 		Fix:    "Share one copy.",
 	},
@@ -44,6 +44,8 @@ var reviewRules = []*Rule{
 		Fix:    "Say what each is for, and what its callers must know.",
 	},
 }
+
+func hasMetrics(l *lang.Language) bool { return len(l.Flow) > 0 }
 
 func findLongFunctions(p *pass) {
 	for i, s := range p.unit.Symbols {

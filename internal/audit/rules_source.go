@@ -13,13 +13,13 @@ import (
 
 var sourceRules = []*Rule{
 	{
-		ID: "todo", Checks: in(Todos), Severity: Low, InTests: true, code: findTodos,
+		ID: "todo", Checks: in(Todos), Severity: Low, InTests: true, tableless: true, code: findTodos,
 		Reason: "A comment marks work as unfinished with TODO, FIXME, XXX or HACK. In a file with uncommitted changes the finding is medium.",
 		Fix:    "Do the work, or record it where it will be seen.",
 	},
 	{
-		ID: "syntax-error", Checks: in(Syntax), Severity: High, InTests: true, code: findSyntaxErrors,
-		Reason: "The file does not parse. Much valid C, C++ and Bash does not either, so there the finding is low, and made only with `since` or for a file that `path` names.",
+		ID: "syntax-error", Checks: in(Syntax), Severity: High, InTests: true, tableless: true, code: findSyntaxErrors,
+		Reason: "The file does not parse. Where much valid code does not either, as in C, C++, Bash and any language without a table, the finding is low, and made only with `since` or for a file that `path` names.",
 		Fix:    "Correct it; the compiler has the last word.",
 	},
 }
@@ -58,7 +58,7 @@ func uncommittedPaths(ctx context.Context, s *index.Snapshot) map[string]bool {
 const mostSyntaxErrors = 3
 
 func findSyntaxErrors(p *pass) {
-	approximate := p.dialect.Has("approximate_grammar")
+	approximate := p.dialect == nil || p.dialect.Has("approximate_grammar")
 	if approximate && p.run.Since == nil && !p.run.names(p.file) {
 		return // the report's limits list it
 	}

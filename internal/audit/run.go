@@ -4,13 +4,11 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
-	"tenon/internal/audit/code"
 	"tenon/internal/graph"
 	"tenon/internal/index"
 	"tenon/internal/lang"
@@ -80,7 +78,7 @@ func (r *run) execute(ctx context.Context) error {
 		}
 	}
 	for _, rule := range r.rules {
-		if rule.whole != nil && slices.ContainsFunc(r.scope, func(f *index.File) bool { return rule.speaks(code.DialectOf(f.Language)) || rule == dotenvRule }) {
+		if rule.whole != nil && slices.ContainsFunc(r.scope, func(f *index.File) bool { return rule.speaks(f.Language) || rule == dotenvRule }) {
 			r.applied[rule] = true
 			if err := rule.whole(ctx, r, rule); err != nil {
 				return err
@@ -123,11 +121,11 @@ func (r *run) eachCode(ctx context.Context, files []*index.File, rule *Rule, vis
 }
 
 func (r *Rule) isFor(f *index.File) bool {
-	return (r.InTests || f.Role != index.Test) && (r.text != nil || f.Status.HasFacts() && r.speaks(code.DialectOf(f.Language)))
+	return (r.InTests || f.Role != index.Test) && (r.text != nil || f.Status.HasFacts() && r.speaks(f.Language))
 }
 
 func (r *run) applyRules(s *source) error {
-	if s.unit != nil && !r.names(s.file) && len(s.document.Text) > max(8<<10, 300*s.document.LineCount()) {
+	if s.dialect != nil && !r.names(s.file) && len(s.document.Text) > max(8<<10, 300*s.document.LineCount()) {
 		r.limit("minified code was left out: %s", s.file.Path)
 		return nil
 	}
@@ -145,13 +143,13 @@ func (r *run) applyRules(s *source) error {
 		if rule.text != nil {
 			apply = rule.text
 		}
-		if apply != nil && (rule.isFor(s.file) || r.names(s.file) && slices.Contains(injectionRules, rule) && rule.speaks(s.dialect)) {
+		if apply != nil && (rule.isFor(s.file) || r.names(s.file) && slices.Contains(injectionRules, rule) && s.dialect != nil && rule.speaks(s.file.Language)) {
 			apply(&pass{s, rule})
 			applied = append(applied, rule)
 		}
 	}
 	var scores []Score
-	if r.wants(Quality) && s.unit != nil && s.dialect != nil && (s.file.Role != index.Test || len(r.scope) == 1) {
+	if r.wants(Quality) && s.dialect != nil && (s.file.Role != index.Test || len(r.scope) == 1) {
 		scores = append(scores, scoreOf(s))
 	}
 	r.mu.Lock()
@@ -170,55 +168,6 @@ func (r *run) limit(format string, args ...any) {
 	if text := fmt.Sprintf(format, args...); !slices.Contains(r.limits, text) {
 		r.limits = append(r.limits, text)
 	}
-}
-
-func (r *run) summary() *Report {
-	report := &Report{Checks: r.Checks, Scores: r.scores}
-	report.Rules = slices.SortedFunc(maps.Keys(r.applied), func(a, b *Rule) int { return strings.Compare(a.ID, b.ID) })
-	report.Rules = slices.CompactFunc(report.Rules, func(a, b *Rule) bool { return a.ID == b.ID })
-	slices.SortFunc(report.Scores, func(a, b Score) int { return cmp.Or(cmp.Compare(a.Score, b.Score), strings.Compare(a.File, b.File)) })
-	var unparsed, partial []string
-	tests := 0
-	for _, f := range r.changed {
-		if f.Role == index.Test && f.Language != "" {
-			tests++
-		}
-		switch {
-		case f.Status.HasFacts():
-			report.Parsed++
-			if f.Status == index.Partial {
-				partial = append(partial, f.Path)
-			}
-		case f.Language != "" || f.Size > largestText:
-			unparsed = append(unparsed, f.Path)
-		}
-		if f.Status.HasFacts() || f.Size <= largestText {
-			report.Files++
-		}
-	}
-	if len(unparsed) > 0 {
-		r.limit("too large or not parsed, so their code was not audited: %s", some(unparsed))
-	}
-	if len(partial) > 0 {
-		r.limit("parsed only in part: %s", some(partial))
-	}
-	if tests > 0 && slices.ContainsFunc(r.rules, func(rule *Rule) bool { return !rule.InTests }) {
-		r.limit("test files, which most rules skip: %d", tests)
-	}
-	if r.leftOut > 0 {
-		r.limit("vendored, generated and fixture files left out: %d; name one, or its folder, to audit it", r.leftOut)
-	}
-	report.Limits = slices.Sorted(slices.Values(r.limits))
-	return report
-}
-
-// some joins the first few of many names.
-func some(names []string) string {
-	const most = 4
-	if len(names) <= most {
-		return strings.Join(names, ", ")
-	}
-	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 // names reports whether a file was asked about by itself, and not as part of a folder.

@@ -25,7 +25,7 @@ type source struct {
 	run      *run
 	file     *index.File
 	document *text.Document
-	// These are nil for a file that was not parsed.
+	// These are nil for a file that was not parsed, and dialect for a language without a table too.
 	program *resolve.Program
 	unit    *lang.Unit
 	dialect *code.Dialect

@@ -40,7 +40,7 @@ func (s *source) suppression(f *Finding) *Suppression {
 	return policy.suppression(f)
 }
 
-// isComment reports whether offset lies in a comment. In a file that is not code, anything may be one.
+// isComment reports whether offset lies in a comment. Without a dialect, anything may be one.
 func (s *source) isComment(offset int) bool {
 	return s.dialect == nil || slices.ContainsFunc(s.view().Comments, func(n syntax.Node) bool { return int(n.Start()) <= offset && offset < int(n.End()) })
 }

@@ -221,7 +221,7 @@ func (h auditHead) write(w *Writer) {
 	if h.Known > 0 {
 		line += fmt.Sprintf(", %d not new", h.Known)
 	}
-	w.Line("%s; %s of %s on %s, %d of them code", line, Count(len(h.Rules), "rule"), strings.Join(checkNames(h.Checks), ", "), Count(h.Files, "file"), h.Parsed)
+	w.Line("%s; %s of %s on %s, %d of them parsed", line, Count(len(h.Rules), "rule"), strings.Join(checkNames(h.Checks), ", "), Count(h.Files, "file"), h.Parsed)
 }
 
 // findingsSection gives a rule's usual advice in text only with its first finding.

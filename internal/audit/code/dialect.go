@@ -53,7 +53,8 @@ const (
 	Debugger   Role = "debugger"
 )
 
-// Dialect is the audit's knowledge of one or more languages.
+// Dialect is the audit's knowledge of one or more languages. That of a language
+// without a table is nil, which has nothing and gives no node a role.
 type Dialect struct {
 	Languages []string
 	// Traits are the yes-or-no facts that hold for these languages.
@@ -128,20 +129,25 @@ func (d *Dialect) compile() {
 
 // Has reports whether the dialect has a trait, or any entry under that name.
 func (d *Dialect) Has(name string) bool {
+	if d == nil {
+		return false
+	}
 	return slices.Contains(d.Traits, name) || d.Nodes[Role(name)] != nil || d.Calls[name] != nil || d.Words[name] != nil || d.Patterns[name] != nil
 }
 
 // Lists reports whether a list of words holds word.
-func (d *Dialect) Lists(list, word string) bool { return slices.Contains(d.Words[list], word) }
+func (d *Dialect) Lists(list, word string) bool {
+	return d != nil && slices.Contains(d.Words[list], word)
+}
 
 // Matches reports whether the dialect has the named pattern and text holds it.
 func (d *Dialect) Matches(pattern string, text []byte) bool {
-	return d.Patterns[pattern] != nil && d.Patterns[pattern].Match(text)
+	return d != nil && d.Patterns[pattern] != nil && d.Patterns[pattern].Match(text)
 }
 
 // Role returns the role of n, or "".
 func (d *Dialect) Role(n syntax.Node) Role {
-	if !n.IsNamed() {
+	if d == nil || !n.IsNamed() {
 		return ""
 	}
 	return d.shapes[n.Kind()].role

@@ -32,7 +32,7 @@ type File struct {
 // Assignment gives a value to a name, a member or a key.
 type Assignment struct{ Node, Target, Value syntax.Node }
 
-// New returns the view of a unit, whose language must have a dialect.
+// New returns the view of a unit. Without a dialect it holds only the comments.
 func New(program *resolve.Program, u *lang.Unit, tree *syntax.Tree) *File {
 	f := &File{Dialect: DialectOf(u.Language.Name), Unit: u, Tree: tree, program: program, nodes: map[Role][]syntax.Node{}, calls: map[syntax.Node]*Call{}}
 	tree.Root().Walk(func(n syntax.Node) bool {
