@@ -26,6 +26,9 @@ type Spec struct {
 
 	Pin
 
+	// Function is the C function that returns the grammar, if not tree_sitter_NAME.
+	Function string `json:"function"`
+
 	// Batch turns the batch driver on. Set it only for a grammar whose trees
 	// equal the stock runtime's on real code.
 	Batch bool `json:"batch"`

@@ -4,10 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math/rand/v2"
+	"os"
 	"slices"
 	"testing"
-
-	"golang.org/x/tools/txtar"
 
 	"tenon/grammars"
 	"tenon/internal/sandbox"
@@ -33,17 +32,11 @@ func mustParse(t testing.TB, box *sandbox.Sandbox, grammar string, source []byte
 // fixture returns a grammar's sample, which is free of syntax errors.
 func fixture(t testing.TB, grammar string) file {
 	t.Helper()
-	archive, err := txtar.ParseFile("testdata/samples.txtar")
+	source, err := os.ReadFile("testdata/samples/" + grammar + ".txt")
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, f := range archive.Files {
-		if f.Name == grammar {
-			return file{f.Name, f.Data}
-		}
-	}
-	t.Fatalf("testdata/samples.txtar has no sample of %s", grammar)
-	return file{}
+	return file{grammar, source}
 }
 
 // pair holds the batch driver against the stock runtime.

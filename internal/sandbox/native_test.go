@@ -2,12 +2,14 @@ package sandbox_test
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"math/rand/v2"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -22,15 +24,15 @@ const packagesDir = "../../build/wasm/"
 // buildNative compiles a grammar's untouched sources with the system's compiler.
 func buildNative(t testing.TB, spec grammars.Spec) string {
 	t.Helper()
-	source := packagesDir + spec.Package + "-" + spec.Version + "/" + spec.Source
+	source := packagesDir + strings.NewReplacer("@", "", "/", "-").Replace(spec.Package) + "-" + spec.Version + "/" + spec.Source
 	runtimes, _ := filepath.Glob(packagesDir + "tree-sitter-[0-9]*/vendor/tree-sitter/lib")
-	files, _ := filepath.Glob(source + "/*.c")
+	files, _ := filepath.Glob(source + "/*[a-z]er.c") // the parser and any scanner
 	if len(runtimes) != 1 || len(files) == 0 {
 		t.Fatal("TENON_NATIVE needs the sources that `make wasm` unpacks in a clean build/")
 	}
 	program, lib := filepath.Join(t.TempDir(), spec.Name), runtimes[0]
 	args := []string{
-		"-O2", "-w", "-DNDEBUG", "-DLANGUAGE_FUNCTION=tree_sitter_" + spec.Name, "-o", program,
+		"-O2", "-w", "-DNDEBUG", "-DLANGUAGE_FUNCTION=" + cmp.Or(spec.Function, "tree_sitter_"+spec.Name), "-o", program,
 		"-I../../wasm", "-I" + lib + "/include", "-I" + lib + "/src", "-I" + source,
 		"testdata/native.c", "../../wasm/stock.c", lib + "/src/lib.c",
 	}

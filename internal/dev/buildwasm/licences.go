@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"os"
+	"path"
 	"path/filepath"
 	"regexp"
 	"strconv"
@@ -25,7 +26,7 @@ func addLicences(files map[string][]byte, pins []grammars.Pin) error {
 		"musl":          filepath.Join(lib, "libc/musl/COPYRIGHT"),
 	}
 	for _, pin := range pins {
-		sources[pin.Package] = packageDir(pin) + "/LICENSE"
+		sources[path.Base(pin.Package)] = packageDir(pin) + "/LICENSE"
 	}
 	for name, source := range sources {
 		if files[outputDir+"/licenses/"+name+".txt"], err = os.ReadFile(source); err != nil {

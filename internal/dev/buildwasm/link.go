@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
 	"slices"
@@ -45,7 +46,7 @@ func newLinker(runtime grammars.Pin) (*linker, error) {
 }
 
 func grammarFlags(spec grammars.Spec) []string {
-	return []string{"-w", "-I", sourceDir(spec.Pin), "-DLANGUAGE_FUNCTION=tree_sitter_" + spec.Name}
+	return []string{"-w", "-I", sourceDir(spec.Pin), "-DLANGUAGE_FUNCTION=" + cmp.Or(spec.Function, "tree_sitter_"+spec.Name)}
 }
 
 func (l *linker) module(spec grammars.Spec) ([]byte, error) {

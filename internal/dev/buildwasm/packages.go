@@ -78,6 +78,7 @@ func unpack(tarball []byte, folder string) error {
 			return err
 		}
 		_, name, _ := strings.Cut(header.Name, "/")
+		name = strings.Replace(name, "LICENSE.md", "LICENSE", 1)
 		wanted := strings.HasSuffix(name, ".c") || strings.HasSuffix(name, ".h") || strings.HasSuffix(name, "LICENSE")
 		if !wanted || header.Typeflag != tar.TypeReg || !filepath.IsLocal(name) {
 			continue
