@@ -178,6 +178,9 @@ func (b *Builder) Keyword(name syntax.Node, x ExprID) ExprID {
 	return b.add(Expr{Op: OpKeyword, Role: AsWrite, X: x, Name: b.internBytes(name.Bytes()), At: name.Start()})
 }
 
+// Trailing adds the argument x, which stands after the others and fills the last parameter.
+func (b *Builder) Trailing(x ExprID) ExprID { return b.add(Expr{Op: OpKeyword, X: x}) }
+
 // Expect notes that x stands where the type want is wanted, as a returned or
 // assigned value does. Arguments and initial values need no such note.
 func (b *Builder) Expect(x, want ExprID) {

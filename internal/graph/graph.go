@@ -6,7 +6,6 @@ package graph
 import (
 	"cmp"
 	"context"
-	"path"
 	"slices"
 
 	"tenon/internal/facts"
@@ -139,7 +138,7 @@ func (g *Graph) usesOf(ctx context.Context, n Node) ([]Site, error) {
 }
 
 // Hiding returns the files that may use s but were not parsed in full, or at all,
-// like a Vue component.
+// or whose language is not resolved with that of s, as Kotlin is not with Java.
 func (g *Graph) Hiding(s lang.Symbol) []*index.File {
 	files := g.Snapshot.Files()
 	if s.Listed() == nil && !s.IsMember() {
@@ -148,11 +147,13 @@ func (g *Graph) Hiding(s lang.Symbol) []*index.File {
 	hiding := slices.DeleteFunc(g.Snapshot.Hiding(files, s.Name()), func(f *index.File) bool {
 		return languages.Named(f.Language).Family != s.Unit.Language.Family
 	})
+	naming := &s.Unit.Language.Editing.Naming
 	for _, f := range files {
-		if f.Language != "" || !slices.Contains(s.Unit.Language.Editing.Naming.Guests, path.Ext(f.Path)) {
+		if !naming.IsGuest(f.Path) || f.Language != "" && languages.Named(f.Language).Family == s.Unit.Language.Family {
 			continue
 		}
-		if document, err := g.Snapshot.Document(f); err != nil || text.HasWord(document.Text, s.Name()) {
+		document, err := g.Snapshot.Document(f)
+		if err != nil || slices.ContainsFunc(naming.ForGuests(s), func(name string) bool { return text.HasWord(document.Text, name) }) {
 			hiding = append(hiding, f)
 		}
 	}

@@ -1,6 +1,7 @@
 package lang
 
 import (
+	"path"
 	"regexp"
 	"slices"
 	"strings"
@@ -32,8 +33,12 @@ type Naming struct {
 	QuotesMembers bool
 	// Destructor starts the name of a destructor, before that of its class.
 	Destructor string
-	// Guests are the extensions of files that are not parsed, but whose code can use this language's names.
+	// Guests are the extensions of files whose code can use this language's names,
+	// but is not resolved with it: they are not parsed, or belong to another family.
 	Guests []string
+	// GuestSpellings returns the other names under which such files can use s, and
+	// Spellings those under which the family's own can. A rename changes neither.
+	GuestSpellings, Spellings func(s Symbol) []string
 
 	// Shorthand returns the insertion, starting with key, that spells out the member
 	// which the name at an offset stands for as well as for a variable.
@@ -63,6 +68,25 @@ func (n *Naming) IsName(name string) bool {
 		form = plainIdentifier
 	}
 	return form.MatchString(name)
+}
+
+// IsGuest reports whether a file has one of the extensions in Guests.
+func (n *Naming) IsGuest(file string) bool { return slices.Contains(n.Guests, path.Ext(file)) }
+
+// ForGuests returns the names under which guests can use s, its own first.
+func (n *Naming) ForGuests(s Symbol) []string {
+	if n.GuestSpellings == nil {
+		return []string{s.Name()}
+	}
+	return append([]string{s.Name()}, n.GuestSpellings(s)...)
+}
+
+// OtherSpellings returns what Spellings does, if that is set.
+func (n *Naming) OtherSpellings(s Symbol) []string {
+	if n.Spellings == nil {
+		return nil
+	}
+	return n.Spellings(s)
 }
 
 // Among reports whether word is one of words, which have spaces between them.

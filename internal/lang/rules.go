@@ -117,6 +117,8 @@ type Resolver interface {
 	Declaring(name string) []Symbol
 	// DeclaringIn is Declaring for the files directly in one folder.
 	DeclaringIn(dir, name string) []Symbol
+	// DeclaringPaths returns the files, of any family, that list a declaration of a name.
+	DeclaringPaths(name string) []string
 	// Mentioning returns the units that may hold a name.
 	Mentioning(name string) []*Unit
 	// Memo returns compute's result for a comparable key, working it out once. A

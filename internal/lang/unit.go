@@ -142,6 +142,10 @@ func (s Symbol) IsMember() bool {
 	return d.Kind != facts.TypeParameter && d.Kind != facts.Impl && (d.Owner != 0 || parent.IsType() || parent == facts.Impl)
 }
 
+// IsAnonymousRest reports whether s is a variadic parameter that no argument can
+// name. One that can be named is also [facts.Optional].
+func (s Symbol) IsAnonymousRest() bool { return s.Has(facts.Variadic) && !s.Has(facts.Optional) }
+
 // Overlap reports whether two lists have a symbol in common.
 func Overlap(some, others []Symbol) bool {
 	return slices.ContainsFunc(some, func(s Symbol) bool { return slices.Contains(others, s) })

@@ -73,6 +73,11 @@ func (r *renaming) settleDoubts(ctx context.Context) error {
 	if mere, err = r.takePickedText(mere); err != nil {
 		return err
 	}
+	respelled, err := r.respelled(ctx)
+	if err != nil {
+		return err
+	}
+	left = append(left, respelled...)
 	for _, p := range r.picks {
 		if !p.used {
 			return failure.New(failure.InvalidInput, "%s in include is none of the doubtful places of this rename; the file may have changed", p.written)

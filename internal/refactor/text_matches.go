@@ -3,7 +3,6 @@ package refactor
 import (
 	"bytes"
 	"context"
-	"path"
 	"slices"
 	"strings"
 
@@ -44,8 +43,8 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 	var prose []doubt
 	for _, found := range results.Files {
 		f := found.File
-		isGuest := slices.Contains(r.naming.Guests, path.Ext(f.Path))
-		if f.Language != "" && familyOf(f) != r.subject.Unit.Language.Family {
+		isGuest, isForeign := r.naming.IsGuest(f.Path), r.isForeign(f)
+		if isForeign && !isGuest {
 			continue
 		}
 		doc, err := r.snapshot.Document(f)
@@ -53,7 +52,7 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 			return nil, nil, err
 		}
 		var root syntax.Node
-		if f.Status == index.Partial || f.Status == index.Parsed && r.mayBeQuoted(doc.Text) {
+		if f.Status == index.Partial || f.Status == index.Parsed && (isForeign || r.mayBeQuoted(doc.Text)) {
 			tree, err := r.snapshot.Tree(ctx, f)
 			if err != nil {
 				return nil, nil, err
@@ -66,6 +65,8 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 			case slices.Contains(known[f.Path], at) || !within.Holds(uint32(at)):
 			case f.Language == "" && !isGuest:
 				prose = append(prose, match)
+			case isForeign && !isComment(root.Covering(uint32(at), uint32(at+len(r.old)))):
+				unread = append(unread, doubt{path: f.Path, at: at, why: "stands in another language, whose uses are not followed"})
 			case r.isQuoted(root, at):
 				unread = append(unread, doubt{path: f.Path, at: at, why: "a string that may name it"})
 			case f.Status == index.Parsed || isText(root.Covering(uint32(at), uint32(at+len(r.old)))):
@@ -76,6 +77,11 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 		}
 	}
 	return unread, append(mere, prose...), nil
+}
+
+// isForeign reports whether f is in a language of another family than the subject's.
+func (r *renaming) isForeign(f *index.File) bool {
+	return f.Language != "" && familyOf(f) != r.subject.Unit.Language.Family
 }
 
 // mayBeQuoted reports whether source may name a member of the family by a string.
@@ -94,5 +100,7 @@ func (r *renaming) isQuoted(root syntax.Node, at int) bool {
 
 // isText reports whether n is a comment or a string, or the text of one.
 func isText(n syntax.Node) bool {
-	return strings.Contains(n.Kind(), "comment") || strings.Contains(n.Kind(), "string")
+	return isComment(n) || strings.Contains(n.Kind(), "string")
 }
+
+func isComment(n syntax.Node) bool { return strings.Contains(n.Kind(), "comment") }

@@ -172,7 +172,9 @@ func (e *engine) Match(call lang.Site, fn *lang.Type) ([]lang.Symbol, bool) {
 			spread = true
 			continue
 		case arg.Op() == facts.OpKeyword:
-			filled[i] = byKeyword(params, arg.Name())
+			if filled[i] = byKeyword(params, arg.Name()); next < len(params) && filled[i] == params[next] && !filled[i].Has(facts.Variadic) {
+				next++ // a positional argument may follow one that is named in its place
+			}
 		case next < len(params) && !params[next].Has(facts.ByName):
 			if filled[i] = params[next]; !filled[i].Has(facts.Variadic) {
 				next++
@@ -187,9 +189,13 @@ func (e *engine) Match(call lang.Site, fn *lang.Type) ([]lang.Symbol, bool) {
 }
 
 // byKeyword returns the parameter of that name, or the one that takes the rest.
+// No name stands for the last; see [facts.Builder.Trailing].
 func byKeyword(params []lang.Symbol, name string) (found lang.Symbol) {
+	if name == "" && len(params) > 0 {
+		return params[len(params)-1]
+	}
 	for _, param := range params {
-		if !param.Has(facts.Variadic) && param.Name() == name {
+		if !param.IsAnonymousRest() && param.Name() == name {
 			return param
 		}
 		if param.Has(facts.Variadic) && param.Has(facts.ByName) {

@@ -121,6 +121,10 @@ func (l *loader) DeclaringIn(dir, name string) []lang.Symbol {
 	return l.listedIn(directlyIn(dir, l.snapshot.Declaring(name)), name)
 }
 
+func (l *loader) DeclaringPaths(name string) []string {
+	return each(l.snapshot.Declaring(name), pathOf)
+}
+
 func directlyIn(dir string, files []*index.File) []*index.File {
 	prefix := strings.TrimPrefix(dir+"/", "./")
 	return slices.DeleteFunc(files, func(f *index.File) bool {

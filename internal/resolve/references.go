@@ -58,6 +58,9 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 	for _, s := range same {
 		add(s.Unit, s.Name(), s.IsMember() || !s.Has(facts.Local) || s.Listed() != nil || s.Kind() == facts.Parameter && e.hasKeywords(s))
 	}
+	for _, name := range same[0].Unit.Language.Editing.Naming.OtherSpellings(same[0]) {
+		add(same[0].Unit, name, true)
+	}
 	for i := 0; i < len(places); i++ {
 		u, name := places[i].unit, places[i].name
 		for id := range u.Decls {

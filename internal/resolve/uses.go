@@ -54,7 +54,7 @@ func (e *engine) keyword(site lang.Site) lang.Meaning {
 	m := lang.Meaning{Sure: invoked.Sure, Open: invoked.IsUnknown()}
 	for _, function := range invoked.Symbols {
 		switch param := byKeyword(function.Children(facts.Parameter), site.Name()); {
-		case param.Has(facts.Variadic):
+		case param.IsAnonymousRest():
 			m.Sure, m.Open = false, true // it may be handed on to any function
 		case param.Exists():
 			m.Symbols = append(m.Symbols, param)

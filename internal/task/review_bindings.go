@@ -133,7 +133,7 @@ func (r *reviewer) references(ctx context.Context, g *graph.Graph, node graph.No
 		return symbol, nil, err
 	}
 	for _, f := range g.Hiding(symbol) {
-		r.NotChecked = append(r.NotChecked, fmt.Sprintf("uses of %s in %s, which is not parsed in full", symbol.Listed().Name, f.Path))
+		r.NotChecked = append(r.NotChecked, fmt.Sprintf("uses of %s in %s, which is not parsed in full or is in another language", symbol.Listed().Name, f.Path))
 	}
 	references, err := g.Program().References(ctx, symbol)
 	return symbol, references, err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"strings"
 
 	"tenon/internal/failure"
 	"tenon/internal/graph"
@@ -108,8 +109,20 @@ func (a *asking) depth(otherwise int) int { return cmp.Or(a.Depth, otherwise) }
 
 // warnOfHiding says which files may use s without that being known.
 func (c *Call) warnOfHiding(g *graph.Graph, s lang.Symbol) {
-	if hiding := g.Hiding(s); len(hiding) > 0 {
-		c.Limit("%s also occurs in code that was not parsed in full: %s", s.Name(), describeGaps(hiding))
+	var unread, guests []*index.File
+	for _, f := range g.Hiding(s) {
+		if f.Status == index.Parsed {
+			guests = append(guests, f)
+		} else {
+			unread = append(unread, f)
+		}
+	}
+	if len(unread) > 0 {
+		c.Limit("%s also occurs in code that was not parsed in full: %s", s.Name(), describeGaps(unread))
+	}
+	if len(guests) > 0 {
+		names := strings.Join(s.Unit.Language.Editing.Naming.ForGuests(s), " or ")
+		c.Limit("uses from other languages are not followed, and %s occurs in: %s", names, describeGaps(guests))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
 var boxes = map[string]string{
@@ -58,7 +59,7 @@ func className(t *lang.Type) string {
 	if !t.Is(lang.Outside) {
 		return ""
 	}
-	if name := t.Name[strings.LastIndexByte(t.Name, '.')+1:]; looksLikeType(name) {
+	if name := t.Name[strings.LastIndexByte(t.Name, '.')+1:]; nominal.LooksLikeType(name) {
 		return name
 	}
 	return ""
@@ -139,7 +140,7 @@ func (j *rules) isSubtype(from, to *lang.Type) lang.Verdict {
 	result := lang.No
 	isFinal := isStandard(to, "String") || unboxed(to) != "" || isStandard(to, "Class")
 	isForeign := to.Is(lang.Outside) || to.Is(lang.Named) && to.Symbol.Unit.Prelude
-	for _, ancestor := range j.ancestors(from) {
+	for _, ancestor := range nominal.Lineage(j, from) {
 		switch {
 		case ancestor == nil:
 			result = lang.Maybe

@@ -6,10 +6,13 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"unicode"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 )
+
+var guests = []string{".kt", ".kts", ".scala", ".groovy", ".jsp"}
 
 var editing = lang.Editing{
 	Importing: importing,
@@ -18,8 +21,8 @@ var editing = lang.Editing{
 		Reserved: `_ abstract assert boolean break byte case catch char class const continue default do double else enum extends false
 			final finally float for goto if implements import instanceof int interface long native new null package private protected
 			public return short static strictfp super switch synchronized this throw throws transient true try void volatile while`,
-		Guests: []string{".kt", ".scala", ".groovy", ".jsp"},
-		Fixed:  fixedName, Companions: recordParts, Clash: clashingName, Paths: fileOfType,
+		Guests: guests, GuestSpellings: propertyNames,
+		Fixed: fixedName, Companions: recordParts, Clash: clashingName, Paths: fileOfType,
 	},
 	Patterns: lang.Patterns{
 		Contexts: []string{
@@ -144,4 +147,25 @@ func fileOfType(_ lang.Resolver, s lang.Symbol, name string) []lang.PathChange {
 		return nil
 	}
 	return []lang.PathChange{{From: file, To: path.Join(path.Dir(file), name+".java")}}
+}
+
+// propertyNames returns the name under which other languages read or write through an accessor.
+func propertyNames(s lang.Symbol) []string {
+	count := len(s.Children(facts.Parameter))
+	if s.Kind() != facts.Method || s.Has(facts.Static|facts.Private) || count > 1 {
+		return nil
+	}
+	name, isAccessor := strings.CutPrefix(s.Name(), []string{"get", "set"}[count])
+	capitals := len(name) - len(strings.TrimLeftFunc(name, unicode.IsUpper))
+	if !isAccessor || capitals == 0 {
+		return nil
+	}
+	if capitals > 1 && capitals < len(name) {
+		capitals-- // the last starts the next word, as in getURLPath
+	}
+	names := []string{strings.ToLower(name[:capitals]) + name[capitals:]}
+	if count == 1 {
+		names = append(names, "is"+name)
+	}
+	return names
 }

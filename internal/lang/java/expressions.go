@@ -6,6 +6,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -131,7 +132,7 @@ func (x *extractor) qualifier(n syntax.Node) facts.ExprID {
 
 // roleOfQualifier goes by the convention that only a type's name is capitalised.
 func roleOfQualifier(name syntax.Node) facts.Role {
-	if looksLikeType(name.Text()) {
+	if nominal.LooksLikeType(name.Text()) {
 		return facts.AsType
 	}
 	return facts.AsValue

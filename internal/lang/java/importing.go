@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -59,15 +60,15 @@ func lacksImport(f lang.ParsedFile, use lang.Site, _ lang.Meaning) bool {
 				return strings.Contains("/"+file, "/"+strings.ReplaceAll(site.Specifier, ".", "/")+"/")
 			})
 			isStatic := d.Decl().Space == 0
-			if isStatic != looksLikeType(name) && (!isKnown || lang.Among(name, listed)) {
+			if isStatic != nominal.LooksLikeType(name) && (!isKnown || lang.Among(name, listed)) {
 				return false
 			}
 		}
 	}
-	if space.Meets(facts.Types) && looksLikeType(name) {
+	if space.Meets(facts.Types) && nominal.LooksLikeType(name) {
 		return !lang.Among(name, alwaysImported)
 	}
-	for class := enclosingClass(use.Enclosing()); class.Exists(); class = enclosingClass(class.Parent()) {
+	for class := nominal.EnclosingType(use.Enclosing()); class.Exists(); class = nominal.EnclosingType(class.Parent()) {
 		if len(class.Decl().Bases) > 0 {
 			return false
 		}
@@ -86,7 +87,7 @@ func borrowedImport(_ lang.ParsedFile, other *lang.Unit, site facts.ImportSite, 
 func offeredImports(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) {
 	for _, s := range f.Resolver.Declaring(want.Name) {
 		isReachable := s.Unit.Package != "" && !s.Has(facts.Private|facts.Local) && (s.Has(facts.Exported) || s.Unit.Package == f.Unit.Package)
-		if s.Kind().IsType() && isReachable && looksLikeType(want.Name) {
+		if s.Kind().IsType() && isReachable && nominal.LooksLikeType(want.Name) {
 			owner := strings.TrimSuffix(s.Unit.Package+"."+s.Unit.Qualified(int(s.Decl().Symbol)), "."+want.Name)
 			supplies = append(supplies, lang.Supply{Module: owner, Member: want.Name, Name: want.Name, Symbol: s})
 		}

@@ -5,6 +5,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
 // unlisted is the method of the prelude that stands for the overloads which a
@@ -21,23 +22,6 @@ func (j *rules) supertypes(t *lang.Type) []*lang.Type {
 // isOpaque reports whether t may have members and supertypes that are not known.
 func isOpaque(t *lang.Type) bool {
 	return t == nil || t.Is(lang.Outside) || t.Is(lang.Named) && t.Symbol.Unit.Prelude && !t.IsParameter() && !isStandard(t, "Object")
-}
-
-type hierarchyKey lang.Symbol
-
-// ancestors is Ancestors, remembered for a type without arguments.
-func (j *rules) ancestors(t *lang.Type) []*lang.Type {
-	isOwn := func(arg *lang.Type) bool { return arg.IsParameter() && arg.Symbol.Parent() == t.Symbol }
-	if !t.Is(lang.Named) || len(t.Env) > 0 || len(t.Args) > 0 && (!t.Self || !isOwn(t.Args[0])) {
-		return j.Ancestors(t)
-	}
-	all := j.Memo(hierarchyKey(t.Symbol), func() lang.Meaning {
-		return lang.Typed(lang.BuiltinType(lang.Tuple, j.Ancestors(lang.NamedType(t.Symbol))...))
-	})
-	if all.Type == nil {
-		return []*lang.Type{t} // its bases are being resolved
-	}
-	return all.Type.Args
 }
 
 func (j *rules) member(site lang.Site, receiver *lang.Type, name string, space facts.Space) lang.Meaning {
@@ -74,7 +58,7 @@ func (j *rules) implicit(site lang.Site, result *lang.Type) lang.Meaning {
 func (j *rules) inherited(site lang.Site, receiver, t *lang.Type, name string, space facts.Space) lang.Meaning {
 	var found []lang.Meaning
 	var methods, opaque []*lang.Type
-	for i, ancestor := range j.ancestors(t) {
+	for i, ancestor := range nominal.Lineage(j, t) {
 		if isOpaque(ancestor) {
 			opaque = append(opaque, ancestor)
 		}
@@ -108,7 +92,7 @@ func (j *rules) inherited(site lang.Site, receiver, t *lang.Type, name string, s
 		return lang.Merge(found...)
 	case len(opaque) == 0 || slices.Contains(opaque, nil):
 		return lang.Meaning{}
-	case space == facts.Types || looksLikeType(name):
+	case space == facts.Types || nominal.LooksLikeType(name):
 		return lang.Typed(lang.OutsideType(name))
 	}
 	return lang.OutsideMember(lang.OutsideType("", opaque...), "")
@@ -131,7 +115,7 @@ func (j *rules) callable(t *lang.Type) *lang.Type {
 		return nil
 	}
 	implemented := []string{"equals", "hashCode", "toString"}
-	for _, ancestor := range j.ancestors(t) {
+	for _, ancestor := range nominal.Lineage(j, t) {
 		if !ancestor.Is(lang.Named) {
 			continue
 		}

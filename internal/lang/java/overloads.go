@@ -5,6 +5,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
 // argument is what is passed: an expression, or for a method reference, a type alone.
@@ -44,7 +45,7 @@ func (j *rules) choose(call lang.Site, candidates []*lang.Type) []*lang.Type {
 			arg.typ = j.Eval(site).Type
 		}
 		// What a generic method returns without being told takes the type that is wanted.
-		if arg.typ.IsParameter() && site.Op() == facts.OpCall && !encloses(arg.typ.Symbol.Parent(), site) {
+		if arg.typ.IsParameter() && site.Op() == facts.OpCall && !nominal.Encloses(arg.typ.Symbol.Parent(), site) {
 			arg.typ = nil
 		}
 		args = append(args, arg)
@@ -56,21 +57,12 @@ func (j *rules) choose(call lang.Site, candidates []*lang.Type) []*lang.Type {
 	return slices.DeleteFunc(slices.Clone(candidates), func(fn *lang.Type) bool { return fn.Symbol.Name() != unlisted })
 }
 
-func encloses(s lang.Symbol, site lang.Site) bool {
-	for around := site.Enclosing(); around.Exists(); around = around.Parent() {
-		if around == s {
-			return true
-		}
-	}
-	return false
-}
-
 // chooseReferenced picks among the methods of "T::name" or "x::name", given the
 // parameters of the function that is wanted.
 func (j *rules) chooseReferenced(site lang.Site, candidates, parameters []*lang.Type) []*lang.Type {
 	var args []argument
 	for _, t := range parameters {
-		if t.IsParameter() && !encloses(t.Symbol.Parent(), site) {
+		if t.IsParameter() && !nominal.Encloses(t.Symbol.Parent(), site) {
 			t = nil
 		}
 		args = append(args, argument{typ: t})

@@ -9,16 +9,10 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
-func looksLikeType(name string) bool {
-	first, _ := utf8.DecodeRuneInString(name)
-	return unicode.IsUpper(first) && (len(name) == 1 || strings.ContainsFunc(name, unicode.IsLower) || strings.HasPrefix(name, "UR"))
-}
-
-func packageNamed(name string) *lang.Type { return &lang.Type{Form: lang.Module, Name: name} }
-
-func (j *rules) module(site lang.Site) lang.Meaning { return lang.Typed(packageNamed(site.Name())) }
+func (j *rules) module(site lang.Site) lang.Meaning { return lang.Typed(nominal.Package(site.Name())) }
 
 // typeIn returns the top-level type of a package, or none. Where several modules
 // of a build declare it, a file gets the one that is nearest.
@@ -37,20 +31,7 @@ func (j *rules) typeIn(from *lang.Unit, pkg, name string) lang.Symbol {
 		}
 		j.types[key] = declared
 	}
-	var nearest lang.Symbol
-	for _, s := range declared {
-		if !nearest.Exists() || from != nil && sharedPrefix(s.Unit.Path, from.Path) > sharedPrefix(nearest.Unit.Path, from.Path) {
-			nearest = s
-		}
-	}
-	return nearest
-}
-
-func sharedPrefix(a, b string) (n int) {
-	for n < len(a) && n < len(b) && a[n] == b[n] {
-		n++
-	}
-	return n
+	return nominal.Nearest(from, declared)
 }
 
 // standard returns a value of a class of java.lang.
@@ -77,11 +58,11 @@ func (j *rules) export(site lang.Site, pkg *lang.Type, name string, space facts.
 	case site.Op() == facts.OpName: // through a wildcard, which brings in types alone
 		return lang.Absent
 	case space&facts.Modules != 0 && j.mayBePackage(qualified, name):
-		return lang.Typed(packageNamed(qualified))
+		return lang.Typed(nominal.Package(qualified))
 	case space == facts.Functions:
 		return lang.Typed(nil)
 	}
-	return lang.Typed(lang.OutsideType(qualified))
+	return nominal.Undeclared(j, qualified, guests)
 }
 
 func (j *rules) mayBePackage(qualified, name string) bool {
@@ -127,10 +108,10 @@ func (j *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		}
 	}
 	switch {
-	case space&facts.Modules != 0 && !looksLikeType(name) && j.mayBePackage(name, name):
-		return lang.Typed(packageNamed(name))
-	case space == facts.Types || looksLikeType(name):
-		return lang.Typed(lang.OutsideType(name))
+	case space&facts.Modules != 0 && !nominal.LooksLikeType(name) && j.mayBePackage(name, name):
+		return lang.Typed(nominal.Package(name))
+	case space == facts.Types || nominal.LooksLikeType(name):
+		return nominal.Undeclared(j, name, guests)
 	}
 	return lang.Typed(nil)
 }

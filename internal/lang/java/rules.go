@@ -5,6 +5,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
 type rules struct {
@@ -46,7 +47,7 @@ func (j *rules) infer(pattern, actual *lang.Type, bound lang.Bindings) (lang.Bin
 func (j *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	switch x := site.Expr(); {
 	case x.Op == facts.OpName && x.Space == constructors:
-		class := lang.NamedType(enclosingClass(site.Enclosing()))
+		class := lang.NamedType(nominal.EnclosingType(site.Enclosing()))
 		if site.Name() == "super" {
 			class = j.superclass(class)
 		}
@@ -75,13 +76,6 @@ func (j *rules) collected(call lang.Site) *lang.Type {
 		return result
 	}
 	return j.Substitute(result, lang.Bindings{{Param: collector.Arg(0).Symbol, Type: stream.Arg(0)}})
-}
-
-func enclosingClass(s lang.Symbol) lang.Symbol {
-	for s.Exists() && !s.Kind().IsType() {
-		s = s.Parent()
-	}
-	return s
 }
 
 func (j *rules) superclass(class *lang.Type) *lang.Type {

@@ -54,7 +54,9 @@ func (s *System) IsOpaque(t *lang.Type) bool {
 	return t.Is(lang.Outside) || isPrelude(t) && s.IsAbridged != nil && s.IsAbridged(t.Symbol)
 }
 
-func isPrelude(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol.Unit.Prelude && !t.IsParameter() }
+func isPrelude(t *lang.Type) bool {
+	return t.Is(lang.Named) && t.Symbol.Unit.Prelude && !t.IsParameter()
+}
 
 // Members is what a walk up a hierarchy finds under one name.
 type Members struct {

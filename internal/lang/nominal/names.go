@@ -4,6 +4,7 @@
 package nominal
 
 import (
+	"path"
 	"slices"
 	"strings"
 	"unicode"
@@ -113,4 +114,15 @@ func ReceiverOf(s lang.Symbol) lang.Symbol {
 		return params[0]
 	}
 	return lang.Symbol{}
+}
+
+// Undeclared returns the meaning of a type's dotted name that the family does not
+// declare. The type is from outside the workspace, unless a file with one of the
+// extensions guests declares such a name: then it may hand back any of the family's.
+func Undeclared(r lang.Resolver, name string, guests []string) lang.Meaning {
+	isGuest := func(file string) bool { return slices.Contains(guests, path.Ext(file)) }
+	if slices.ContainsFunc(r.DeclaringPaths(Unqualified(name)), isGuest) {
+		return lang.Typed(nil)
+	}
+	return lang.Typed(lang.OutsideType(name))
 }

@@ -1,0 +1,62 @@
+package refactor
+
+import (
+	"context"
+	"slices"
+
+	"tenon/internal/index"
+	"tenon/internal/lang"
+	"tenon/internal/text"
+)
+
+// respelled returns where the family is, or may be, used under another spelling than
+// its name, such as a property for its getter. These places cannot be picked.
+func (r *renaming) respelled(ctx context.Context) (doubts []doubt, err error) {
+	var forGuests []string
+	for _, s := range r.family {
+		forGuests = append(forGuests, r.naming.ForGuests(s)[1:]...)
+		own, err := r.respelledUses(ctx, s)
+		if err != nil {
+			return nil, err
+		}
+		doubts = append(doubts, own...)
+	}
+	slices.Sort(forGuests)
+	for _, name := range slices.Compact(forGuests) {
+		guests, err := r.inGuests(name)
+		if err != nil {
+			return nil, err
+		}
+		doubts = append(doubts, guests...)
+	}
+	slices.SortStableFunc(doubts, compareDoubts)
+	return slices.Compact(doubts), nil
+}
+
+func (r *renaming) respelledUses(ctx context.Context, s lang.Symbol) (doubts []doubt, err error) {
+	names := r.naming.OtherSpellings(s)
+	if len(names) == 0 {
+		return nil, nil
+	}
+	references, err := r.program.References(ctx, s)
+	for _, use := range references {
+		if slices.Contains(names, use.Name()) {
+			doubts = append(doubts, doubt{path: use.Unit.Path, at: int(use.Expr().At), why: "names it as " + use.Name() + ", which only patch can change"})
+		}
+	}
+	return doubts, err
+}
+
+func (r *renaming) inGuests(name string) (doubts []doubt, err error) {
+	isOther := func(f *index.File) bool { return !r.naming.IsGuest(f.Path) || f.Language != "" && !r.isForeign(f) }
+	for _, f := range slices.DeleteFunc(slices.Clone(r.snapshot.Files()), isOther) {
+		doc, err := r.snapshot.Document(f)
+		if err != nil {
+			return nil, err
+		}
+		for at := range text.Occurrences(doc.Text, name) {
+			doubts = append(doubts, doubt{path: f.Path, at: at, why: "may name it as " + name + ", which only patch can change"})
+		}
+	}
+	return doubts, nil
+}
