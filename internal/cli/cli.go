@@ -11,6 +11,7 @@ import (
 	"os/signal"
 	"strings"
 	"syscall"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -27,6 +28,10 @@ const (
 	exitUsage  = 2
 )
 
+// signalEcho is how long further signals count as the first. A terminal's Ctrl-C
+// comes twice when a launcher passes it on as well.
+const signalEcho = time.Second
+
 // app is one run of the command line.
 type app struct {
 	stdin          io.Reader
@@ -42,10 +47,10 @@ type app struct {
 
 // Main runs the command line and returns its exit status.
 func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
-	// The first signal cancels, which lets a write finish; a second one kills.
+	// The first signal cancels, which lets a write finish; a later one kills.
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)
 	defer stop()
-	context.AfterFunc(ctx, stop)
+	context.AfterFunc(ctx, func() { time.AfterFunc(signalEcho, stop) })
 	// Unhandled, a reader that closes its end would kill us before a change is
 	// finished or the index saved. Ignoring it would be inherited by children.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)

@@ -5,35 +5,48 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"tenon/internal/config"
 	"tenon/internal/failure"
 	"tenon/internal/mcpserver"
 	"tenon/internal/tools"
 )
 
 func (a *app) serveCommand() *cobra.Command {
-	return &cobra.Command{
+	var overHTTP httpOptions
+	command := &cobra.Command{
 		Use:   "serve",
-		Short: "Offer the tools to an MCP client, on standard input and output",
-		Args:  cobra.NoArgs,
+		Short: "Offer the tools to an MCP client, on standard input and output or over HTTP",
 		RunE: func(command *cobra.Command, _ []string) error {
 			a.json = false // standard output belongs to the protocol
-			return a.serve(command.Context())
+			if overHTTP.address != "" {
+				return a.serveHTTP(command.Context(), overHTTP)
+			}
+			return a.serve(command.Context(), "on stdio", func(ctx context.Context, host *tools.Host) error {
+				return mcpserver.ServeStdio(ctx, host, a.stdin, a.stdout, a.log)
+			})
 		},
 	}
+	overHTTP.addFlags(command)
+	return command
 }
 
-func (a *app) serve(ctx context.Context) error {
+// serve opens a host and has transport offer it, until that returns or the parent dies.
+func (a *app) serve(ctx context.Context, where string, transport func(context.Context, *tools.Host) error) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	watchParent(ctx, stop)
 
+	var err error
+	if a.options.IdleAfter, err = config.IdleAfter(); err != nil {
+		return err
+	}
 	host, err := a.openHost()
 	if err != nil {
 		return err
 	}
 	host.StartIndexing()
-	a.log.Info("serving MCP on stdio", "version", tools.Version(), "tools", len(host.Tools()))
-	if err := mcpserver.ServeStdio(ctx, host, a.stdin, a.stdout, a.log); err != nil {
+	a.log.Info("serving MCP "+where, "version", tools.Version(), "tools", len(host.Tools()))
+	if err := transport(ctx, host); err != nil {
 		return failure.From(err) // closing the host would wait for stuck calls
 	}
 	a.closeHost(host)

@@ -6,6 +6,7 @@
 package config
 
 import (
+	"cmp"
 	"os"
 	"strconv"
 	"time"
@@ -28,6 +29,7 @@ const (
 	defaultParseLimitMB = 8
 	maxParseLimitMB     = 64
 	defaultJournalHours = 24
+	maxIdleSeconds      = 7 * 24 * 60 * 60
 )
 
 // Default returns the settings that hold when nothing is configured.
@@ -54,18 +56,9 @@ func Load(root string) (Settings, error) {
 func (s *Settings) readEnvironment() error {
 	var firstErr error
 	number := func(name string, fallback, most float64) float64 {
-		value := os.Getenv(name)
-		if value == "" {
-			return fallback
-		}
-		n, err := strconv.ParseFloat(value, 64)
-		if err == nil && n > 0 && n <= most {
-			return n
-		}
-		if firstErr == nil {
-			firstErr = failure.New(failure.InvalidInput, "%s is %q; it must be a number above 0 and at most %g", name, value, most)
-		}
-		return fallback
+		n, err := numberIn(name, fallback, most)
+		firstErr = cmp.Or(firstErr, err)
+		return n
 	}
 	s.ParseLimit = int64(number("TENON_PARSE_LIMIT_MB", defaultParseLimitMB, maxParseLimitMB) * (1 << 20))
 	s.JournalExpiry = time.Duration(number("TENON_JOURNAL_HOURS", defaultJournalHours, 876000) * float64(time.Hour))
@@ -77,4 +70,23 @@ func (s *Settings) readEnvironment() error {
 		return failure.New(failure.InvalidInput, "TENON_WATCH is %q; it must be on or off", value)
 	}
 	return firstErr
+}
+
+// IdleAfter returns how long a server waits for a call before it gives its memory
+// back, or zero if the environment does not say.
+func IdleAfter() (time.Duration, error) {
+	seconds, err := numberIn("TENON_IDLE_SECONDS", 0, maxIdleSeconds)
+	return time.Duration(seconds * float64(time.Second)), err
+}
+
+// numberIn reads a positive number from a variable. One that is unset or wrong gives the fallback.
+func numberIn(name string, fallback, most float64) (float64, error) {
+	value := os.Getenv(name)
+	if value == "" {
+		return fallback, nil
+	}
+	if n, err := strconv.ParseFloat(value, 64); err == nil && n > 0 && n <= most {
+		return n, nil
+	}
+	return fallback, failure.New(failure.InvalidInput, "%s is %q; it must be a number above 0 and at most %g", name, value, most)
 }
