@@ -47,11 +47,39 @@ const (
 
 // sourcesUnder returns a folder's source files, or all its code if it has none.
 func sourcesUnder(s *index.Snapshot, under string) []*index.File {
-	files := slices.DeleteFunc(slices.Clone(s.Under(under)), func(f *index.File) bool { return !f.Status.HasFacts() })
+	return sourcesAmong(slices.Clone(s.Under(under)))
+}
+
+// sourcesAmong overwrites its argument.
+func sourcesAmong(files []*index.File) []*index.File {
+	files = slices.DeleteFunc(files, func(f *index.File) bool { return !f.Status.HasFacts() })
 	if slices.ContainsFunc(files, isSource) {
 		return slices.DeleteFunc(files, func(f *index.File) bool { return !isSource(f) })
 	}
 	return files
+}
+
+// OwnFiles is the depth at which packages are the files directly in a folder.
+const OwnFiles = -1
+
+// ownSources is [sourcesUnder] without the folders below.
+func ownSources(s *index.Snapshot, folder string) []*index.File {
+	return sourcesAmong(slices.DeleteFunc(slices.Clone(s.Under(folder)), func(f *index.File) bool { return f.Path != folder && path.Dir(f.Path) != folder }))
+}
+
+// shapeOf returns the files of a structure, and the structure with only its level set.
+func shapeOf(s *index.Snapshot, under string, depth int) ([]*index.File, *Structure) {
+	if depth == OwnFiles {
+		return ownSources(s, under), &Structure{ByFile: true}
+	}
+	files := sourcesUnder(s, under)
+	st := &Structure{ByFile: depth == 0 && countFolded(files, under, 0) < fewestFolders, Depth: depth}
+	if depth == 0 && countFolded(files, under, 0) > mostPackages {
+		for st.Depth = 1; countFolded(files, under, st.Depth) < fewestFolders || countFolded(files, under, st.Depth+1) <= mostPackages; {
+			st.Depth++
+		}
+	}
+	return files, st
 }
 
 // Structure returns the packages under a path, down to a depth; 0 chooses one.
@@ -60,13 +88,7 @@ func (r *Ranking) Structure(ctx context.Context, under string, depth int) (*Stru
 	if err != nil {
 		return nil, err
 	}
-	files := sourcesUnder(r.snapshot, under)
-	st := &Structure{ByFile: depth == 0 && countFolded(files, under, 0) < fewestFolders, Depth: depth}
-	if depth == 0 && countFolded(files, under, 0) > mostPackages {
-		for st.Depth = 1; countFolded(files, under, st.Depth) < fewestFolders || countFolded(files, under, st.Depth+1) <= mostPackages; {
-			st.Depth++
-		}
-	}
+	files, st := shapeOf(r.snapshot, under, depth)
 	unit := func(f *index.File) string {
 		if st.ByFile {
 			return f.Path

@@ -123,6 +123,16 @@ func (r *roots) all() []*Workspace {
 	return slices.Concat(r.given, r.added)
 }
 
+// Roots returns the real paths of the roots that are open: those given, the
+// default first, then those that calls have named.
+func (h *Host) Roots() []string {
+	paths := []string{}
+	for _, w := range h.roots.all() {
+		paths = append(paths, w.Root.Path())
+	}
+	return paths
+}
+
 // workspaceOf returns the one workspace of a root.
 func (r *roots) workspaceOf(root *workspace.Root) *Workspace {
 	r.mu.Lock()

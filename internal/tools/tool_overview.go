@@ -26,6 +26,7 @@ var overviewTool = define(Tool{
 		{Name: "focus", Type: Strings, Brief: "targets or words", Help: "For map: targets or words; what they name comes first, then what is tied to it"},
 		{Name: "aspects", Type: Strings, Enum: aspectNames(), Unlisted: true, Help: "For architecture: the parts to give in full, rather than the start of each"},
 		{Name: "depth", Type: Int, Help: "For architecture: fold the folders below this level into their parents (default: as needed)"},
+		{Name: "level", Enum: []string{"file"}, Unlisted: true, Help: "For architecture: take the files directly in `path` as its packages"},
 	},
 	Examples: []string{"overview", "overview map internal/db --focus Client.Close", "overview architecture --aspects routes", "overview spec db/client.go"},
 }, runOverview)
@@ -36,6 +37,7 @@ type overviewArgs struct {
 	Focus   []string `json:"focus"`
 	Aspects []string `json:"aspects"`
 	Depth   int      `json:"depth"`
+	Level   string   `json:"level"`
 }
 
 // surveying is one call of overview. Its Path is root-relative.
@@ -50,6 +52,8 @@ func runOverview(ctx context.Context, c *Call, args overviewArgs) (*Reply, error
 		return nil, invalid("depth cannot be negative")
 	case args.View != "architecture" && len(args.Aspects) > 0:
 		return nil, invalid("only view architecture takes aspects")
+	case args.Level != "" && (args.View != "architecture" || args.Depth > 0):
+		return nil, invalid("only view architecture takes level, and not with depth")
 	case args.View != "architecture" && args.Depth > 0:
 		c.Limit("depth bears only on view architecture")
 	}

@@ -57,6 +57,9 @@ func (s *surveying) architecture(ctx context.Context) (_ *Reply, err error) {
 	if a.ranking, err = overview.Rank(ctx, s.snapshot); err != nil {
 		return nil, err
 	}
+	if s.Level == "file" {
+		s.Depth = overview.OwnFiles
+	}
 	if a.structure, err = a.ranking.Structure(ctx, s.Path, s.Depth); err != nil {
 		return nil, err
 	}
