@@ -42,6 +42,9 @@ type Rules struct {
 	// Constructors returns what the call runs to make a value of the Named type
 	// t. The default is the constructors of the first ancestor that has any.
 	Constructors func(call Site, t *Type) Meaning
+	// Match takes over [Resolver.Match], where arguments fill parameters otherwise
+	// than by position and then by name.
+	Match func(call Site, fn *Type) ([]Symbol, bool)
 	// Choose narrows Func types to those that the call may mean. It gets those
 	// that fit the number and names of the arguments, if there are several, and
 	// must not evaluate the body of a function literal.

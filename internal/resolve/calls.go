@@ -164,6 +164,9 @@ func (e *engine) Returned(call lang.Site, fn *lang.Type) *lang.Type {
 }
 
 func (e *engine) Match(call lang.Site, fn *lang.Type) ([]lang.Symbol, bool) {
+	if e.rules.Match != nil {
+		return e.rules.Match(call, fn)
+	}
 	params, args := e.Parameters(fn), call.Args()
 	filled, fits, spread, next := make([]lang.Symbol, len(args)), true, false, 0
 	for i, arg := range args {

@@ -104,11 +104,37 @@ func (e *engine) constructorSpellings(constructor lang.Symbol) (places []spellin
 	}
 	for _, class := range append(e.descendants(owner.Symbol), owner.Symbol) {
 		places = append(places, e.spellings(e.Same(class))...)
-		for _, name := range class.Unit.Language.Family.SelfNames {
-			places = append(places, spelling{class.Unit, name})
+	}
+	// An extension of a library's type is all that spells that type's name.
+	if name := ownerExpr(constructor).Name(); name != "" && owner.Symbol.Kind() == facts.Impl {
+		places = append(places, e.mentions(name)...)
+	}
+	for _, place := range slices.Clone(places) {
+		for _, name := range place.unit.Language.Family.SelfNames {
+			places = append(places, spelling{place.unit, name})
+		}
+		for _, alias := range aliasesOf(place) {
+			places = append(places, e.mentions(alias)...)
 		}
 	}
 	return places
+}
+
+func (e *engine) mentions(name string) []spelling {
+	return each(e.Mentioning(name), func(u *lang.Unit) spelling { return spelling{u, name} })
+}
+
+// aliasesOf returns the names that a file's type aliases give to what it spells so.
+func aliasesOf(place spelling) (names []string) {
+	for i := range place.unit.Decls {
+		if d := &place.unit.Decls[i]; d.Kind == facts.Alias && d.Type != 0 {
+			aliased := place.unit.Site(d.Type)
+			if aliased.Name() == place.name || aliased.Op() == facts.OpApply && aliased.X().Name() == place.name {
+				names = append(names, d.Name)
+			}
+		}
+	}
+	return names
 }
 
 func (e *engine) references(ctx context.Context, target lang.Symbol) []Reference {
