@@ -20,12 +20,12 @@ var layers = slices.Concat(
 	[]string{"cli", "mcpserver", "web", "loopback"},
 	[]string{"tools"},
 	[]string{"task", "worktree"},
-	[]string{"audit", "refactor", "edit", "check", "memory"},
+	[]string{"audit", "refactor", "edit", "check", "memory", "traces", "feedback"},
 	[]string{"overview", "read", "search", "graph"},
 	[]string{"target", "resolve", "index"},
 	[]string{"languages", "lang/*", "lang"},
 	[]string{"sandbox", "facts", "syntax"},
-	[]string{"journal", "project", "git", "process", "workspace", "store", "config", "secret", "text", "failure"},
+	[]string{"caches", "journal", "project", "git", "process", "workspace", "store", "config", "secret", "text", "failure"},
 )
 
 // keepers names the only package that may import a library.

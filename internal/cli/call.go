@@ -38,21 +38,6 @@ func (a *app) callCommand() *cobra.Command {
 	}
 }
 
-func (a *app) indexCommand() *cobra.Command {
-	var force bool
-	command := &cobra.Command{
-		Use:   "index [DIR]",
-		Short: "Build or refresh the index now; the tools otherwise do so when they need it",
-		Args:  cobra.MaximumNArgs(1),
-		RunE: func(command *cobra.Command, dirs []string) error {
-			a.options.Workspaces = append(dirs, a.options.Workspaces...)
-			return a.call(command.Context(), "admin", fmt.Appendf(nil, `{"action":"reindex","force":%t}`, force))
-		},
-	}
-	command.Flags().BoolVar(&force, "force", false, "discard the index and parse every file again")
-	return command
-}
-
 // readInput reads all of standard input, unless a signal comes first.
 func (a *app) readInput(ctx context.Context) ([]byte, error) {
 	var data []byte
@@ -75,13 +60,17 @@ func (a *app) readInput(ctx context.Context) ([]byte, error) {
 
 // call runs one tool and prints its reply.
 func (a *app) call(ctx context.Context, tool string, args []byte) error {
+	return a.send(ctx, tools.Request{Tool: tool, Args: args})
+}
+
+func (a *app) send(ctx context.Context, request tools.Request) error {
 	a.options.Once = true
 	host, err := a.openHost()
 	if err != nil {
 		return err
 	}
 	defer a.closeHost(host)
-	request := tools.Request{Tool: tool, Args: args, JSON: a.json}
+	request.JSON = a.json
 	line := newStatusLine(a.stderr)
 	if line != nil {
 		request.Progress = line.show

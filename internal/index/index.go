@@ -69,11 +69,14 @@ func Open(root *workspace.Root, box *sandbox.Sandbox, options Options) *Index {
 }
 
 // CacheDir returns the folder of a root's database, which the worktrees of a repository share.
-func CacheDir(dirs config.Dirs, root string) string {
+func CacheDir(dirs config.Dirs, root string) string { return dirs.RootCache(CacheRoot(root)) }
+
+// CacheRoot returns the root that a root's cache is named after: its repository's main worktree, or itself.
+func CacheRoot(root string) string {
 	if repo := git.At(root); repo != nil {
-		root = repo.Worktrees()[0]
+		return repo.Worktrees()[0]
 	}
-	return dirs.RootCache(root)
+	return root
 }
 
 // Start begins indexing in the background.

@@ -26,6 +26,8 @@ const (
 // Request is one tool call, from any front end.
 type Request struct {
 	Tool string
+	// Private, if set, is called instead of Tool. It is for commands that clients must not reach.
+	Private *Tool
 	// Args is JSON as the caller sent it. It may be empty.
 	Args []byte
 	// JSON makes JSON the format unless Args name one.
@@ -120,8 +122,11 @@ func (c *Call) accept(request Request) (map[string]any, error) {
 	given, err := parseArguments(request.Args)
 	common, _ := coerce(CommonArgs, given, "") // its errors come again below
 	c.json = common["format"] == "json" || request.JSON && common["format"] == nil
-	if c.tool = c.Host.tool(request.Tool); c.tool == nil {
+	if c.tool = cmp.Or(request.Private, c.Host.tool(request.Tool)); c.tool == nil {
 		return nil, c.Host.noSuchTool(request.Tool)
+	}
+	if request.Private != nil {
+		err = cmp.Or(err, c.Require(c.tool.Profile, c.tool.Name))
 	}
 	if err != nil {
 		return nil, err

@@ -29,6 +29,9 @@ var indexService = service[*Workspace, *index.Index]{
 		if err != nil {
 			return nil, err
 		}
+		if _, err := claimService.of(ctx, w); err != nil {
+			return nil, err
+		}
 		return index.Open(w.Root, box, index.Options{Dirs: w.Host.options.Dirs, Once: w.Host.options.Once}), nil
 	},
 }

@@ -16,30 +16,70 @@ import (
 
 var adminTool = define(Tool{
 	Name: "admin", Profile: ProfileAdmin, Effect: Records, Timeout: time.Hour,
-	Summary: "Check on the server and its index. coverage lists skipped and partly parsed files, with reasons. The index refreshes itself: reindex is rarely needed.",
+	Summary: "Check on the server and its index. coverage lists skipped and partly parsed files, with reasons. reindex is rarely needed. feedback: report a fault, as text.",
 	Help: "- `status`: the version, the roots, how far the index has got, and this process's calls. It does not wait for indexing.\n" +
 		"- `reindex`: waits until every file is indexed.\n" +
-		"- `coverage`: the files that are `partial` (they have syntax errors) or `skipped`, each with its reason. Those skipped as `too_large` or `failed` have no symbols, but can still be searched, read and patched.",
+		"- `coverage`: the files that are `partial` (they have syntax errors) or `skipped`, each with its reason. Those skipped as `too_large` or `failed` have no symbols, but can still be searched, read and patched.\n" +
+		"- `projects`: every project that has an index, with its size and last use.\n" +
+		"- `forget`: drops the index of this root, or of the project at `path`. Its memory, tasks, traces and history stay.\n" +
+		"- `cleanup`: previews the caches that have been idle for 14 days; `dry_run: false` removes them. It never takes user data, or a cache that a running Tenon holds.\n" +
+		"- `feedback`: keeps `text` on this machine as a report about Tenon. Without it, lists the reports.\n" +
+		"- `traces`: stores the [observed calls](graph.md#observed-calls) in `text`.",
 	Args: []Arg{
-		{Name: "action", Enum: []string{"status", "reindex", "coverage"}, Default: "status", Positional: true, Help: "What to do"},
-		{Name: "path", Path: true, Positional: true, Help: "Limits coverage to a file or folder"},
+		{Name: "action", Enum: []string{"status", "reindex", "coverage", "projects", "forget", "cleanup", "feedback", "traces"}, Default: "status", Positional: true, Help: "What to do"},
+		{Name: "path", Path: true, Positional: true, Aliases: []string{"project"}, Help: "For `coverage`: a file or folder to keep to. For `forget`: a project, as `projects` lists it"},
+		{Name: "text", Multiline: true, Aliases: []string{"message"}, Help: "For `feedback`: what went wrong. For `traces`: rows of caller, callee and count"},
+		{Name: "tool", Unlisted: true, Help: "For `feedback`: the tool that it is about"},
+		{Name: "code", Unlisted: true, Help: "For `feedback`: the error's code"},
+		{Name: "dry_run", Type: Bool, Help: "For `cleanup`: only list what would be removed (default true)"},
+		{Name: "days", Type: Number, Unlisted: true, Help: "For `cleanup`: how long a cache must have been idle (default 14, at least 1)"},
 		{Name: "force", Type: Bool, Unlisted: true, Help: "Makes reindex discard the index and parse every file again"},
 	},
-	Examples: []string{"admin status", "admin coverage src", "admin reindex --force"},
+	Examples: []string{"admin status", "admin coverage src", "admin reindex --force", "admin cleanup --dry-run=false", `admin feedback --tool find --text "missed Client.Close"`},
 }, runAdmin)
 
 type adminArgs struct {
-	Action string `json:"action"`
-	Path   string `json:"path"`
-	Force  bool   `json:"force"`
+	Action string   `json:"action"`
+	Path   string   `json:"path"`
+	Force  bool     `json:"force"`
+	Text   string   `json:"text"`
+	Tool   string   `json:"tool"`
+	Code   string   `json:"code"`
+	DryRun *bool    `json:"dry_run"`
+	Days   *float64 `json:"days"`
+}
+
+// check refuses the arguments that would make an action seem narrower than it is.
+func (a adminArgs) check() error {
+	changes := a.Action == "forget" || a.Action == "traces" || a.Action == "feedback" || a.Action == "reindex"
+	switch {
+	case changes && a.DryRun != nil && *a.DryRun:
+		return invalid("dry_run is for cleanup only")
+	case a.Path != "" && (a.Action == "cleanup" || a.Action == "traces" || a.Action == "feedback"):
+		return invalid("%s takes no path; feedback and traces are given as text", a.Action)
+	}
+	return nil
 }
 
 func runAdmin(ctx context.Context, c *Call, args adminArgs) (*Reply, error) {
+	if err := args.check(); err != nil {
+		return nil, err
+	}
 	switch args.Action {
 	case "reindex":
 		return adminReindex(ctx, c, args.Force)
 	case "coverage":
 		return adminCoverage(ctx, c, args.Path)
+	case "projects":
+		return adminProjects(c)
+	case "forget":
+		return adminForget(ctx, c, args.Path)
+	case "cleanup":
+		return adminCleanup(c, args)
+	case "feedback":
+		return adminFeedback(ctx, c, args)
+	case "traces":
+		return adminTraces(ctx, c, args.Text)
 	}
 	return adminStatus(ctx, c)
 }

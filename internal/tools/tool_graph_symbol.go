@@ -88,16 +88,19 @@ func (a *asking) calls(ctx context.Context, subject lang.Symbol) (*Reply, error)
 	}
 	t, err := a.tally(subject, sites)
 	a.warnOfCut(found.Cut)
+	seen := a.observedCalls(ctx, t, inward)
 	reply := &Reply{
 		Data: struct {
 			tally
+			observed
 			Outside    []string `json:"outside,omitempty"`
 			Unresolved []string `json:"unresolved,omitempty"`
-		}{t, firstOf(found.Outside, 30), firstOf(found.Unresolved, 30)},
+		}{t, seen, firstOf(found.Outside, 30), firstOf(found.Unresolved, 30)},
 		Text: func(w *Writer) {
 			t.write(w, "call")
 			writeNames(w, "outside the workspace", found.Outside)
 			writeNames(w, "through values or unknown receivers", found.Unresolved)
+			seen.write(w)
 		},
 		Sections: []Section{LazyList(a.Relation, len(calls), func(i int) (describedSite, error) {
 			described, err := a.edge(calls[i].Edge)
