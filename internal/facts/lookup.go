@@ -1,14 +1,17 @@
 package facts
 
 import (
-	"cmp"
 	"slices"
 	"sort"
 )
 
 // tables are derived from a file's facts on first use.
 type tables struct {
-	byName map[string][]DeclID // ordered by scope, then as declared
+	// The declarations of the name numbered i are namesakes[firstNamesake[i]:firstNamesake[i+1]],
+	// ordered by scope, then as declared.
+	numbers       map[string]int32
+	namesakes     []DeclID
+	firstNamesake []int32
 	// The children of declaration i are children[firstChild[i]:firstChild[i+1]].
 	children   []DeclID
 	firstChild []int32
@@ -21,8 +24,8 @@ func (f *File) derived() *tables {
 	if t := f.tables.Load(); t != nil {
 		return t
 	}
-	t := &tables{byName: map[string][]DeclID{}, starts: map[ExprID]DeclID{}, referrers: map[DeclID]ExprID{}}
-	t.indexDecls(f.Decls)
+	t := &tables{starts: map[ExprID]DeclID{}, referrers: map[DeclID]ExprID{}}
+	t.indexDecls(f)
 	t.users = make([]ExprID, len(f.Exprs))
 	for i := ExprID(len(f.Exprs) - 1); i > 0; i-- {
 		switch e := &f.Exprs[i]; e.Op {
@@ -45,35 +48,51 @@ func (f *File) derived() *tables {
 	return t
 }
 
-func (t *tables) indexDecls(decls []Decl) {
-	ids := make([]DeclID, len(decls)-1)
-	t.firstChild = make([]int32, len(decls)+2)
+func (t *tables) indexDecls(f *File) {
+	t.numbers = make(map[string]int32, min(len(f.Decls), len(f.Names))/2)
+	ids, numbers := make([]DeclID, len(f.Decls)-1), make([]int32, len(f.Decls))
 	for i := range ids {
-		ids[i] = DeclID(i + 1)
-		d := &decls[i+1]
-		t.firstChild[d.Parent+2]++
-		if d.Value != 0 && d.Type != 0 {
-			t.starts[d.Value] = ids[i]
+		id, d := DeclID(i+1), &f.Decls[i+1]
+		number, known := t.numbers[d.Name]
+		if !known {
+			number = int32(len(t.numbers))
+			t.numbers[d.Name] = number
+		}
+		if ids[i], numbers[id] = id, number; d.Value != 0 && d.Type != 0 {
+			t.starts[d.Value] = id
 		}
 	}
-	for i := 2; i < len(t.firstChild); i++ {
-		t.firstChild[i] += t.firstChild[i-1]
-	}
-	t.children = make([]DeclID, len(ids))
+	t.children, t.firstChild = group(ids, len(f.Decls), func(id DeclID) int32 { return int32(f.Decls[id].Parent) })
+	byScope, _ := group(ids, len(f.Scopes), func(id DeclID) int32 { return int32(f.Decls[id].Scope) })
+	t.namesakes, t.firstNamesake = group(byScope, len(t.numbers), func(id DeclID) int32 { return numbers[id] })
+}
+
+// group sorts ids, stably, by a key below keys. Those with key k are sorted[first[k]:first[k+1]].
+func group(ids []DeclID, keys int, keyOf func(DeclID) int32) (sorted []DeclID, first []int32) {
+	sorted, first = make([]DeclID, len(ids)), make([]int32, keys+2)
 	for _, id := range ids {
-		next := &t.firstChild[decls[id].Parent+1]
-		t.children[*next] = id
+		first[keyOf(id)+2]++
+	}
+	for i := 2; i < len(first); i++ {
+		first[i] += first[i-1]
+	}
+	for _, id := range ids {
+		next := &first[keyOf(id)+1]
+		sorted[*next] = id
 		*next++
 	}
-	slices.SortFunc(ids, func(x, y DeclID) int { return cmp.Or(cmp.Compare(decls[x].Scope, decls[y].Scope), cmp.Compare(x, y)) })
-	for _, id := range ids {
-		t.byName[decls[id].Name] = append(t.byName[decls[id].Name], id)
-	}
+	return sorted, first
 }
 
 // Named returns the declarations of a name in all scopes, ordered by scope. The
 // caller must not change the result, here and in the other look-ups.
-func (f *File) Named(name string) []DeclID { return f.derived().byName[name] }
+func (f *File) Named(name string) []DeclID {
+	t := f.derived()
+	if i, ok := t.numbers[name]; ok {
+		return slices.Clip(t.namesakes[t.firstNamesake[i]:t.firstNamesake[i+1]])
+	}
+	return nil
+}
 
 // Within returns those of named, a result of [File.Named], that scope binds.
 func (f *File) Within(named []DeclID, scope ScopeID) []DeclID {

@@ -123,7 +123,7 @@ func (c *Calls) noteUnlinked(use resolve.Use) {
 
 // called returns the edges of a use, and those to the overrides that it may run.
 func (g *Graph) called(use resolve.Use) ([]Edge, error) {
-	edges, err := g.edgesOf(use)
+	edges, err := g.appendEdgesOf(nil, use)
 	if err != nil || !use.Meaning.Sure || use.IsStaticallyBound() {
 		return edges, err
 	}
@@ -144,25 +144,25 @@ func (g *Graph) called(use resolve.Use) ([]Edge, error) {
 // maxCandidates is the most namesakes that an unresolved use gets edges to.
 const maxCandidates = 5
 
-// edgesOf returns the edges from a use to the listed symbols that it binds to, or may.
-func (g *Graph) edgesOf(use resolve.Use) ([]Edge, error) {
+// appendEdgesOf adds the edges from a use to the listed symbols that it binds to, or may.
+func (g *Graph) appendEdgesOf(edges []Edge, use resolve.Use) ([]Edge, error) {
 	certainty := func(m lang.Meaning) resolve.Certainty {
 		if m.Sure {
 			return resolve.Certain
 		}
 		return resolve.Possible
 	}
-	symbols, err := g.program.Candidates(use)
-	if use.Meaning.IsUnknown() && len(symbols) > maxCandidates {
-		symbols = use.Meaning.Symbols
-	}
-	edges := g.appendEdges(nil, use, certainty(use.Meaning), symbols)
+	symbols, err := g.program.Candidates(use, maxCandidates)
+	edges = g.appendEdges(edges, use, certainty(use.Meaning), symbols)
 	return g.appendEdges(edges, use, certainty(use.Constructors), use.Constructors.Symbols), err
 }
 
 func (g *Graph) appendEdges(edges []Edge, use resolve.Use, certainty resolve.Certainty, symbols []lang.Symbol) []Edge {
-	for _, to := range g.nodesOf(symbols) {
-		if !slices.ContainsFunc(edges, func(e Edge) bool { return e.To == to }) {
+	for _, s := range symbols {
+		if !hasNode(s) {
+			continue
+		}
+		if to := g.NodeOf(s); !slices.ContainsFunc(edges, func(e Edge) bool { return e.To == to }) {
 			edges = append(edges, Edge{Site{g.nodeAt(use.Unit, use.Expr().At), use.Expr().At, use.Expr().Role, certainty}, to})
 		}
 	}

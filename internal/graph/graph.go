@@ -57,6 +57,7 @@ type Graph struct {
 	Snapshot *index.Snapshot
 	program  *resolve.Program
 	uses     map[Node][]Site
+	files    map[*lang.Unit]*index.File
 	spare    *Graph
 }
 
@@ -64,7 +65,19 @@ type Graph struct {
 func New(s *index.Snapshot) *Graph { return newGraph(s, resolve.Of(s)) }
 
 func newGraph(s *index.Snapshot, program *resolve.Program) *Graph {
-	return &Graph{Snapshot: s, program: program, uses: map[Node][]Site{}}
+	return &Graph{Snapshot: s, program: program, uses: map[Node][]Site{}, files: map[*lang.Unit]*index.File{}}
+}
+
+// Program returns the resolver behind g.
+func (g *Graph) Program() *resolve.Program { return g.program }
+
+func (g *Graph) fileOf(u *lang.Unit) *index.File {
+	f := g.files[u]
+	if f == nil {
+		f = g.Snapshot.File(u.Path)
+		g.files[u] = f
+	}
+	return f
 }
 
 // NodeOf returns the node of a symbol, or of the one around it if it is not listed.
@@ -72,19 +85,22 @@ func (g *Graph) NodeOf(s lang.Symbol) Node {
 	if s.Listed() == nil {
 		return g.nodeAt(s.Unit, s.Decl().At)
 	}
-	return Node{g.Snapshot.File(s.Unit.Path), int(s.Decl().Symbol)}
+	return Node{g.fileOf(s.Unit), int(s.Decl().Symbol)}
 }
 
 func (g *Graph) nodeAt(u *lang.Unit, offset uint32) Node {
-	return Node{g.Snapshot.File(u.Path), u.Around(offset)}
+	return Node{g.fileOf(u), u.Around(offset)}
 }
 
 func (g *Graph) symbolOf(n Node) (lang.Symbol, error) { return g.program.Symbol(n.File, n.Symbol) }
 
-// nodesOf returns the nodes of those symbols that the workspace's outlines list.
+// hasNode reports whether an outline of the workspace lists s.
+func hasNode(s lang.Symbol) bool { return !s.Unit.Prelude && s.Listed() != nil }
+
+// nodesOf returns the nodes of those symbols that have one.
 func (g *Graph) nodesOf(symbols []lang.Symbol) (nodes []Node) {
 	for _, s := range symbols {
-		if !s.Unit.Prelude && s.Listed() != nil {
+		if hasNode(s) {
 			nodes = append(nodes, g.NodeOf(s))
 		}
 	}

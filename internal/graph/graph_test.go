@@ -50,7 +50,7 @@ func answers(t *testing.T, s *index.Snapshot) (lines []string) {
 	g := graph.New(s)
 	linked, imports := must(g.Linked(t.Context()))(t), must(g.Imports(t.Context()))(t)
 	for i, f := range s.Files() {
-		lines = append(lines, fmt.Sprint(f.Path, linked.Links[i], imports.Among([]*index.File{f}, false)))
+		lines = append(lines, fmt.Sprint(f.Path, slices.Collect(linked.In(i)), imports.Among([]*index.File{f}, false)))
 		for symbol := range f.Roster().Len() {
 			for _, site := range must(g.References(t.Context(), must(resolve.Of(s).Symbol(f, symbol))(t)))(t) {
 				lines = append(lines, fmt.Sprint(f.Path, symbol, " <- ", site.From.File.Path, site.From.Symbol, site.Offset, site.Role, site.Certainty))
@@ -90,6 +90,7 @@ func disturb(t *testing.T, p *indextest.Project, random *rand.Rand) {
 
 // The languages' own fixtures are the projects: the two with the most files of each.
 func TestAnswersEqualThoseOfAFreshIndex(t *testing.T) {
+	graph.SurveyEachFileAlone(t)
 	for seed, folder := range must(filepath.Glob("../lang/*/testdata"))(t) {
 		var archives []string
 		for _, file := range must(filepath.Glob(folder + "/*.txtar"))(t) {

@@ -26,47 +26,43 @@ type Imports struct {
 
 type importsKey struct{}
 
-// Imports resolves every import in the workspace, once for each snapshot.
+// Imports resolves every import in the workspace.
 func (g *Graph) Imports(ctx context.Context) (*Imports, error) {
 	return index.Memo(g.Snapshot, importsKey{}, func() (*Imports, error) {
-		files := g.Snapshot.Files()
-		each := make([]FileImports, len(files))
-		err := EachUnit(ctx, g.Snapshot, files, func(g *Graph, i int, u *lang.Unit) (err error) {
-			each[i], err = g.importsOf(u)
-			return err
-		})
+		records, err := survey{"imports", recordImports}.run(ctx, g.Snapshot)
 		all := &Imports{map[*index.File]FileImports{}, map[*index.File][]*index.File{}}
-		for i, f := range files {
-			if f.Status.HasFacts() {
-				all.Of[f] = each[i]
+		for i, r := range records {
+			if !r.more() {
+				continue
 			}
-			for _, imported := range each[i].Files {
-				all.Importers[imported] = append(all.Importers[imported], f)
+			f, own := g.Snapshot.Files()[i], FileImports{Outside: r.strings(), Unresolved: r.strings()}
+			for _, path := range r.strings() {
+				if imported := g.Snapshot.File(path); imported != nil && imported != f {
+					own.Files, all.Importers[imported] = append(own.Files, imported), append(all.Importers[imported], f)
+				}
 			}
+			all.Of[f] = own
 		}
 		return all, err
 	})
 }
 
-func (g *Graph) importsOf(u *lang.Unit) (own FileImports, err error) {
+func recordImports(g *Graph, u *lang.Unit, w *recorder) error {
 	imports, err := g.program.Imports(u)
-	var paths []string
+	var outside, unresolved, paths []string
 	for _, imported := range imports {
 		switch paths = append(paths, imported.Files...); {
 		case len(imported.Files) > 0:
 		case imported.Meaning.IsUnknown():
-			own.Unresolved = append(own.Unresolved, imported.Specifier)
+			unresolved = append(unresolved, imported.Specifier)
 		default:
-			own.Outside = append(own.Outside, imported.Specifier)
+			outside = append(outside, imported.Specifier)
 		}
 	}
-	for _, imported := range sortedSet(paths) {
-		if f := g.Snapshot.File(imported); f != nil && imported != u.Path {
-			own.Files = append(own.Files, f)
-		}
-	}
-	own.Outside, own.Unresolved = sortedSet(own.Outside), sortedSet(own.Unresolved)
-	return own, err
+	w.strings(sortedSet(outside))
+	w.strings(sortedSet(unresolved))
+	w.strings(sortedSet(paths))
+	return err
 }
 
 func sortedSet(names []string) []string {

@@ -2,10 +2,7 @@ package graph
 
 import (
 	"context"
-	"runtime"
-	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"iter"
 
 	"tenon/internal/facts"
 	"tenon/internal/index"
@@ -13,55 +10,8 @@ import (
 	"tenon/internal/resolve"
 )
 
-// batchBytes is how much source one resolver works through before it is dropped,
-// with all the facts that it has loaded.
-const batchBytes = 3 << 20
-
-// EachUnit calls visit for every file of files that has facts, from several
-// goroutines, with the file's position in files. Each unit comes with a Graph
-// that holds it; nodes are the same in all of them, but symbols are not.
-func EachUnit(ctx context.Context, s *index.Snapshot, files []*index.File, visit func(g *Graph, i int, u *lang.Unit) error) error {
-	workers, total := min(runtime.GOMAXPROCS(0), 4), int64(0)
-	for _, f := range files {
-		if f.Status.HasFacts() {
-			total += f.Size
-		}
-	}
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(workers)
-	limit := min(batchBytes, max(total/int64(workers)+1, batchBytes/16))
-	for first, end := 0, 0; first < len(files); first = end {
-		for size := int64(0); end < len(files) && size < limit; end++ {
-			if files[end].Status.HasFacts() {
-				size += files[end].Size
-			}
-		}
-		first, end := first, end
-		group.Go(func() error {
-			g := newGraph(s, resolve.New(s))
-			for i := first; i < end && ctx.Err() == nil; i++ {
-				if !files[i].Status.HasFacts() {
-					continue
-				}
-				u, err := g.program.Unit(files[i])
-				if err == nil {
-					err = visit(g, i, u)
-				}
-				if err != nil {
-					return err
-				}
-			}
-			return ctx.Err()
-		})
-	}
-	return group.Wait()
-}
-
-// Program returns the resolver behind g.
-func (g *Graph) Program() *resolve.Program { return g.program }
-
-// Link is an [Edge] of the whole graph, packed. Files are positions in
-// [index.Snapshot.Files], and symbols indexes into their outlines.
+// Link is an [Edge] of the whole graph. Files are positions in [index.Snapshot.Files], and
+// symbols indexes into their outlines.
 type Link struct {
 	From, ToFile, To int32
 	Offset           uint32
@@ -69,68 +19,85 @@ type Link struct {
 	Certainty        resolve.Certainty
 }
 
-// Override says that a member overrides or implements another.
-type Override struct{ Member, Base Node }
-
 // Linked is the whole graph of a snapshot.
-type Linked struct {
-	// Links holds, for each of the snapshot's files, the uses in it that bind or may
-	// bind to listed symbols, in source order. A use of unknown meaning is left out
-	// if it has more than five namesakes, and none leads on to overrides.
-	Links     [][]Link
-	Overrides []Override
-}
+type Linked struct{ records []record }
 
 type linkedKey struct{}
 
-// Linked binds every use in the workspace, once for each snapshot.
+// Linked binds every use in the workspace.
 func (g *Graph) Linked(ctx context.Context) (*Linked, error) {
 	return index.Memo(g.Snapshot, linkedKey{}, func() (*Linked, error) {
-		files := g.Snapshot.Files()
-		positions := make(map[*index.File]int32, len(files))
-		for i, f := range files {
-			positions[f] = int32(i)
-		}
-		links, overrides := make([][]Link, len(files)), make([][]Override, len(files))
-		err := EachUnit(ctx, g.Snapshot, files, func(g *Graph, i int, u *lang.Unit) (err error) {
-			if links[i], err = g.linksIn(u, positions); err == nil {
-				overrides[i], err = g.overridesIn(u)
-			}
-			return err
-		})
-		return &Linked{links, slices.Concat(overrides...)}, err
+		records, err := survey{"links", recordLinks}.run(ctx, g.Snapshot)
+		return &Linked{records}, err
 	})
 }
 
-func (g *Graph) linksIn(u *lang.Unit, positions map[*index.File]int32) ([]Link, error) {
-	uses, err := g.program.Uses(u, resolve.Everywhere)
-	if err != nil {
-		return nil, err
-	}
-	var links []Link
-	for _, use := range uses {
-		edges, err := g.edgesOf(use)
-		if err != nil {
-			return nil, err
-		}
+const certaintyBits = 2
+
+func recordLinks(g *Graph, u *lang.Unit, w *recorder) error {
+	var last Site
+	var edges []Edge
+	return g.program.EachUse(u, func(use resolve.Use) (err error) {
+		edges, err = g.appendEdgesOf(edges[:0], use)
 		for _, e := range edges {
-			links = append(links, Link{int32(e.From.Symbol), positions[e.To.File], int32(e.To.Symbol), e.Offset, e.Role, e.Certainty})
+			w.number(int(e.Offset) - int(last.Offset))
+			w.number(e.From.Symbol - last.From.Symbol)
+			w.number(int(e.Role)<<certaintyBits | int(e.Certainty))
+			w.string(e.To.File.Path)
+			w.number(e.To.Symbol)
+			last = e.Site
 		}
-	}
-	return slices.Clone(links), nil
+		return err
+	})
 }
 
-func (g *Graph) overridesIn(u *lang.Unit) (overrides []Override, err error) {
-	for i := range u.Symbols {
-		if s := (lang.Symbol{Unit: u, ID: u.Symbols[i].Decl}); s.IsMember() && s.Kind().IsCallable() {
-			bases, err := g.Overridden(s)
-			if err != nil {
-				return nil, err
-			}
-			for _, base := range bases {
-				overrides = append(overrides, Override{g.NodeOf(s), base})
+// In yields the uses in a file that bind or may bind to listed symbols, in source order. A use
+// of unknown meaning is left out if it has more than five namesakes, and none leads on to overrides.
+func (l *Linked) In(file int) iter.Seq[Link] {
+	return func(yield func(Link) bool) {
+		var link Link
+		for r := l.records[file]; r.more(); {
+			link.Offset += uint32(r.number())
+			link.From += int32(r.number())
+			kind := r.number()
+			link.Role, link.Certainty = facts.Role(kind>>certaintyBits), resolve.Certainty(kind&(1<<certaintyBits-1))
+			if link.ToFile, link.To = r.file(), int32(r.number()); !yield(link) {
+				return
 			}
 		}
 	}
-	return overrides, nil
+}
+
+// override says that a member overrides or implements another.
+type override struct{ member, base Node }
+
+// overrides returns all those of the workspace.
+func (g *Graph) overrides(ctx context.Context) (all []override, err error) {
+	records, err := survey{"overrides", recordOverrides}.run(ctx, g.Snapshot)
+	files := g.Snapshot.Files()
+	for i, r := range records {
+		for r.more() {
+			all = append(all, override{Node{files[i], r.number()}, Node{files[r.file()], r.number()}})
+		}
+	}
+	return all, err
+}
+
+func recordOverrides(g *Graph, u *lang.Unit, w *recorder) error {
+	for i := range u.Symbols {
+		s := lang.Symbol{Unit: u, ID: u.Symbols[i].Decl}
+		if !s.IsMember() || !s.Kind().IsCallable() {
+			continue
+		}
+		bases, err := g.program.Overridden(s)
+		if err != nil {
+			return err
+		}
+		for _, base := range g.nodesOf(bases) {
+			w.number(i)
+			w.string(base.File.Path)
+			w.number(base.Symbol)
+		}
+	}
+	return nil
 }

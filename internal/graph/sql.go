@@ -3,6 +3,7 @@ package graph
 import (
 	"context"
 	"errors"
+	"strings"
 	"sync"
 	"time"
 
@@ -32,13 +33,30 @@ type tablesKey struct{}
 // tables holds a snapshot's database, which is made anew if a query breaks it.
 type tables struct {
 	sync.Mutex
-	db *store.Scratch
+	db     *store.Scratch
+	filled extent
+}
+
+// extent says which tables are filled. The edges cost far more than the rest.
+type extent uint8
+
+const (
+	withoutEdges extent = iota
+	withEdges
+)
+
+// extentOf errs on the side of more: no quoting lets a query read a table without spelling its name.
+func extentOf(sql string) extent {
+	if strings.Contains(strings.ToLower(sql), "edges") {
+		return withEdges
+	}
+	return withoutEdges
 }
 
 // Query runs one SELECT over the tables of [Schema]. The time limit starts once
 // they are filled.
 func (g *Graph) Query(ctx context.Context, sql string) (store.Table, error) {
-	db, err := g.database(ctx)
+	db, err := g.database(ctx, extentOf(sql))
 	if err != nil {
 		return store.Table{}, err
 	}
@@ -51,16 +69,23 @@ func (g *Graph) Query(ctx context.Context, sql string) (store.Table, error) {
 	return table, err
 }
 
-func (g *Graph) database(ctx context.Context) (*store.Scratch, error) {
+func (g *Graph) database(ctx context.Context, needed extent) (*store.Scratch, error) {
 	t, _ := index.Memo(g.Snapshot, tablesKey{}, func() (*tables, error) { return new(tables), nil }) // it cannot fail
 	t.Lock()
 	defer t.Unlock()
-	if t.db != nil && !t.db.Broken() {
+	if t.db != nil && !t.db.Broken() && t.filled >= needed {
 		return t.db, nil
 	}
-	linked, err := g.Linked(ctx)
+	f := &filler{snapshot: g.Snapshot, firstID: map[*index.File]int{}}
+	var err error
+	if needed == withEdges {
+		if f.linked, err = g.Linked(ctx); err == nil {
+			f.overrides, err = g.overrides(ctx)
+		}
+	}
 	if err == nil {
-		t.db, err = store.NewScratch(ctx, Schema, func(tx *store.Tx) error { return g.fill(tx, linked) })
+		t.db, err = store.NewScratch(ctx, Schema, f.fill)
+		t.filled = needed
 	}
 	return t.db, err
 }
@@ -70,6 +95,9 @@ type filler struct {
 	*store.Tx
 	snapshot *index.Snapshot
 	firstID  map[*index.File]int
+	// linked is nil if no edges are wanted.
+	linked    *Linked
+	overrides []override
 }
 
 func (f *filler) id(n Node) any {
@@ -79,19 +107,20 @@ func (f *filler) id(n Node) any {
 	return f.firstID[n.File] + n.Symbol
 }
 
-func (g *Graph) fill(tx *store.Tx, linked *Linked) error {
-	f, next := &filler{tx, g.Snapshot, map[*index.File]int{}}, 1
-	for _, file := range g.Snapshot.Files() {
+func (f *filler) fill(tx *store.Tx) error {
+	f.Tx = tx
+	next := 1
+	for _, file := range f.snapshot.Files() {
 		f.firstID[file] = next
 		next += file.Roster().Len()
 	}
-	for i, file := range g.Snapshot.Files() {
-		if err := f.addFile(file, linked.Links[i]); err != nil {
+	for i, file := range f.snapshot.Files() {
+		if err := f.addFile(i, file); err != nil {
 			return err
 		}
 	}
-	for _, o := range linked.Overrides {
-		err := tx.Exec(`INSERT INTO edges SELECT id, ?, 'overrides', 'certain', file, line FROM symbols WHERE id = ?`, f.id(o.Base), f.id(o.Member))
+	for _, o := range f.overrides {
+		err := tx.Exec(`INSERT INTO edges SELECT id, ?, 'overrides', 'certain', file, line FROM symbols WHERE id = ?`, f.id(o.base), f.id(o.member))
 		if err != nil {
 			return err
 		}
@@ -99,7 +128,7 @@ func (g *Graph) fill(tx *store.Tx, linked *Linked) error {
 	return errors.Join(tx.Exec(`CREATE INDEX edges_to ON edges (to_id)`), tx.Exec(`CREATE INDEX edges_from ON edges (from_id)`))
 }
 
-func (f *filler) addFile(file *index.File, links []Link) error {
+func (f *filler) addFile(position int, file *index.File) error {
 	const insert = `INSERT INTO files VALUES (?, nullif(?, ''), ?, ?, ?, ?)`
 	if !file.Status.HasFacts() {
 		return f.Exec(insert, file.Path, file.Language, file.Role.String(), file.Status.String(), file.Size, nil)
@@ -128,7 +157,10 @@ func (f *filler) addFile(file *index.File, links []Link) error {
 			return err
 		}
 	}
-	for _, link := range links {
+	if f.linked == nil {
+		return nil
+	}
+	for link := range f.linked.In(position) {
 		to := Node{f.snapshot.Files()[link.ToFile], int(link.To)}
 		err := f.Exec(`INSERT INTO edges VALUES (?, ?, ?, ?, ?, ?)`,
 			f.id(Node{file, int(link.From)}), f.id(to), link.Role.String(), link.Certainty.String(), file.Path, document.Line(int(link.Offset)))

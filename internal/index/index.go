@@ -7,6 +7,7 @@ package index
 import (
 	"context"
 	"os"
+	"path/filepath"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -64,6 +65,7 @@ func Open(root *workspace.Root, box *sandbox.Sandbox, options Options) *Index {
 		parsing:  semaphore.NewWeighted(maxParsingBytes),
 		turn:     make(chan struct{}, 1),
 	}
+	thisProgram()
 	x.life, x.end = context.WithCancel(context.Background())
 	return x
 }
@@ -163,6 +165,7 @@ func (x *Index) Rebuild(ctx context.Context) error {
 	defer x.unlock()
 	x.database.flush()
 	x.forget()
+	dropKept(filepath.Dir(x.database.path))
 	db, err := x.database.open()
 	if err != nil {
 		return err

@@ -39,12 +39,22 @@ func probe(hash *uint64, size int) uint64 {
 }
 
 func (f nameFilter) admits(hash uint64) bool {
-	for i := 0; i < filterProbes && f != ""; i++ {
-		if bit := probe(&hash, len(f)); f[bit/8]&(1<<(bit%8)) == 0 {
+	if f == "" {
+		return false
+	}
+	// Probing in fours spares the branches that no processor can predict.
+	for range filterProbes / 4 {
+		if f.bitAt(&hash)&f.bitAt(&hash)&f.bitAt(&hash)&f.bitAt(&hash)&1 == 0 {
 			return false
 		}
 	}
-	return f != ""
+	return true
+}
+
+// bitAt returns the next probe's bit as the lowest of a byte.
+func (f nameFilter) bitAt(hash *uint64) byte {
+	bit := probe(hash, len(f))
+	return f[bit/8] >> (bit % 8)
 }
 
 // Mentioning returns, in order, the files whose facts hold a name, and now and then one that does not.

@@ -66,10 +66,18 @@ func (s *Snapshot) Files() []*File { return s.files }
 
 // File returns the file at a root-relative path, or nil.
 func (s *Snapshot) File(path string) *File {
-	if i := s.firstFrom(path); i < len(s.files) && s.files[i].Path == path {
+	if i := s.Position(path); i >= 0 {
 		return s.files[i]
 	}
 	return nil
+}
+
+// Position returns where the file at a path stands in Files, or -1.
+func (s *Snapshot) Position(path string) int {
+	if i := s.firstFrom(path); i < len(s.files) && s.files[i].Path == path {
+		return i
+	}
+	return -1
 }
 
 func (s *Snapshot) firstFrom(path string) int {
@@ -82,7 +90,7 @@ func (s *Snapshot) Under(path string) []*File {
 	if path == "." || path == "" {
 		return s.files
 	}
-	if i := s.firstFrom(path); i < len(s.files) && s.files[i].Path == path {
+	if i := s.Position(path); i >= 0 {
 		return s.files[i : i+1 : i+1]
 	}
 	return slices.Clip(s.files[s.firstFrom(path+"/"):s.firstFrom(path+"0")]) // '0' follows '/'

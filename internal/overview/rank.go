@@ -138,9 +138,9 @@ func (r *Ranking) tieUp(linked *graph.Linked) {
 	for i, f := range r.files {
 		folders[i] = path.Dir(f.Path)
 	}
-	for file, links := range linked.Links {
+	for file := range r.files {
 		var uses []tie
-		for _, link := range links {
+		for link := range linked.In(file) {
 			use := tie{r.id(int32(file), int(link.From)), r.id(link.ToFile, int(link.To)), 1, true}
 			switch from := r.nodes[use.from]; {
 			case from.role == index.Test && link.Offset < from.nameAt:

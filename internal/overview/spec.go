@@ -100,8 +100,8 @@ func (r *Ranking) withExamples(ctx context.Context, ids []int32) ([]Offer, error
 	for i, id := range ids {
 		offers[i].Node, byID[id] = r.node(id), &offers[i]
 	}
-	for file, links := range linked.Links {
-		for _, link := range links {
+	for file := range r.files {
+		for link := range linked.In(file) {
 			from, to := r.id(int32(file), int(link.From)), r.id(link.ToFile, int(link.To))
 			if offer := byID[to]; offer != nil && link.Certainty == resolve.Certain && link.Role != facts.AsImport && from != to && r.nodes[from].owner != to {
 				offer.consider(graph.Site{From: r.node(from), Offset: link.Offset, Role: link.Role, Certainty: link.Certainty})

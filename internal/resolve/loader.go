@@ -18,6 +18,8 @@ import (
 type loader struct {
 	snapshot *index.Snapshot
 	family   *lang.Family
+	// looks must hear of all that is learned from the snapshot.
+	looks looks
 	// failed is a read that went wrong, so that what was worked out since is void.
 	failed error
 
@@ -31,9 +33,9 @@ type loader struct {
 	footprint int // of the facts of units
 }
 
-func newLoader(snapshot *index.Snapshot, family *lang.Family) *loader {
+func newLoader(snapshot *index.Snapshot, family *lang.Family, looks looks) *loader {
 	return &loader{
-		snapshot: snapshot, family: family, prelude: txtar.Parse([]byte(family.Prelude)).Files,
+		snapshot: snapshot, family: family, looks: looks, prelude: txtar.Parse([]byte(family.Prelude)).Files,
 		folders: map[string][]string{}, units: map[*index.File]*lang.Unit{},
 		preludes: map[string]*lang.Unit{}, declaring: map[string][]lang.Symbol{},
 	}
@@ -41,10 +43,16 @@ func newLoader(snapshot *index.Snapshot, family *lang.Family) *loader {
 
 func pathOf(f *index.File) string { return f.Path }
 
-func (l *loader) RootName() string { return filepath.Base(l.snapshot.Root().Path()) }
+func rootName(s *index.Snapshot) string { return filepath.Base(s.Root().Path()) }
+
+func (l *loader) RootName() string {
+	l.looks.note(lookRoot, "")
+	return rootName(l.snapshot)
+}
 
 func (l *loader) Paths() []string {
 	if l.paths == nil {
+		l.looks.note(lookAll, "")
 		l.paths = each(l.snapshot.Files(), pathOf)
 	}
 	return l.paths
@@ -53,23 +61,30 @@ func (l *loader) Paths() []string {
 func (l *loader) Folder(dir string) []string {
 	files, ok := l.folders[dir]
 	if !ok {
+		l.looks.note(lookFolder, dir)
 		files = each(l.snapshot.In(dir), pathOf)
 		l.folders[dir] = files
 	}
 	return files
 }
 
-func (l *loader) Has(path string) bool { return l.snapshot.File(path) != nil }
+func (l *loader) file(path string) *index.File {
+	l.looks.note(lookEntry, path)
+	return l.snapshot.File(path)
+}
+
+func (l *loader) Has(path string) bool { return l.file(path) != nil }
 
 func (l *loader) Package(path string) string {
-	if f := l.snapshot.File(path); f != nil {
+	if f := l.file(path); f != nil {
 		return f.Package()
 	}
 	return ""
 }
 
 func (l *loader) Text(path string) []byte {
-	f := l.snapshot.File(path)
+	l.looks.note(lookContent, path)
+	f := l.file(path)
 	if f == nil || f.Size > l.snapshot.Settings().ParseLimit {
 		return nil
 	}
@@ -81,7 +96,7 @@ func (l *loader) Text(path string) []byte {
 	return document.Text
 }
 
-func (l *loader) Unit(path string) *lang.Unit { return l.unitOf(l.snapshot.File(path)) }
+func (l *loader) Unit(path string) *lang.Unit { return l.unitOf(l.file(path)) }
 
 func (l *loader) unitOf(f *index.File) *lang.Unit {
 	if u := l.units[f]; u != nil || f == nil || !f.Status.HasFacts() {
@@ -91,6 +106,7 @@ func (l *loader) unitOf(f *index.File) *lang.Unit {
 	if language.Family != l.family {
 		return nil
 	}
+	l.looks.note(lookContent, f.Path)
 	file, err := l.snapshot.Facts(f)
 	if err != nil {
 		l.failed = err
@@ -106,23 +122,34 @@ func (l *loader) unitsOf(files []*index.File) []*lang.Unit {
 	return slices.DeleteFunc(each(files, l.unitOf), func(u *lang.Unit) bool { return u == nil })
 }
 
-func (l *loader) Mentioning(name string) []*lang.Unit { return l.unitsOf(l.snapshot.Mentioning(name)) }
+func (l *loader) filesMentioning(name string) []*index.File {
+	l.looks.note(lookMentioning, name)
+	return l.snapshot.Mentioning(name)
+}
+
+func (l *loader) filesDeclaring(name string) []*index.File {
+	l.looks.note(lookDeclaring, name)
+	return l.snapshot.Declaring(name)
+}
+
+func (l *loader) Mentioning(name string) []*lang.Unit { return l.unitsOf(l.filesMentioning(name)) }
 
 func (l *loader) Declaring(name string) []lang.Symbol {
 	symbols, ok := l.declaring[name]
 	if !ok {
-		symbols = l.listedIn(l.snapshot.Declaring(name), name)
+		symbols = l.listedIn(l.filesDeclaring(name), name)
 		l.declaring[name] = symbols
 	}
 	return slices.Clone(symbols)
 }
 
 func (l *loader) DeclaringIn(dir, name string) []lang.Symbol {
+	l.looks.note(lookRosters, dir)
 	return l.listedIn(directlyIn(dir, l.snapshot.Declaring(name)), name)
 }
 
 func (l *loader) DeclaringPaths(name string) []string {
-	return each(l.snapshot.Declaring(name), pathOf)
+	return each(l.filesDeclaring(name), pathOf)
 }
 
 func directlyIn(dir string, files []*index.File) []*index.File {

@@ -25,6 +25,7 @@ import (
 type Program struct {
 	snapshot *index.Snapshot
 	families map[*lang.Family]*guardedEngine
+	looks    looks // nil unless a [Witness] watches, and then p has one goroutine
 }
 
 type guardedEngine struct {
@@ -58,7 +59,7 @@ func ask[T any](p *Program, language *lang.Language, question func(e *engine) T)
 	g.Lock()
 	defer g.Unlock()
 	if g.loader == nil {
-		g.loader = newLoader(p.snapshot, language.Family)
+		g.loader = newLoader(p.snapshot, language.Family, p.looks)
 	}
 	defer func() {
 		if cause := recover(); cause != nil {
@@ -135,17 +136,39 @@ var Everywhere = facts.Span{End: math.MaxUint32}
 
 // Uses binds the names that start in span, in source order.
 func (p *Program) Uses(u *lang.Unit, span facts.Span) ([]Use, error) {
-	return ask(p, u.Language, func(e *engine) []Use { return e.usesIn(u, span) })
+	return ask(p, u.Language, func(e *engine) []Use { return e.appendBound(nil, u, usesIn(u, span)) })
 }
 
-// Candidates returns the listed declarations that a use which is not bound may mean.
-func (p *Program) Candidates(use Use) ([]lang.Symbol, error) {
+// usesAtOnce is how many uses EachUse holds at a time.
+const usesAtOnce = 256
+
+// EachUse is [Program.Uses] for a whole file, without the memory for all of them.
+func (p *Program) EachUse(u *lang.Unit, visit func(Use) error) error {
+	var uses []Use
+	for ids := range slices.Chunk(usesIn(u, Everywhere), usesAtOnce) {
+		if _, err := ask(p, u.Language, func(e *engine) bool { uses = e.appendBound(uses[:0], u, ids); return true }); err != nil {
+			return err
+		}
+		for _, use := range uses {
+			if err := visit(use); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// Candidates returns the listed declarations that a use may mean. One of unknown meaning
+// gets its plausible namesakes, unless that makes more than most.
+func (p *Program) Candidates(use Use, most int) ([]lang.Symbol, error) {
 	if !use.Meaning.IsUnknown() {
 		return use.Meaning.Symbols, nil
 	}
 	return ask(p, use.Unit.Language, func(e *engine) []lang.Symbol {
-		namesakes := slices.DeleteFunc(e.Declaring(use.Name()), func(s lang.Symbol) bool { return !e.plausible(use.Site, s) })
-		return lang.AppendNew(namesakes, use.Meaning.Symbols...)
+		if all := lang.AppendNew(e.namesakesOf(use.Site, most), use.Meaning.Symbols...); len(all) <= most {
+			return all
+		}
+		return use.Meaning.Symbols
 	})
 }
 

@@ -85,7 +85,7 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 func (e *engine) audience(s lang.Symbol, name string) []*lang.Unit {
 	if e.rules.Home != nil {
 		if dir, only := e.rules.Home(s); only {
-			return e.unitsOf(directlyIn(dir, e.snapshot.Mentioning(name)))
+			return e.unitsOf(directlyIn(dir, e.filesMentioning(name)))
 		}
 	}
 	return e.Mentioning(name)

@@ -63,16 +63,38 @@ func (e *engine) keyword(site lang.Site) lang.Meaning {
 	return m
 }
 
-// usesIn binds the uses that start in span, in source order.
-func (e *engine) usesIn(u *lang.Unit, span facts.Span) []Use {
-	var uses []Use
+// usesIn returns the uses that start in span, in source order.
+func usesIn(u *lang.Unit, span facts.Span) []facts.ExprID {
+	var ids []facts.ExprID
 	for id := range u.Exprs {
 		if x := &u.Exprs[id]; x.IsUse() && span.Holds(x.At) {
-			uses = append(uses, e.bind(u.Site(facts.ExprID(id))))
+			ids = append(ids, facts.ExprID(id))
 		}
 	}
-	slices.SortStableFunc(uses, func(x, y Use) int { return int(x.Expr().At) - int(y.Expr().At) })
+	slices.SortStableFunc(ids, func(x, y facts.ExprID) int { return int(u.Exprs[x].At) - int(u.Exprs[y].At) })
+	return ids
+}
+
+func (e *engine) appendBound(uses []Use, u *lang.Unit, ids []facts.ExprID) []Use {
+	uses = slices.Grow(uses, len(ids))
+	for _, id := range ids {
+		uses = append(uses, e.bind(u.Site(id)))
+	}
 	return uses
+}
+
+// namesakesOf returns the listed declarations that a use could be of. It reads no more
+// files once it has more than most.
+func (e *engine) namesakesOf(use lang.Site, most int) (found []lang.Symbol) {
+	for _, f := range e.filesDeclaring(use.Name()) {
+		if u := e.unitOf(f); u != nil {
+			found = append(found, slices.DeleteFunc(u.Listed(use.Name()), func(s lang.Symbol) bool { return !e.plausible(use, s) })...)
+		}
+		if len(found) > most {
+			break
+		}
+	}
+	return found
 }
 
 func (e *engine) plausible(use lang.Site, target lang.Symbol) bool {

@@ -53,7 +53,7 @@ type Witness struct {
 func NewWitness(paths ...string) *Witness {
 	w, now := &Witness{paths: paths}, time.Now()
 	for _, path := range paths {
-		stamp := stampThroughLinks(path)
+		stamp := StampOf(path)
 		w.stamps = append(w.stamps, stamp)
 		w.racy = w.racy || stamp.racy(now)
 	}
@@ -63,14 +63,15 @@ func NewWitness(paths ...string) *Witness {
 // Changed reports whether any of the files may have changed.
 func (w *Witness) Changed() bool {
 	for i, path := range w.paths {
-		if stampThroughLinks(path) != w.stamps[i] {
+		if StampOf(path) != w.stamps[i] {
 			return true
 		}
 	}
 	return w.racy
 }
 
-func stampThroughLinks(path string) Stamp {
+// StampOf returns the stamp of a file, through links, or the zero Stamp if there is none.
+func StampOf(path string) Stamp {
 	found, err := lstat(path)
 	if err == nil && found.kind == link {
 		if info, err := os.Stat(path); err == nil {
