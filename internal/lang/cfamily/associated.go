@@ -10,11 +10,24 @@ import (
 // withArguments adds, to what a called name means, the functions in the
 // namespaces of the arguments' types.
 func (c *rules) withArguments(site lang.Site, name string, m lang.Meaning) lang.Meaning {
-	n := c.namesakes(name)
-	if !isCPP(site.Unit) || len(n.homes) == 0 || site.Op() != facts.OpName || site.Call().Op() != facts.OpCall ||
+	if len(c.namesakes(name).homes) == 0 || !isCPP(site.Unit) || site.Op() != facts.OpName || site.Call().Op() != facts.OpCall ||
 		slices.ContainsFunc(m.Symbols, func(s lang.Symbol) bool { return s.Kind() != facts.Function || s.IsMember() }) {
 		return m
 	}
+	sure, doubtful := c.associatedFunctions(site, name, m)
+	switch {
+	case len(sure) > 0 && m.Sure:
+		return c.meaning(site, append(sure, m.Symbols...))
+	case len(sure) > 0:
+		return c.meaning(site, sure)
+	case len(doubtful) > 0:
+		return c.meaning(site, doubtful).Doubted()
+	}
+	return m
+}
+
+// associatedFunctions returns those that the arguments add to m, and those that they may add once a template is instantiated.
+func (c *rules) associatedFunctions(site lang.Site, name string, m lang.Meaning) (sure, doubtful []lang.Symbol) {
 	var associated []string
 	dependent := false
 	for _, arg := range site.Call().Args() {
@@ -22,7 +35,7 @@ func (c *rules) withArguments(site lang.Site, name string, m lang.Meaning) lang.
 		dependent = dependent || isDependent(t)
 		associated = c.appendAssociated(associated, t, 0)
 	}
-	var sure, doubtful []lang.Symbol
+	n := c.namesakes(name)
 	for _, home := range n.homes {
 		for _, s := range n.byHome[home] {
 			switch {
@@ -34,15 +47,7 @@ func (c *rules) withArguments(site lang.Site, name string, m lang.Meaning) lang.
 			}
 		}
 	}
-	switch {
-	case len(sure) > 0 && m.Sure:
-		return c.meaning(site, append(sure, m.Symbols...))
-	case len(sure) > 0:
-		return c.meaning(site, sure)
-	case len(doubtful) > 0:
-		return c.meaning(site, doubtful).Doubted()
-	}
-	return m
+	return sure, doubtful
 }
 
 func (c *rules) appendAssociated(paths []string, t *lang.Type, depth int) []string {

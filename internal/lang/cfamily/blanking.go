@@ -95,47 +95,26 @@ func (p *preparer) statement(i, end int, where place) int {
 	case "{":
 		return p.braces(i, place{inCode: true})
 	case "if", "for", "while", "switch", "catch":
-		if next.text == "constexpr" {
-			i++
-		}
-		if p.isMacro(next) && p.at(i+2).text == "(" {
-			p.hide(i+1, i+2, attachedRegion) // it brings the parentheses
-			i++
-		}
-		if p.at(i+1).text == "(" {
+		if i = p.beforeCondition(i); p.at(i+1).text == "(" {
 			return p.inside(i+1, p.expression)
 		}
 	case "case":
-		for i < end && !p.code[i].is(":", ";") {
-			i = p.after(i)
-		}
-		return i
+		return p.caseLabel(i, end)
 	case "template":
-		if next.text != "<" { // an explicit instantiation
-			return p.hide(i, min(p.semicolon(i, end)+1, end), statementRegion)
-		}
-		end := p.afterAngles(i + 1)
-		p.templateParameters(i+2, end-1)
-		return end
+		return p.template(i, end)
 	case "extern":
 		if next.text == "template" {
-			return p.hide(i, min(p.semicolon(i, end)+1, end), statementRegion)
+			return p.hideStatement(i, end)
 		}
 	case "namespace":
-		if past := p.afterName(i + 1); p.isMacro(p.at(past)) && past > i+1 {
-			p.hide(past, p.afterInvocation(past), attachedRegion)
-		}
+		p.hideNamespaceMacro(i)
 	case "using":
 		return p.using(i, end)
 	case "typedef":
 		where.inCode = false
-	case "public", "private", "protected":
-		if where.inClass && next.kind == identifier && p.at(i+2).text == ":" {
-			return p.hide(i+1, i+2, statementRegion) // Qt's "public slots:"
-		}
-	case "signals", "Q_SIGNALS":
-		if where.inClass && next.text == ":" {
-			return p.hide(i, i+2, statementRegion)
+	case "public", "private", "protected", "signals", "Q_SIGNALS":
+		if past := p.qtLabel(i, where); past > i {
+			return past
 		}
 	}
 	if t.kind == identifier && next.text == ":" {
@@ -145,6 +124,58 @@ func (p *preparer) statement(i, end int, where place) int {
 		return past
 	}
 	return p.declaration(i, end, where)
+}
+
+// hideStatement hides all from i up to and with the next semicolon.
+func (p *preparer) hideStatement(i, end int) int {
+	return p.hide(i, min(p.semicolon(i, end)+1, end), statementRegion)
+}
+
+// beforeCondition returns the last token before the condition of the keyword at i.
+func (p *preparer) beforeCondition(i int) int {
+	next := p.at(i + 1)
+	if next.text == "constexpr" {
+		i++
+	}
+	if p.isMacro(next) && p.at(i+2).text == "(" {
+		p.hide(i+1, i+2, attachedRegion) // it brings the parentheses
+		i++
+	}
+	return i
+}
+
+func (p *preparer) caseLabel(i, end int) int {
+	for i < end && !p.code[i].is(":", ";") {
+		i = p.after(i)
+	}
+	return i
+}
+
+func (p *preparer) template(i, end int) int {
+	if p.at(i+1).text != "<" { // an explicit instantiation
+		return p.hideStatement(i, end)
+	}
+	past := p.afterAngles(i + 1)
+	p.templateParameters(i+2, past-1)
+	return past
+}
+
+func (p *preparer) hideNamespaceMacro(i int) {
+	if past := p.afterName(i + 1); p.isMacro(p.at(past)) && past > i+1 {
+		p.hide(past, p.afterInvocation(past), attachedRegion)
+	}
+}
+
+// qtLabel hides what Qt adds to a class in "public slots:" and "signals:". It returns i if that is not there.
+func (p *preparer) qtLabel(i int, where place) int {
+	switch isSignals := p.code[i].is("signals", "Q_SIGNALS"); {
+	case !where.inClass:
+	case isSignals && p.at(i+1).text == ":":
+		return p.hide(i, i+2, statementRegion)
+	case !isSignals && p.at(i+1).kind == identifier && p.at(i+2).text == ":":
+		return p.hide(i+1, i+2, statementRegion)
+	}
+	return i
 }
 
 // using reads an alias or a using-declaration, in which parentheses hold no arguments.
@@ -166,134 +197,94 @@ func (p *preparer) using(i, end int) int {
 	return last + 1
 }
 
-// macroStatement hides a macro at i that is a statement or the header of a block.
-func (p *preparer) macroStatement(i int, where place) int {
-	t, past := p.code[i], p.afterInvocation(i)
-	if t.kind != identifier || t.text == where.class {
-		return i
+// declaration reads a declaration or an expression, up to its end.
+func (p *preparer) declaration(start, end int, where place) int {
+	h := p.head(start, end, where)
+	d := declarationState{head: h, limit: end, where: where}
+	hasValue := where.inCode && h.tag == "" && len(h.names) < 2 && !h.typed
+	for i := h.end; i < end; {
+		t := p.code[i]
+		if past := p.hideInDeclarator(i, &d); past > i {
+			i = past
+			continue
+		}
+		switch {
+		case t.text == ";":
+			return i + 1
+		case hasValue || t.text == "=":
+			return p.untilSemicolon(i, end, h)
+		case t.text == "{":
+			var ends bool
+			if i, ends = p.declarationBraces(i, &d); ends {
+				return i
+			}
+		default:
+			i = p.declaratorPart(i, &d)
+		}
 	}
-	next, invoked, macro := p.at(past), past > i+1, p.isMacro(t)
-	endsLine := next.startsLine || next.text == ""
-	switch {
-	case macro && invoked && !where.inCode && p.isDeclaration(i+2, past-1):
-		p.hide(past-1, past, attachedRegion)
+	return end
+}
+
+// declarationState is what has been read of a declaration that may go on up to limit.
+type declarationState struct {
+	head                           head
+	limit                          int
+	where                          place
+	hasParameters, hasInitializers bool
+}
+
+// hideInDeclarator hides a form at i that the grammar lacks, and returns the index past it, or else i.
+func (p *preparer) hideInDeclarator(i int, d *declarationState) int {
+	switch t := p.code[i]; {
+	case t.text == "=" && d.hasParameters && !d.where.inClass && p.at(i+1).text == "delete":
 		return p.hide(i, i+2, attachedRegion)
-	case next.text == "{" && where.inCode && invoked && p.at(p.after(past)).text == "else" && p.at(i-1).text != ")" && len(t.text) >= len(standIns[ifRegion]):
-		return p.hide(i, past, ifRegion)
-	case next.text == "{" && !where.inClass && (invoked && (where.inCode || macro) || macro && where.inCode):
-		return p.hide(i, past, headerRegion)
-	case next.text == ";" && !where.inCode && (macro || invoked && !where.inClass):
-		return p.hide(i, past+1, statementRegion)
-	case next.is(arrow, ".") && !where.inCode && !where.inClass && macro && invoked:
-		return p.hide(i, min(p.semicolon(past, len(p.code))+1, len(p.code)), statementRegion)
-	case invoked && where.inCode && next.isWord() && (strings.Contains(strings.ToLower(t.text), "each") || !macro && !endsLine && strings.Contains(t.text, "_")):
-		return p.hide(i, past, headerRegion)
-	case !macro && (where.inCode || !invoked || where.inClass || !endsLine || p.startsOldStyleParameters(past)):
-		return i
-	case next.is("", "}", "public", "private", "protected"), next.kind == otherKeyword && next.text != "operator",
-		endsLine && next.isWord() && (invoked && !p.wrapsResult(past) || !invoked && p.standsAlone(i, where)):
-		if isAnnotation(t.text) {
-			return p.hide(i, past, attachedRegion)
-		}
-		if where.inCode && next.text != "else" || p.at(i-1).is(")", "else") && where.inCode {
-			return p.hide(i, past, emptyRegion)
-		}
-		return p.hide(i, past, statementRegion)
+	case t.text == "(" && !d.where.inCode && p.at(i+1).kind == identifier && p.at(i+2).text == ")" && p.at(i+3).text == "(" && !d.hasParameters:
+		p.hide(i, i+1, attachedRegion) // parentheses that keep a macro from a function's name
+		return p.hide(i+2, i+3, attachedRegion)
 	}
 	return i
 }
 
-// isDeclaration reports whether the argument of a macro declares a function, or is a whole statement.
-func (p *preparer) isDeclaration(from, to int) bool {
-	first, last := p.at(from), p.at(to-1)
-	for i := from; i < to; i = p.after(i) {
-		if p.code[i].text == "," {
-			return false
-		}
-	}
-	if last.text == ";" {
-		return first.kind > identifier && first.kind <= specifierKeyword && p.semicolon(from, to) == to-1
-	}
-	end := from
-	for p.at(end).isWord() || p.at(end).text == "*" {
-		end++
-	}
-	return end > from+1 && first.kind != otherKeyword && p.at(end-1).kind == identifier && p.at(end).text == "(" && p.after(end) == to
-}
-
-// standsAlone reports whether the macro at i, which ends its line, is no part of the next.
-func (p *preparer) standsAlone(i int, where place) bool {
-	name, next, after := p.code[i].text, p.at(i+1), p.at(i+2)
-	switch {
-	case isMarker(name):
-		return true
-	case isAnnotation(name):
-		return false
-	}
-	return where.inCode || where.inClass && (!after.is(";", ",", "[", "=", "(", ":") || p.isMacro(next) && after.text == "(")
-}
-
-// wrapsResult reports whether a function's name stands at i, with no type before it.
-func (p *preparer) wrapsResult(i int) bool {
-	t := p.at(i)
-	return t.kind == identifier && !p.isMacro(t) && p.at(i+1).text == "(" && p.at(p.after(i+1)).text == "{"
-}
-
-// startsOldStyleParameters reports whether declarations and then a body follow.
-func (p *preparer) startsOldStyleParameters(i int) bool {
-	for limit := i + 64; i < limit && !p.at(i).is("", "(", "=", "}"); i++ {
-		if p.at(i).text == "{" {
-			return p.at(i-1).text == ";"
-		}
-	}
-	return false
-}
-
-// declaration reads a declaration or an expression, up to its end.
-func (p *preparer) declaration(start, end int, where place) int {
-	h := p.head(start, end, where)
-	hasParameters, hasValue, hasInitializers := false, where.inCode && h.tag == "" && len(h.names) < 2 && !h.typed, false
-	for i := h.end; i < end; {
-		switch t := p.code[i]; {
-		case t.text == ";":
-			return i + 1
-		case t.text == "=" && hasParameters && !where.inClass && p.at(i+1).text == "delete":
-			i = p.hide(i, i+2, attachedRegion)
-		case t.text == "(" && !where.inCode && p.at(i+1).kind == identifier && p.at(i+2).text == ")" && p.at(i+3).text == "(" && !hasParameters:
-			p.hide(i, i+1, attachedRegion) // parentheses that keep a macro from a function's name
-			i = p.hide(i+2, i+3, attachedRegion)
-		case hasValue || t.text == "=":
-			return p.untilSemicolon(i, end, h)
-		case t.text == "operator":
-			for i += 2; i < end && !p.code[i].is("(", ";"); {
-				i++
-			}
-		case t.text == "(" && (where.inCode || hasInitializers || p.at(i-1).text == "decltype"):
-			i = p.inside(i, p.expression)
-		case t.text == "(":
-			i, hasParameters = p.trailing(p.inside(i, p.parameters), end), true
-		case t.text == "[":
-			i = p.trailing(p.inside(i, p.expression), end)
-		case t.text == "{" && (p.code[start].text == "namespace" || p.at(start+1).text == "namespace" || p.at(i-1).kind == quoted):
-			return p.braces(i, place{})
-		case t.text == ":" && p.at(i-1).text == "enum":
-			i = p.hide(i, max(p.afterName(i+1), min(i+2, end)), attachedRegion) // the grammar wants a name before a base
-		case t.text == ":" && where.inClass && p.at(i+1).kind == number:
-			i = p.trailing(i+2, end)
-		case t.text == "{" && h.tag == "enum" && !hasParameters:
-			i = p.afterBody(p.inside(i, p.enumerators), end, p.code[start].text == "typedef")
-		case t.text == "{" && h.tag != "" && !hasParameters:
-			i = p.afterBody(p.braces(i, place{inClass: true, class: h.tagName}), end, p.code[start].text == "typedef")
-		case t.text == "{" && hasParameters && (!hasInitializers || p.at(i-1).is(")", "}", "...")):
-			return p.braces(i, place{inCode: true})
-		case t.text == "{":
-			i = p.inside(i, p.expression)
-		default:
-			hasInitializers = hasInitializers || t.text == ":" && hasParameters
+// declaratorPart reads the token at i with what belongs to it.
+func (p *preparer) declaratorPart(i int, d *declarationState) int {
+	switch t := p.code[i]; {
+	case t.text == "operator":
+		for i += 2; i < d.limit && !p.code[i].is("(", ";"); {
 			i++
 		}
+		return i
+	case t.text == "(" && (d.where.inCode || d.hasInitializers || p.at(i-1).text == "decltype"):
+		return p.inside(i, p.expression)
+	case t.text == "(":
+		d.hasParameters = true
+		return p.trailing(p.inside(i, p.parameters), d.limit)
+	case t.text == "[":
+		return p.trailing(p.inside(i, p.expression), d.limit)
+	case t.text != ":":
+	case p.at(i-1).text == "enum":
+		return p.hide(i, max(p.afterName(i+1), min(i+2, d.limit)), attachedRegion) // the grammar wants a name before a base
+	case d.where.inClass && p.at(i+1).kind == number:
+		return p.trailing(i+2, d.limit)
+	case d.hasParameters:
+		d.hasInitializers = true
 	}
-	return end
+	return i + 1
+}
+
+// declarationBraces reads the braces at i, and reports whether the declaration ends with them.
+func (p *preparer) declarationBraces(i int, d *declarationState) (past int, ends bool) {
+	h, first := &d.head, p.code[d.head.start].text
+	switch {
+	case first == "namespace" || p.at(h.start+1).text == "namespace" || p.at(i-1).kind == quoted:
+		return p.braces(i, place{}), true
+	case h.tag == "enum" && !d.hasParameters:
+		return p.afterBody(p.inside(i, p.enumerators), d.limit, first == "typedef"), false
+	case h.tag != "" && !d.hasParameters:
+		return p.afterBody(p.braces(i, place{inClass: true, class: h.tagName}), d.limit, first == "typedef"), false
+	case d.hasParameters && (!d.hasInitializers || p.at(i-1).is(")", "}", "...")):
+		return p.braces(i, place{inCode: true}), true
+	}
+	return p.inside(i, p.expression), false
 }
 
 // semicolon returns the index of the one that ends the statement around i, or end.

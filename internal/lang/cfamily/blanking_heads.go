@@ -55,15 +55,11 @@ func (p *preparer) head(i, end int, where place) head {
 	afterType, named := false, false
 	for i < end {
 		t := p.code[i]
+		if past := p.afterSpecifier(i); past > i {
+			i = past
+			continue
+		}
 		switch {
-		case t.kind == attributeKeyword:
-			i = p.hide(i, p.afterInvocation(i), attachedRegion)
-		case t.text == "[" && p.at(i+1).text == "[":
-			i = p.after(i)
-		case t.text == "__restrict" && p.at(i-1).text == "&":
-			i = p.hide(i, i+1, attachedRegion)
-		case t.kind == specifierKeyword, t.kind == quoted && p.at(i-1).text == "extern":
-			i++
 		case t.kind == typeKeyword, t.text == "decltype":
 			h.typed, afterType = true, true
 			if i++; t.text == "decltype" {
@@ -75,8 +71,6 @@ func (p *preparer) head(i, end int, where place) head {
 		case t.is("*", "&", "&&") && (!named || !where.inCode) && (afterType || len(h.names) > 0):
 			afterType, named = true, false
 			i++
-		case t.kind == identifier && p.at(i+1).text == globalScope && p.afterMemberPointer(i) > i:
-			i = p.hide(i, p.afterMemberPointer(i), attachedRegion)
 		case t.kind == identifier && !t.is("final", "override", "new", "delete", "and", "or", "not"), t.is("::", "~"):
 			name := p.headName(i, named, where)
 			name.afterType = afterType
@@ -89,11 +83,33 @@ func (p *preparer) head(i, end int, where place) head {
 		}
 	}
 	h.end = min(i, end)
-	if len(h.names) == 1 && !h.typed && p.at(h.end).text == "operator" && p.at(h.end+1).isWord() {
-		p.hide(h.start, h.names[0].from, attachedRegion) // with "inline", the grammar takes a conversion for a type
-	}
+	p.hideBeforeConversion(h)
 	p.hideSurplus(h, where)
 	return h
+}
+
+// afterSpecifier returns the index past a part of a head that is neither type nor name, or else i.
+func (p *preparer) afterSpecifier(i int) int {
+	switch t := p.code[i]; {
+	case t.kind == attributeKeyword:
+		return p.hide(i, p.afterInvocation(i), attachedRegion)
+	case t.text == "[" && p.at(i+1).text == "[":
+		return p.after(i)
+	case t.text == "__restrict" && p.at(i-1).text == "&":
+		return p.hide(i, i+1, attachedRegion)
+	case t.kind == specifierKeyword, t.kind == quoted && p.at(i-1).text == "extern":
+		return i + 1
+	case t.kind == identifier && p.at(i+1).text == globalScope && p.afterMemberPointer(i) > i:
+		return p.hide(i, p.afterMemberPointer(i), attachedRegion)
+	}
+	return i
+}
+
+// hideBeforeConversion hides the specifiers of a conversion, which with "inline" the grammar takes for a type.
+func (p *preparer) hideBeforeConversion(h head) {
+	if len(h.names) == 1 && !h.typed && p.at(h.end).text == "operator" && p.at(h.end+1).isWord() {
+		p.hide(h.start, h.names[0].from, attachedRegion)
+	}
 }
 
 func (p *preparer) headName(i int, named bool, where place) headName {
@@ -210,28 +226,10 @@ func (p *preparer) hideSurplus(h head, where place) {
 		return
 	}
 	names, wanted := h.names, p.wanted(h, where)
-	// Only what is outside code may have macros that are spelt like other names.
-	anySpelling := !where.inCode && p.at(h.end).text == "(" && !slices.ContainsFunc(names, func(n headName) bool { return n.afterType && !n.macro && p.at(n.to).startsLine && n.to < h.end })
-	for _, goes := range []func(n headName, last bool) bool{
-		func(n headName, last bool) bool {
-			return n.macro && isAnnotation(p.code[n.from].text) && (!last || n.invoked)
-		},
-		func(n headName, _ bool) bool {
-			return n.macro && (h.typed && !n.afterType || n.invoked && n.from > h.names[0].from)
-		},
-		func(n headName, last bool) bool { return n.macro && n.afterType && !last },
-		func(n headName, last bool) bool { return n.macro && last && len(names) > 1 && isDeclarator(names) },
-		func(n headName, last bool) bool { return n.macro && (!last || wanted < 2) },
-		func(n headName, last bool) bool {
-			return n.to == n.from+1 && (anySpelling && (!n.afterType || !last) || p.code[n.from].text[0] == '_' ||
-				!last && !where.inCode && strings.HasPrefix(p.code[n.from].text, "extern") ||
-				!last && !n.afterType && !p.at(n.to).startsLine && (strings.HasSuffix(p.at(n.to).text, "_t") || strings.HasSuffix(p.code[n.from].text, "const")) ||
-				h.typed && !n.afterType && !p.at(n.to).startsLine && (!where.inCode || n.from > h.start))
-		},
-	} {
+	for ground := range groundCount {
 		for i := 0; i < len(names) && len(names) > wanted; i++ {
-			if n := names[i]; goes(n, i == len(names)-1) {
-				p.hide(n.from, n.to, attachedRegion)
+			if p.isSurplus(ground, &h, names, i, wanted) || ground == byItsPlace && p.isUnmarkedMacro(&h, names[i], i == len(names)-1, where) {
+				p.hide(names[i].from, names[i].to, attachedRegion)
 				names = slices.Delete(slices.Clone(names), i, i+1)
 				i--
 			}
@@ -242,6 +240,60 @@ func (p *preparer) hideSurplus(h head, where place) {
 			p.hide(n.from+1, n.to, typeRegion)
 		}
 	}
+}
+
+// ground is a reason to take a name in a head for surplus. The surest come first.
+type ground int
+
+const (
+	asAnnotation ground = iota
+	asSecondType
+	betweenTypeAndName
+	afterDeclarator
+	asAnyMacro
+	byItsPlace
+	groundCount
+)
+
+// isSurplus reports whether the i-th of the names that are left is a macro that goes on that ground.
+func (p *preparer) isSurplus(g ground, h *head, names []headName, i, wanted int) bool {
+	n, last := names[i], i == len(names)-1
+	if !n.macro {
+		return false
+	}
+	switch g {
+	case asAnnotation:
+		return isAnnotation(p.code[n.from].text) && (!last || n.invoked)
+	case asSecondType:
+		return h.typed && !n.afterType || n.invoked && n.from > h.names[0].from
+	case betweenTypeAndName:
+		return n.afterType && !last
+	case afterDeclarator:
+		return last && len(names) > 1 && isDeclarator(names)
+	case asAnyMacro:
+		return !last || wanted < 2
+	}
+	return false
+}
+
+// isUnmarkedMacro reports whether a word must be a macro by where it stands, however it is spelt.
+func (p *preparer) isUnmarkedMacro(h *head, n headName, last bool, where place) bool {
+	word, next := p.code[n.from].text, p.at(n.to)
+	switch {
+	case n.to != n.from+1:
+		return false
+	case word[0] == '_', (!n.afterType || !last) && p.allowsAnySpelling(h, where), !last && !where.inCode && strings.HasPrefix(word, "extern"):
+		return true
+	case n.afterType || next.startsLine:
+		return false
+	}
+	return !last && (strings.HasSuffix(next.text, "_t") || strings.HasSuffix(word, "const")) || h.typed && (!where.inCode || n.from > h.start)
+}
+
+// allowsAnySpelling reports whether h is a function's outside code, which alone may have macros that are spelt like other names.
+func (p *preparer) allowsAnySpelling(h *head, where place) bool {
+	return !where.inCode && p.at(h.end).text == "(" &&
+		!slices.ContainsFunc(h.names, func(n headName) bool { return n.afterType && !n.macro && p.at(n.to).startsLine && n.to < h.end })
 }
 
 // isDeclarator reports whether the last name but one is what is declared.

@@ -110,18 +110,24 @@ func (p *preparer) arguments(from, to int) {
 			end = max(p.after(end), p.afterAngles(end))
 		}
 		end = min(end, to)
-		switch first, last := p.at(i), p.at(end-1); {
+		switch {
 		case i == end && !isMacro:
 		case i == end:
 			p.hide(i, i+1, statementRegion) // the comma after an empty argument
-		case statements, first.is("return", "throw", "goto", "break", "continue", "if", "for", "while"),
-			last.is("*", "&") || last.kind == punctuation && (end == i+1 || isMacro && !last.is(")", "]", "}", ">", "++", "--", "...")),
-			first.kind > identifier && first.kind <= specifierKeyword && !p.at(i+1).is("(", "{") && first.text != "typename",
-			first.kind == identifier && p.at(i+1).kind == identifier && !first.is("new", "delete", "not") && isMacro && !p.isMacro(first):
+		case statements, p.isNoExpression(i, end, isMacro):
 			p.hide(i, end, argumentRegion)
 		default:
 			p.expression(i, end)
 		}
 		i = end + 1
 	}
+}
+
+// isNoExpression reports whether the ends of an argument show it to be a statement, an operator or a type.
+func (p *preparer) isNoExpression(i, end int, ofMacro bool) bool {
+	first, last := p.at(i), p.at(end-1)
+	return first.is("return", "throw", "goto", "break", "continue", "if", "for", "while") ||
+		last.is("*", "&") || last.kind == punctuation && (end == i+1 || ofMacro && !last.is(")", "]", "}", ">", "++", "--", "...")) ||
+		first.kind > identifier && first.kind <= specifierKeyword && !p.at(i+1).is("(", "{") && first.text != "typename" ||
+		first.kind == identifier && p.at(i+1).kind == identifier && !first.is("new", "delete", "not") && ofMacro && !p.isMacro(first)
 }

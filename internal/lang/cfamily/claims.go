@@ -29,9 +29,10 @@ func claims(file string, source []byte) bool {
 			return true
 		}
 	}
-	if hasOverloads(s) {
-		return true
-	}
+	return hasOverloads(s) || hasCPPSyntax(s)
+}
+
+func hasCPPSyntax(s *scanned) bool {
 	var inStruct []bool // for each open bracket
 	for i, t := range s.code {
 		if onlyCPP(s.code, i) || len(inStruct) > 0 && inStruct[len(inStruct)-1] && onlyCPPMember(s.code, i) {

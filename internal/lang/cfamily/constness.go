@@ -48,14 +48,7 @@ func thisConstness(site lang.Site) constness {
 func (c *rules) constness(site lang.Site) constness {
 	switch site.Op() {
 	case facts.OpOperator:
-		if site.Name() == this {
-			return thisConstness(site)
-		}
-		if operand := c.value(site.X()); operand.IsBuiltin(pointer) && !operand.Arg(0).IsBuiltin(pointer) && (site.Name() == arrow || site.Name() == pointer || site.Name() == subscript) {
-			return c.constness(site.X())
-		} else if (site.Name() == arrow || site.Name() == pointer) && isSmartPointer(operand) {
-			return c.ownedConstness(site.X())
-		}
+		return c.operatorConstness(site)
 	case facts.OpInstance:
 		if site.X().Name() == constType {
 			return isConst
@@ -76,6 +69,20 @@ func (c *rules) constness(site lang.Site) constness {
 			}
 			return own
 		}
+	}
+	return maybeConst
+}
+
+func (c *rules) operatorConstness(site lang.Site) constness {
+	if site.Name() == this {
+		return thisConstness(site)
+	}
+	operand, dereferences := c.value(site.X()), site.Name() == arrow || site.Name() == pointer
+	switch {
+	case operand.IsBuiltin(pointer) && !operand.Arg(0).IsBuiltin(pointer) && (dereferences || site.Name() == subscript):
+		return c.constness(site.X())
+	case dereferences && isSmartPointer(operand):
+		return c.ownedConstness(site.X())
 	}
 	return maybeConst
 }

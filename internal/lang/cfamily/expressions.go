@@ -125,6 +125,23 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 		x.strays(n)
 		x.expression(n.Child("condition"))
 		return x.Operator(conditional, x.expression(n.Child("consequence")), x.expression(n.Child("alternative")))
+	case "parameter_pack_expansion":
+		return x.Operator(lang.Spread, x.last(n))
+	case "requires_expression":
+		x.Push(facts.Block)
+		for parameter := range n.Child("parameters").Parts() {
+			x.parameter(facts.Variable, parameter)
+		}
+		x.expression(n.Child("requirements"))
+		x.Pop()
+		return 0
+	}
+	return x.operationOnType(n)
+}
+
+// operationOnType reads an expression that names a type, or else a type itself.
+func (x *extractor) operationOnType(n syntax.Node) facts.ExprID {
+	switch n.Kind() {
 	case "cast_expression":
 		x.strays(n)
 		typ := x.expression(n.Child("type"))
@@ -148,16 +165,6 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 	case "sizeof_expression", "alignof_expression":
 		x.last(n)
 		return x.Literal("size_t")
-	case "parameter_pack_expansion":
-		return x.Operator(lang.Spread, x.last(n))
-	case "requires_expression":
-		x.Push(facts.Block)
-		for parameter := range n.Child("parameters").Parts() {
-			x.parameter(facts.Variable, parameter)
-		}
-		x.expression(n.Child("requirements"))
-		x.Pop()
-		return 0
 	}
 	return x.typeSpecifier(n)
 }

@@ -75,19 +75,28 @@ func (x *extractor) function(n syntax.Node, declarator declarator, base *sharedT
 			d.Marks = []facts.ExprID{x.Literal(constraints)}
 		}
 	}
-	if className := strings.TrimPrefix(name, "~"); (kind == facts.Constructor || className != name) && !qualifier.Exists() && className != "" {
+	className := classNamedBy(kind, name)
+	if className != "" && !qualifier.Exists() {
 		x.NameAt(className, at.End-uint32(len(className)), facts.AsType, scopeName)
 	}
 	x.Enter(d, facts.Block)
 	x.templateParameters(n)
 	x.qualify(d, declarator.name)
-	if className := strings.TrimPrefix(name, "~"); (kind == facts.Constructor || className != name) && qualifier.Exists() && className != "" {
+	if className != "" && qualifier.Exists() {
 		x.MemberAt(d.Owner, className, at.End-uint32(len(className)), facts.AsType, scopeName)
 	}
 	x.functionType(d, declarator, base)
 	x.opens(d, body.Start())
 	x.functionBody(n, body)
 	x.leave(n.End())
+}
+
+// classNamedBy returns the class in the name of a constructor or destructor, or else "".
+func classNamedBy(kind facts.Kind, name string) string {
+	if className, destroys := strings.CutPrefix(name, "~"); destroys || kind == facts.Constructor {
+		return className
+	}
+	return ""
 }
 
 // constraintsOf returns the parts of a function template, other than its

@@ -52,19 +52,14 @@ func isOpaque(t *lang.Type) bool {
 }
 
 func (c *rules) compare(a, b *lang.Type, depth int) likeness {
-	aName, aFixed := numberName(a)
-	bName, bFixed := numberName(b)
-	switch {
-	case aName != "" && aName == bName && aName != someInteger, a.Is(lang.Outside) && b.Is(lang.Outside) && a.Name != "" && a.Name == b.Name && len(a.Args)+len(b.Args) == 0:
+	switch numbers, areNumbers := compareNumbers(a, b); {
+	case a.Is(lang.Outside) && b.Is(lang.Outside) && a.Name != "" && a.Name == b.Name && len(a.Args)+len(b.Args) == 0:
 		return identical
-	case aName != "" && bName != "" && (aFixed && bFixed || hasWidth(aName) && hasWidth(bName) || isFloating(aName) || isFloating(bName) || aName == "bool" || bName == "bool"):
-		return different
+	case areNumbers && numbers != perhaps:
+		return numbers
 	case a.Is(lang.Outside) && isOwnType(b), b.Is(lang.Outside) && isOwnType(a):
-		if a.Name+b.Name != "" && a.IsForeign() != b.IsForeign() {
-			return different
-		}
-		return perhaps
-	case aName != "" && bName != "", isOpaque(a), isOpaque(b), depth == maxNesting, a.Is(lang.Func) && b.Is(lang.Func):
+		return compareWithOutside(a, b)
+	case areNumbers, isOpaque(a), isOpaque(b), depth == maxNesting, a.Is(lang.Func) && b.Is(lang.Func):
 		return perhaps
 	case a.Form != b.Form || a.Name != b.Name || a.Symbol != b.Symbol && !slices.Contains(c.Same(a.Symbol), b.Symbol):
 		return different
@@ -74,6 +69,29 @@ func (c *rules) compare(a, b *lang.Type, depth int) likeness {
 		result = min(result, c.compare(a.Args[i], b.Args[i], depth+1))
 	}
 	return result
+}
+
+// compareNumbers reports whether both types are numbers, and then how alike they are on every platform.
+func compareNumbers(a, b *lang.Type) (result likeness, areNumbers bool) {
+	aName, aFixed := numberName(a)
+	bName, bFixed := numberName(b)
+	switch {
+	case aName == "" || bName == "":
+		return perhaps, false
+	case aName == bName && aName != someInteger:
+		return identical, true
+	case aFixed && bFixed, hasWidth(aName) && hasWidth(bName), isFloating(aName), isFloating(bName), aName == "bool", bName == "bool":
+		return different, true
+	}
+	return perhaps, true
+}
+
+// compareWithOutside compares one of the workspace's types with one that may be an alias of it.
+func compareWithOutside(a, b *lang.Type) likeness {
+	if a.Name+b.Name != "" && a.IsForeign() != b.IsForeign() {
+		return different
+	}
+	return perhaps
 }
 
 func isOwnType(t *lang.Type) bool {

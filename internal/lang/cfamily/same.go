@@ -91,40 +91,47 @@ func (c *rules) ownerClass(s lang.Symbol) lang.Symbol {
 // that are written alike are one. So are a prototype and a definition that lack
 // such a partner, and whose types agree.
 func (c *rules) withSignatureOf(s lang.Symbol, fellows []lang.Symbol) []lang.Symbol {
-	isFunction := func(f lang.Symbol) bool { return f.Kind().IsCallable() && f.Kind() != facts.Macro && f.Listed() != nil }
-	if !isFunction(s) || len(fellows) < 2 {
+	if !isListedFunction(s) || len(fellows) < 2 {
 		return fellows
 	}
+	own, partner := signatureOf(s), c.partnerSignature(s, fellows)
+	return slices.DeleteFunc(slices.Clone(fellows), func(f lang.Symbol) bool {
+		if !isListedFunction(f) {
+			return f.Kind() != facts.Macro
+		}
+		return signatureOf(f) != own && signatureOf(f) != partner && own != "" && signatureOf(f) != "" || isCPP(f.Unit) != isCPP(s.Unit) && !sameArity(f, s)
+	})
+}
+
+func isListedFunction(f lang.Symbol) bool {
+	return f.Kind().IsCallable() && f.Kind() != facts.Macro && f.Listed() != nil
+}
+
+// partnerSignature returns that of the prototype or definition which fits s and nothing else, or else s's own.
+func (c *rules) partnerSignature(s lang.Symbol, fellows []lang.Symbol) string {
 	prototypes, definitions := map[string]bool{}, map[string]bool{}
 	for _, f := range fellows {
-		if isFunction(f) && f.Has(facts.Forward) {
+		if isListedFunction(f) && f.Has(facts.Forward) {
 			prototypes[signatureOf(f)] = true
-		} else if isFunction(f) {
+		} else if isListedFunction(f) {
 			definitions[signatureOf(f)] = true
 		}
 	}
-	own := signatureOf(s)
 	partners := func(of lang.Symbol) (found []string) {
 		for _, f := range fellows {
-			if isFunction(f) && prototypes[signatureOf(f)] != prototypes[signatureOf(of)] && definitions[signatureOf(f)] != definitions[signatureOf(of)] && !slices.Contains(found, signatureOf(f)) &&
+			if isListedFunction(f) && prototypes[signatureOf(f)] != prototypes[signatureOf(of)] && definitions[signatureOf(f)] != definitions[signatureOf(of)] && !slices.Contains(found, signatureOf(f)) &&
 				c.sameSignature(&lang.Type{Form: lang.Func, Symbol: of}, &lang.Type{Form: lang.Func, Symbol: f}) {
 				found = append(found, signatureOf(f))
 			}
 		}
 		return found
 	}
-	partner := own
 	if found := partners(s); len(found) == 1 {
-		if i := slices.IndexFunc(fellows, func(f lang.Symbol) bool { return isFunction(f) && signatureOf(f) == found[0] }); len(partners(fellows[i])) == 1 {
-			partner = found[0]
+		if i := slices.IndexFunc(fellows, func(f lang.Symbol) bool { return isListedFunction(f) && signatureOf(f) == found[0] }); len(partners(fellows[i])) == 1 {
+			return found[0]
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(fellows), func(f lang.Symbol) bool {
-		if !isFunction(f) {
-			return f.Kind() != facts.Macro
-		}
-		return signatureOf(f) != own && signatureOf(f) != partner && own != "" && signatureOf(f) != "" || isCPP(f.Unit) != isCPP(s.Unit) && !sameArity(f, s)
-	})
+	return signatureOf(s)
 }
 
 // signatureOf returns what tells a declaration from its overloads. Templates

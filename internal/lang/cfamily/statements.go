@@ -25,6 +25,11 @@ func (x *extractor) statement(n syntax.Node) {
 		}
 	}
 	x.flush(n.Start())
+	x.plainStatement(n)
+}
+
+// plainStatement reads a statement once its scope and the macros before it are settled.
+func (x *extractor) plainStatement(n syntax.Node) {
 	switch n.Kind() {
 	case "function_definition":
 		if d := readDeclarator(n.Child("declarator")); d.function().Exists() && d.name.Exists() {

@@ -129,25 +129,8 @@ func importStatement(_ lang.ParsedFile, s lang.Supply) string { return "import "
 
 // joinImports keeps the file's imports in one sorted list, the standard library first.
 func joinImports(f lang.ParsedFile, kept []facts.ImportSite, supplies []lang.Supply) (splices []text.Splice, statements []string) {
-	own := (&rules{Resolver: f.Resolver, modules: map[string]*module{}}).moduleOf(path.Dir(f.Unit.Path))
-	group := func(importPath string) int {
-		if isStandardPath(importPath) && (own == nil || !strings.HasPrefix(importPath+"/", own.prefix+"/")) {
-			return 0
-		}
-		return 1
-	}
-	order := func(a, b string) int { return cmp.Or(group(a)-group(b), cmp.Compare(a, b)) }
-	slices.SortFunc(supplies, func(a, b lang.Supply) int { return order(a.Module, b.Module) })
-	list := func(supplies []lang.Supply) string {
-		lines := "(\n"
-		for i, s := range supplies {
-			if i > 0 && group(s.Module) != group(supplies[i-1].Module) {
-				lines += "\n"
-			}
-			lines += "\t" + cmp.Or(s.Member, importSpec(s)) + "\n"
-		}
-		return lines + ")"
-	}
+	order := importOrder{(&rules{Resolver: f.Resolver, modules: map[string]*module{}}).moduleOf(path.Dir(f.Unit.Path))}
+	order.sort(supplies)
 	kept = slices.DeleteFunc(slices.Clone(kept), func(site facts.ImportSite) bool { return site.Specifier == "C" })
 	listed := slices.DeleteFunc(slices.Clone(kept), func(site facts.ImportSite) bool {
 		return !bytes.HasSuffix(bytes.TrimRight(f.Source[:site.Item.Start], " \t"), []byte("\n")) || site.Item.End == site.Statement.End
@@ -155,36 +138,75 @@ func joinImports(f lang.ParsedFile, kept []facts.ImportSite, supplies []lang.Sup
 	switch {
 	case len(listed) == 0 && len(kept) == 1 && kept[0].Item.End == kept[0].Statement.End:
 		supplies = append(supplies, lang.Supply{Module: kept[0].Specifier, Member: f.Text(kept[0].Item)})
-		slices.SortFunc(supplies, func(a, b lang.Supply) int { return order(a.Module, b.Module) })
-		return []text.Splice{{Start: int(kept[0].Item.Start), End: int(kept[0].Item.End), Text: list(supplies)}}, nil
+		order.sort(supplies)
+		return []text.Splice{{Start: int(kept[0].Item.Start), End: int(kept[0].Item.End), Text: order.list(supplies)}}, nil
 	case len(listed) == 0 && len(supplies) == 1:
 		return nil, []string{importStatement(f, supplies[0])}
 	case len(listed) == 0:
-		return nil, []string{"import " + list(supplies)}
+		return nil, []string{"import " + order.list(supplies)}
 	}
-	for i, s := range supplies {
-		line, before := "\t"+importSpec(s)+"\n", -1
-		for j, site := range listed {
-			if order(site.Specifier, s.Module) < 0 {
-				before = j
-			}
-		}
-		hasPeer := slices.ContainsFunc(listed, func(site facts.ImportSite) bool { return group(site.Specifier) == group(s.Module) })
-		at := 0
-		if next := before + 1; before < 0 || next < len(listed) && group(listed[before].Specifier) != group(s.Module) {
-			at = bytes.LastIndexByte(f.Source[:listed[next].Item.Start], '\n') + 1
-			if !hasPeer && (i+1 == len(supplies) || group(supplies[i+1].Module) != group(s.Module)) {
-				line += "\n"
-			}
-		} else {
-			end := int(listed[before].Item.End)
-			if at = end + bytes.IndexByte(f.Source[end:], '\n') + 1; at > int(listed[before].Statement.End) || at == end {
-				at = bytes.LastIndexByte(f.Source[:listed[before].Item.Start], '\n') + 1
-			} else if !hasPeer && (i == 0 || group(supplies[i-1].Module) != group(s.Module)) {
-				line = "\n" + line
-			}
-		}
-		splices = append(splices, text.Splice{Start: at, End: at, Text: line})
+	for i := range supplies {
+		splices = append(splices, order.insertion(f.Source, listed, supplies, i))
 	}
 	return splices, nil
+}
+
+// importOrder sorts the imports of a file in the module own, which may be nil.
+type importOrder struct{ own *module }
+
+// group returns 0 for the standard library and 1 for the rest.
+func (o importOrder) group(importPath string) int {
+	if isStandardPath(importPath) && (o.own == nil || !strings.HasPrefix(importPath+"/", o.own.prefix+"/")) {
+		return 0
+	}
+	return 1
+}
+
+func (o importOrder) compare(a, b string) int {
+	return cmp.Or(o.group(a)-o.group(b), cmp.Compare(a, b))
+}
+
+func (o importOrder) sort(supplies []lang.Supply) {
+	slices.SortFunc(supplies, func(a, b lang.Supply) int { return o.compare(a.Module, b.Module) })
+}
+
+// list writes sorted supplies in parentheses, with a blank line between the groups.
+func (o importOrder) list(supplies []lang.Supply) string {
+	lines := "(\n"
+	for i, s := range supplies {
+		if i > 0 && o.group(s.Module) != o.group(supplies[i-1].Module) {
+			lines += "\n"
+		}
+		lines += "\t" + cmp.Or(s.Member, importSpec(s)) + "\n"
+	}
+	return lines + ")"
+}
+
+// insertion puts the i-th of the sorted supplies among the listed imports. A group that is new gets a blank line.
+func (o importOrder) insertion(source []byte, listed []facts.ImportSite, supplies []lang.Supply, i int) text.Splice {
+	s, group := supplies[i], o.group(supplies[i].Module)
+	line, before := "\t"+importSpec(s)+"\n", -1
+	for j, site := range listed {
+		if o.compare(site.Specifier, s.Module) < 0 {
+			before = j
+		}
+	}
+	insert := func(at int) text.Splice { return text.Splice{Start: at, End: at, Text: line} }
+	lineOf := func(site facts.ImportSite) int { return bytes.LastIndexByte(source[:site.Item.Start], '\n') + 1 }
+	hasPeer := slices.ContainsFunc(listed, func(site facts.ImportSite) bool { return o.group(site.Specifier) == group })
+	if next := before + 1; before < 0 || next < len(listed) && o.group(listed[before].Specifier) != group {
+		if !hasPeer && (i+1 == len(supplies) || o.group(supplies[i+1].Module) != group) {
+			line += "\n"
+		}
+		return insert(lineOf(listed[next]))
+	}
+	end := int(listed[before].Item.End)
+	below := end + bytes.IndexByte(source[end:], '\n') + 1
+	if below > int(listed[before].Statement.End) || below == end { // the list closes on that line
+		return insert(lineOf(listed[before]))
+	}
+	if !hasPeer && (i == 0 || o.group(supplies[i-1].Module) != group) {
+		line = "\n" + line
+	}
+	return insert(below)
 }

@@ -137,6 +137,11 @@ func (j *rules) isSubtype(from, to *lang.Type) lang.Verdict {
 	case from.IsBuiltin(array) || to.IsBuiltin(array):
 		return lang.VerdictOf(className(to) == "Serializable" || className(to) == "Cloneable")
 	}
+	return j.descendsFrom(from, to)
+}
+
+// descendsFrom compares two classes or interfaces, of whose ancestors some may be unknown.
+func (j *rules) descendsFrom(from, to *lang.Type) lang.Verdict {
 	result := lang.No
 	isFinal := isStandard(to, "String") || unboxed(to) != "" || isStandard(to, "Class")
 	isForeign := to.Is(lang.Outside) || to.Is(lang.Named) && to.Symbol.Unit.Prelude

@@ -112,33 +112,40 @@ func recordParts(_ lang.Resolver, s lang.Symbol) (parts []lang.Symbol) {
 // clashingName finds what Java forbids a name to hide or repeat: a local of the same
 // method, a type around or inside a type, or a type of the same package.
 func clashingName(r lang.Resolver, s lang.Symbol, name string) lang.Symbol {
-	isLocal := func(d lang.Symbol) bool { return d.Kind() == facts.Variable || d.Kind() == facts.Parameter }
-	hides := func(inner, outer lang.Symbol) bool {
-		for scope := inner.Decl().Scope; scope != 0; scope = s.Unit.Scopes[scope].Parent {
-			if isLocal(inner) && s.Unit.Scopes[scope].Kind == facts.Members {
-				return false
-			}
-			if isLocal(inner) && scope == outer.Decl().Scope || !isLocal(inner) && scope == outer.Decl().Inner {
-				return outer.Decl().At < inner.Decl().At
-			}
-		}
-		return false
-	}
-	isClass := func(d lang.Symbol) bool { return d.Kind().IsType() && d.Kind() != facts.TypeParameter }
 	for _, id := range s.Unit.Named(name) {
 		other := lang.Symbol{Unit: s.Unit, ID: id}
-		if (isLocal(s) && isLocal(other) || isClass(s) && isClass(other)) && (hides(s, other) || hides(other, s)) {
+		if (isLocalValue(s) && isLocalValue(other) || isDeclaredType(s) && isDeclaredType(other)) && (hides(s, other) || hides(other, s)) {
 			return other
 		}
 	}
-	if isClass(s) && !s.Parent().Exists() {
+	if isDeclaredType(s) && !s.Parent().Exists() {
 		for _, other := range r.Declaring(name) {
-			if isClass(other) && !other.Parent().Exists() && other.Unit.Package == s.Unit.Package {
+			if isDeclaredType(other) && !other.Parent().Exists() && other.Unit.Package == s.Unit.Package {
 				return other
 			}
 		}
 	}
 	return lang.Symbol{}
+}
+
+func isLocalValue(s lang.Symbol) bool {
+	return s.Kind() == facts.Variable || s.Kind() == facts.Parameter
+}
+
+func isDeclaredType(s lang.Symbol) bool { return s.Kind().IsType() && s.Kind() != facts.TypeParameter }
+
+// hides reports whether inner is a local in reach of an earlier one of its method, or a type inside the type outer.
+func hides(inner, outer lang.Symbol) bool {
+	scopes, isLocal := inner.Unit.Scopes, isLocalValue(inner)
+	for scope := inner.Decl().Scope; scope != 0; scope = scopes[scope].Parent {
+		if isLocal && scopes[scope].Kind == facts.Members {
+			return false
+		}
+		if isLocal && scope == outer.Decl().Scope || !isLocal && scope == outer.Decl().Inner {
+			return outer.Decl().At < inner.Decl().At
+		}
+	}
+	return false
 }
 
 func fileOfType(_ lang.Resolver, s lang.Symbol, name string) []lang.PathChange {

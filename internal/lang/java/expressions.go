@@ -34,12 +34,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "object_creation_expression":
 		return x.creation(n)
 	case "method_reference":
-		receiver, name := x.qualifier(n.Part(0)), n.LastChild()
-		if x.types(n.ChildOfKind("type_arguments")); name.Kind() == "new" {
-			x.New(x.qualifier(n.Part(0)), x.Operator(lang.Spread, 0)) // with arguments that are not written
-			return receiver
-		}
-		return x.Member(receiver, name, facts.AsValue, facts.Functions)
+		return x.methodReference(n)
 	case "lambda_expression":
 		return x.lambda(n)
 	case "switch_expression":
@@ -47,24 +42,13 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "parenthesized_expression":
 		return x.Either(x.expressions(n)...)
 	case "ternary_expression":
-		x.expression(n.Child("condition"))
-		return x.Either(x.expression(n.Child("consequence")), x.expression(n.Child("alternative")))
+		return x.ternary(n)
 	case "assignment_expression":
-		target := x.expression(n.Child("left"))
-		if e := x.Expr(target); e.IsUse() {
-			e.Role = facts.AsWrite
-		}
-		x.expect(x.expression(n.Child("right")), x.TypeOf(target))
-		return target
+		return x.assignment(n)
 	case "update_expression":
 		return x.expression(n.Part(0))
 	case "cast_expression":
-		var types []facts.ExprID
-		for typ := range n.ChildrenIn("type") {
-			types = append(types, x.typ(typ, facts.AsType))
-		}
-		x.expect(x.expression(n.Child("value")), x.Either(types...))
-		return x.Instance(x.Either(types...))
+		return x.cast(n)
 	case "array_access":
 		x.expression(n.Child("index"))
 		return x.Operator(element, x.expression(n.Child("array")))
@@ -82,6 +66,38 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 		return x.typ(n, facts.AsType)
 	}
 	return x.literal(n)
+}
+
+func (x *extractor) ternary(n syntax.Node) facts.ExprID {
+	x.expression(n.Child("condition"))
+	return x.Either(x.expression(n.Child("consequence")), x.expression(n.Child("alternative")))
+}
+
+func (x *extractor) methodReference(n syntax.Node) facts.ExprID {
+	receiver, name := x.qualifier(n.Part(0)), n.LastChild()
+	if x.types(n.ChildOfKind("type_arguments")); name.Kind() == "new" {
+		x.New(x.qualifier(n.Part(0)), x.Operator(lang.Spread, 0)) // with arguments that are not written
+		return receiver
+	}
+	return x.Member(receiver, name, facts.AsValue, facts.Functions)
+}
+
+func (x *extractor) assignment(n syntax.Node) facts.ExprID {
+	target := x.expression(n.Child("left"))
+	if e := x.Expr(target); e.IsUse() {
+		e.Role = facts.AsWrite
+	}
+	x.expect(x.expression(n.Child("right")), x.TypeOf(target))
+	return target
+}
+
+func (x *extractor) cast(n syntax.Node) facts.ExprID {
+	var types []facts.ExprID
+	for typ := range n.ChildrenIn("type") {
+		types = append(types, x.typ(typ, facts.AsType))
+	}
+	x.expect(x.expression(n.Child("value")), x.Either(types...))
+	return x.Instance(x.Either(types...))
 }
 
 func (x *extractor) self() facts.ExprID {

@@ -65,11 +65,7 @@ func (j *rules) inherited(site lang.Site, receiver, t *lang.Type, name string, s
 		if !ancestor.Is(lang.Named) {
 			continue
 		}
-		members := ancestor.Symbol.Members(name, space)
-		if len(members) > 1 && space == facts.Functions && slices.ContainsFunc(members, isAccessor) {
-			members = slices.DeleteFunc(members, func(s lang.Symbol) bool { return s.Kind() == facts.Field })
-		}
-		for _, member := range members {
+		for _, member := range declaredMembers(ancestor.Symbol, name, space) {
 			// A private member is not inherited, but a bound or "super" reaches it.
 			if member.Has(facts.Private) && (member.Unit != site.Unit || i > 0 && site.Op() == facts.OpName) {
 				continue
@@ -90,12 +86,28 @@ func (j *rules) inherited(site lang.Site, receiver, t *lang.Type, name string, s
 		return lang.Merge(append(found, j.implicit(site, nil))...)
 	case len(found) > 0:
 		return lang.Merge(found...)
+	}
+	return outsideMember(opaque, name, space)
+}
+
+// outsideMember returns what a name means that only ancestors outside the workspace can declare.
+func outsideMember(opaque []*lang.Type, name string, space facts.Space) lang.Meaning {
+	switch {
 	case len(opaque) == 0 || slices.Contains(opaque, nil):
 		return lang.Meaning{}
 	case space == facts.Types || nominal.LooksLikeType(name):
 		return lang.Typed(lang.OutsideType(name))
 	}
 	return lang.OutsideMember(lang.OutsideType("", opaque...), "")
+}
+
+// declaredMembers returns a class's own members of a name. A record's written accessor replaces its component.
+func declaredMembers(class lang.Symbol, name string, space facts.Space) []lang.Symbol {
+	members := class.Members(name, space)
+	if len(members) > 1 && space == facts.Functions && slices.ContainsFunc(members, isAccessor) {
+		return slices.DeleteFunc(members, func(s lang.Symbol) bool { return s.Kind() == facts.Field })
+	}
+	return members
 }
 
 func isAccessor(s lang.Symbol) bool {

@@ -58,46 +58,51 @@ func (r *rules) compare(given, wanted *lang.Type, depth int) lang.Verdict {
 	switch {
 	case given == nil || wanted == nil || given == anything || given.Is(lang.Nothing):
 		return lang.Maybe
-	case given.Is(lang.Union):
-		all := lang.Yes
-		for _, arm := range given.Args {
-			if all = min(all, r.compare(arm, wanted, depth)); all == lang.No {
-				break
-			}
-		}
-		return all
-	case wanted.Is(lang.Union):
-		best := lang.No
-		for _, arm := range wanted.Args {
-			if best = max(best, r.compare(given, arm, depth)); best == lang.Yes {
-				break
-			}
-		}
-		return best
-	case wanted.IsBuiltin(intersection):
-		all := lang.Yes
-		for _, arm := range slices.Backward(wanted.Args) { // what is shared usually comes first
-			if all = min(all, r.compare(given, arm, depth)); all == lang.No {
-				break
-			}
-		}
-		return all
-	case wanted.IsParameter():
-		for _, bound := range r.Bases(wanted) {
-			return r.compare(given, bound, depth-1)
-		}
-		return lang.Yes
-	case given.IsParameter():
-		if bounds := r.Bases(given); len(bounds) > 0 {
-			return max(lang.Maybe, r.compare(bounds[0], wanted, depth-1))
-		}
-		return lang.Maybe
+	case given.Is(lang.Union), wanted.Is(lang.Union), wanted.IsBuiltin(intersection):
+		return r.compareArms(given, wanted, depth)
+	case wanted.IsParameter(), given.IsParameter():
+		return r.compareBounds(given, wanted, depth)
 	case wanted.Is(lang.Nothing):
 		return min(lang.Maybe, lang.VerdictOf(given.IsBuiltin(intersection) || given.IsBuiltin(keysOf) || isGeneric(given) || given.Is(lang.Outside)))
 	case isGeneric(given) && !given.IsBuiltin(intersection) && !given.IsBuiltin(lang.Tuple), wanted.IsBuiltin(indexed), wanted.Symbol.Has(conditional):
 		return lang.Maybe
 	}
 	return r.compareSingle(given, wanted, depth)
+}
+
+// compareArms compares where given is a union, or wanted a union or an intersection.
+func (r *rules) compareArms(given, wanted *lang.Type, depth int) lang.Verdict {
+	verdict := lang.Yes
+	switch {
+	case given.Is(lang.Union):
+		for i := 0; i < len(given.Args) && verdict != lang.No; i++ {
+			verdict = min(verdict, r.compare(given.Args[i], wanted, depth))
+		}
+	case wanted.Is(lang.Union):
+		verdict = lang.No
+		for i := 0; i < len(wanted.Args) && verdict != lang.Yes; i++ {
+			verdict = max(verdict, r.compare(given, wanted.Args[i], depth))
+		}
+	default:
+		for i := len(wanted.Args) - 1; i >= 0 && verdict != lang.No; i-- { // what is shared usually comes first
+			verdict = min(verdict, r.compare(given, wanted.Args[i], depth))
+		}
+	}
+	return verdict
+}
+
+// compareBounds compares where either type is a parameter, for which its bound stands.
+func (r *rules) compareBounds(given, wanted *lang.Type, depth int) lang.Verdict {
+	if wanted.IsParameter() {
+		if bounds := r.Bases(wanted); len(bounds) > 0 {
+			return r.compare(given, bounds[0], depth-1)
+		}
+		return lang.Yes
+	}
+	if bounds := r.Bases(given); len(bounds) > 0 {
+		return max(lang.Maybe, r.compare(bounds[0], wanted, depth-1))
+	}
+	return lang.Maybe
 }
 
 // compareSingle compares types that are no unions and rest on no type parameter.
@@ -192,6 +197,11 @@ func (r *rules) compareNamed(given, wanted *lang.Type, depth int) lang.Verdict {
 	if wanted.Symbol.Unit.Prelude && !isComputed(wanted) {
 		return min(lang.Maybe, lang.VerdictOf(isOpen || wanted.Symbol.Kind() != facts.Class && isOurs(given) && !given.Is(lang.Func) && !given.Symbol.Has(objectLiteral)))
 	}
+	return r.compareMembers(given, wanted, depth)
+}
+
+// compareMembers compares by structure.
+func (r *rules) compareMembers(given, wanted *lang.Type, depth int) lang.Verdict {
 	members, complete := r.memberNames(wanted)
 	all := max(lang.Maybe, lang.VerdictOf(complete))
 	if primitiveOf(given) != "" && (len(members) > 0 || isComputed(wanted)) {

@@ -51,23 +51,11 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 func (x *extractor) operation(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "parenthesized_expression", "sequence_expression", "non_null_expression", "jsx_expression":
-		var last facts.ExprID
-		for part := range n.Parts() {
-			last = x.expression(part)
-		}
-		if cast := x.cast(n); cast != 0 {
-			x.expect(last, cast)
-			return x.Instance(cast)
-		}
-		return last
+		return x.enclosed(n)
 	case "binary_expression", "unary_expression":
 		return x.condition(n).value
 	case "ternary_expression":
-		t := x.condition(n.Child("condition"))
-		var consequence, alternative facts.ExprID
-		x.assuming(t.ifTrue, func() { consequence = x.expression(n.Child("consequence")) })
-		x.assuming(t.ifFalse, func() { alternative = x.expression(n.Child("alternative")) })
-		return x.Either(consequence, alternative)
+		return x.ternary(n)
 	case "assignment_expression", "augmented_assignment_expression":
 		return x.assignment(n)
 	case "update_expression":
@@ -76,28 +64,13 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 	case "await_expression":
 		return x.Operator(awaitOf, x.expression(n.Part(0)))
 	case "yield_expression":
-		value := x.expression(n.Part(0))
-		if n.Has("*") {
-			value = x.Operator(elementOf, value)
-		}
-		x.frame.yields = append(x.frame.yields, value)
-		return 0
+		return x.yield(n)
 	case "spread_element":
 		return x.Operator(lang.Spread, x.expression(n.Part(0)))
 	case "as_expression", "satisfies_expression":
-		value, typ := x.expression(n.Part(0)), x.unlisted(n.Part(1))
-		if x.expect(value, typ); typ == 0 || n.Kind() == "satisfies_expression" {
-			return value
-		}
-		return x.Instance(typ)
+		return x.asOrSatisfies(n)
 	case "type_assertion":
-		value, typ := x.expression(n.Part(1)), n.Part(0).Part(0)
-		if typ.Is("const") {
-			return value
-		}
-		wanted := x.unlisted(typ)
-		x.expect(value, wanted)
-		return x.Instance(wanted)
+		return x.typeAssertion(n)
 	case "instantiation_expression":
 		return x.applied(x.expression(n.Part(0)), n.Child("type_arguments"))
 	case "template_string":
@@ -118,6 +91,53 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 	}
 	x.statements(n)
 	return 0
+}
+
+func (x *extractor) enclosed(n syntax.Node) facts.ExprID {
+	var last facts.ExprID
+	for part := range n.Parts() {
+		last = x.expression(part)
+	}
+	if cast := x.cast(n); cast != 0 {
+		x.expect(last, cast)
+		return x.Instance(cast)
+	}
+	return last
+}
+
+func (x *extractor) ternary(n syntax.Node) facts.ExprID {
+	t := x.condition(n.Child("condition"))
+	var consequence, alternative facts.ExprID
+	x.assuming(t.ifTrue, func() { consequence = x.expression(n.Child("consequence")) })
+	x.assuming(t.ifFalse, func() { alternative = x.expression(n.Child("alternative")) })
+	return x.Either(consequence, alternative)
+}
+
+func (x *extractor) yield(n syntax.Node) facts.ExprID {
+	value := x.expression(n.Part(0))
+	if n.Has("*") {
+		value = x.Operator(elementOf, value)
+	}
+	x.frame.yields = append(x.frame.yields, value)
+	return 0
+}
+
+func (x *extractor) asOrSatisfies(n syntax.Node) facts.ExprID {
+	value, typ := x.expression(n.Part(0)), x.unlisted(n.Part(1))
+	if x.expect(value, typ); typ == 0 || n.Kind() == "satisfies_expression" {
+		return value
+	}
+	return x.Instance(typ)
+}
+
+func (x *extractor) typeAssertion(n syntax.Node) facts.ExprID {
+	value, typ := x.expression(n.Part(1)), n.Part(0).Part(0)
+	if typ.Is("const") {
+		return value
+	}
+	wanted := x.unlisted(typ)
+	x.expect(value, wanted)
+	return x.Instance(wanted)
 }
 
 // unlisted reads a type whose members the outline leaves out.

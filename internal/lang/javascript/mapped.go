@@ -94,6 +94,11 @@ func (r *rules) findMapped(s *search, t *lang.Type) lang.Meaning {
 			return lang.Meaning{}
 		}
 	}
+	return r.withMappedType(m, t, key)
+}
+
+// withMappedType gives a member of the mapped type t the type that t gives its key.
+func (r *rules) withMappedType(m lang.Meaning, t, key *lang.Type) lang.Meaning {
 	if isRuledOut(m) && m.Type != nil {
 		return m
 	}

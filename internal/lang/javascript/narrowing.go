@@ -35,7 +35,12 @@ func (r *rules) narrowed(site lang.Site) *lang.Type {
 		}
 		return t
 	}
-	arms, key := r.choices(t), r.value(arg)
+	return r.narrowedByMember(site, t, operator, negative)
+}
+
+// narrowedByMember keeps the arms of a union that pass a test of one of their members.
+func (r *rules) narrowedByMember(site lang.Site, t *lang.Type, operator string, negative bool) *lang.Type {
+	arms, key := r.choices(t), r.value(site.Arg(0))
 	if !arms.Is(lang.Union) || !isLiteral(key) || !key.Is(lang.Builtin) {
 		return t
 	}
@@ -96,7 +101,6 @@ func (r *rules) narrowedToClass(t, class *lang.Type, negative bool) *lang.Type {
 // narrowedTo returns what t is once it is known to be, or not to be, a wanted.
 func (r *rules) narrowedTo(t, wanted *lang.Type, negative bool) *lang.Type {
 	wanted = r.apparent(wanted)
-	isVague := func(t *lang.Type) bool { return t == nil || t == anything || t.IsBuiltin(objectType) }
 	switch {
 	case negative && isVague(wanted) && !wanted.IsBuiltin(objectType):
 		return t
@@ -107,7 +111,23 @@ func (r *rules) narrowedTo(t, wanted *lang.Type, negative bool) *lang.Type {
 	case wanted == anything, wanted.Is(lang.Nothing):
 		return t
 	}
-	var sure, unsure []*lang.Type
+	sure, unsure := r.armsThatAre(t, wanted)
+	switch {
+	case len(sure) > 0 && (len(unsure) == 0 || isOurs(wanted)):
+		return lang.UnionType(sure...)
+	case len(unsure) > 0:
+		t = lang.UnionType(unsure...)
+	}
+	if isVague(wanted) || wanted.IsBuiltin(functionType) {
+		return lang.UnionType(append(sure, t)...)
+	}
+	return lang.UnionType(append(sure, r.reduced(intersect(wanted, t)))...)
+}
+
+func isVague(t *lang.Type) bool { return t == nil || t == anything || t.IsBuiltin(objectType) }
+
+// armsThatAre returns what the arms of t become that are a wanted, and the arms that may be one.
+func (r *rules) armsThatAre(t, wanted *lang.Type) (sure, unsure []*lang.Type) {
 	for _, arm := range r.choices(t).Arms() {
 		if isVague(arm) || arm.Is(lang.Outside) && !isVague(wanted) && !wanted.IsBuiltin(functionType) {
 			sure = append(sure, wanted)
@@ -122,16 +142,7 @@ func (r *rules) narrowedTo(t, wanted *lang.Type, negative bool) *lang.Type {
 			unsure = append(unsure, arm)
 		}
 	}
-	switch {
-	case len(sure) > 0 && (len(unsure) == 0 || isOurs(wanted)):
-		return lang.UnionType(sure...)
-	case len(unsure) > 0:
-		t = lang.UnionType(unsure...)
-	}
-	if isVague(wanted) || wanted.IsBuiltin(functionType) {
-		return lang.UnionType(append(sure, t)...)
-	}
-	return lang.UnionType(append(sure, r.reduced(intersect(wanted, t)))...)
+	return sure, unsure
 }
 
 // isSurely is fits, but for "typeof", to which a function is no object.

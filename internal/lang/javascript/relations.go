@@ -18,44 +18,59 @@ func (r *rules) same(s lang.Symbol) []lang.Symbol {
 	same := slices.DeleteFunc(s.Unit.Declared(d.Scope, d.Name, 0), func(other lang.Symbol) bool {
 		return other != s && (other.Kind() == facts.Import || other.Kind() == facts.TypeParameter || other.Has(facts.Static) != s.Has(facts.Static))
 	})
-	add := func(more ...lang.Symbol) {
+	add := func(more []lang.Symbol) {
 		for _, other := range more {
 			if !slices.Contains(same, other) {
 				same = append(same, other)
 			}
 		}
 	}
-	if d.Kind == facts.Parameter || d.Kind == facts.Field {
-		for _, id := range s.Unit.Named(d.Name) {
-			if other := &s.Unit.Decls[id]; other.At == d.At && (other.Kind == facts.Parameter || other.Kind == facts.Field) {
-				add(lang.Symbol{Unit: s.Unit, ID: id})
-			}
+	add(parameterAndField(s))
+	add(r.mergedWith(s))
+	if s.Has(facts.Exported) && (d.Kind == facts.Interface || d.Kind == facts.Class || d.Kind == facts.Namespace) {
+		add(r.augmentations(s))
+	}
+	return same
+}
+
+// parameterAndField returns the other of a parameter and the field that one name declares.
+func parameterAndField(s lang.Symbol) (others []lang.Symbol) {
+	d := s.Decl()
+	if d.Kind != facts.Parameter && d.Kind != facts.Field {
+		return nil
+	}
+	for _, id := range s.Unit.Named(d.Name) {
+		if other := &s.Unit.Decls[id]; id != s.ID && other.At == d.At && (other.Kind == facts.Parameter || other.Kind == facts.Field) {
+			others = append(others, lang.Symbol{Unit: s.Unit, ID: id})
 		}
 	}
-	switch parent := s.Parent(); {
+	return others
+}
+
+// mergedWith returns the namesakes of s in the other parts of what holds it: the
+// global scope, a type, a namespace, or a module with a declarations file.
+func (r *rules) mergedWith(s lang.Symbol) (merged []lang.Symbol) {
+	switch parent, name := s.Parent(), s.Decl().Name; {
 	case s.Has(global):
-		add(r.sameGlobals(s)...)
+		return r.sameGlobals(s)
 	case parent.Kind().IsType() && parent.Name() != "":
 		for _, part := range r.Same(parent) {
 			if part != parent && part.Kind().IsType() {
-				add(slices.DeleteFunc(part.Members(d.Name, 0), func(other lang.Symbol) bool { return other.Has(facts.Static) != s.Has(facts.Static) })...)
+				merged = append(merged, slices.DeleteFunc(part.Members(name, 0), func(other lang.Symbol) bool { return other.Has(facts.Static) != s.Has(facts.Static) })...)
 			}
 		}
 	case parent.Kind().IsContainer() && s.Has(ownName):
 		for _, part := range r.Same(parent) {
-			add(slices.DeleteFunc(body{part.Unit, part.ID}.exports(d.Name), func(other lang.Symbol) bool { return other.Kind() == facts.Import })...)
+			merged = append(merged, slices.DeleteFunc(body{part.Unit, part.ID}.exports(name), func(other lang.Symbol) bool { return other.Kind() == facts.Import })...)
 		}
 	case !parent.Exists() && s.Has(facts.Exported):
 		if twin := r.Unit(r.twin(s.Unit.Path)); twin != nil && !s.Unit.Prelude {
-			add(slices.DeleteFunc(r.Declaring(d.Name), func(other lang.Symbol) bool {
+			return slices.DeleteFunc(r.Declaring(name), func(other lang.Symbol) bool {
 				return other.Unit != twin || other.Parent().Exists() || !other.Has(facts.Exported)
-			})...)
+			})
 		}
 	}
-	if s.Has(facts.Exported) && (d.Kind == facts.Interface || d.Kind == facts.Class || d.Kind == facts.Namespace) {
-		add(r.augmentations(s)...)
-	}
-	return same
+	return merged
 }
 
 // sameGlobals returns the global declarations that merge with s. Two scripts that

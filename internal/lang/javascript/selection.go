@@ -23,7 +23,12 @@ func (r *rules) selected(site lang.Site) lang.Meaning {
 	if m.Found() || site.Expr().Role == facts.Hidden && name == defaultExport {
 		return m
 	}
-	// What assignments and augmentations add to values that are not ours to list.
+	return r.withExtensions(m, receiver, name)
+}
+
+// withExtensions looks for a member that was not found among those that assignments
+// and augmentations add to values that are not ours to list.
+func (r *rules) withExtensions(m, receiver lang.Meaning, name string) lang.Meaning {
 	var attached, candidates []lang.Symbol
 	for _, s := range r.extensionsNamed(name) {
 		owner := r.Eval(s.Unit.Site(s.Decl().Owner))

@@ -40,11 +40,6 @@ func (x *extractor) variable(v variable) {
 	if x.requiredAs(v, name, value) {
 		return
 	}
-	declare := func(kind facts.Kind, name syntax.Node, space facts.Space) (d *facts.Draft) {
-		x.in(v.scope, func() { d = x.declare(kind, name, space) })
-		x.export(d, v.statement)
-		return d
-	}
 	isTop := !x.InFunction() && v.scope == x.frame.vars
 	typ := cmp.Or(x.annotation(v.declarator.Child("type")), x.documentedType(v.declarator, value))
 	if name.Kind() != "identifier" {
@@ -54,7 +49,7 @@ func (x *extractor) variable(v variable) {
 			source = x.Instance(typ)
 		}
 		x.pattern(name, source, func(name syntax.Node, value facts.ExprID) {
-			d := declare(v.kind, name, facts.Values)
+			d := x.declareVariable(v, v.kind, name, facts.Values)
 			if d.Value = value; isTop {
 				x.list(d, v.whole, syntax.Node{})
 			}
@@ -65,18 +60,18 @@ func (x *extractor) variable(v variable) {
 	case v.kind == facts.Variable && typ == 0 && x.isRedeclared(v.scope, name):
 		x.assign(name, x.expression(value))
 	case isFunction(inner):
-		d := declare(facts.Function, name, facts.Values)
+		d := x.declareVariable(v, facts.Function, name, facts.Values)
 		x.list(d, v.whole, inner.Child("body"))
 		x.expandable[d] = typ == 0
 		x.annotate(d, typ)
 		x.function(d, inner, x.constructorReceiver(d))
 	case inner.Kind() == "class":
-		d := declare(facts.Class, name, facts.Values|facts.Types)
+		d := x.declareVariable(v, facts.Class, name, facts.Values|facts.Types)
 		x.list(d, v.whole, inner.Child("body"))
 		x.expandable[d] = !x.typed
 		x.class(d, inner)
 	default:
-		d := declare(v.kind, name, facts.Values)
+		d := x.declareVariable(v, v.kind, name, facts.Values)
 		if isTop || value.Child("function").Is("useCallback") {
 			x.list(d, v.whole, value)
 		}
@@ -86,6 +81,13 @@ func (x *extractor) variable(v variable) {
 			x.narrowByAssignment(name, x.Refer(d), d.Value)
 		}
 	}
+}
+
+// declareVariable declares one of v's names in its scope, and exports it if v's statement does.
+func (x *extractor) declareVariable(v variable, kind facts.Kind, name syntax.Node, space facts.Space) (d *facts.Draft) {
+	x.in(v.scope, func() { d = x.declare(kind, name, space) })
+	x.export(d, v.statement)
+	return d
 }
 
 // isRedeclared reports whether "var" names a variable or parameter that is there

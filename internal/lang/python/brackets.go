@@ -49,34 +49,66 @@ const maxStringNesting = 16
 // stringEnd returns the offset past the string whose first quote is at start,
 // or 0 if it does not end.
 func stringEnd(source []byte, start, nesting int) int {
-	quote := source[start : start+1]
-	if triple := source[start:min(start+3, len(source))]; bytes.Count(triple, quote) == 3 {
-		quote = triple
-	}
-	interpolates, braces := isInterpolating(source[:start]) && nesting < maxStringNesting, 0
+	quote := openingQuote(source, start)
+	interpolates := isInterpolating(source[:start]) && nesting < maxStringNesting
 	for i := start + len(quote); i < len(source); i++ {
 		switch c := source[i]; {
-		case c == '\\' && i+1 < len(source) && source[i+1] != '{' && source[i+1] != '}':
-			if i++; bytes.HasPrefix(source[i:], []byte("\r\n")) {
-				i++
-			}
-		case c == '{' && interpolates && braces == 0 && i+1 < len(source) && source[i+1] == '{':
+		case c == '\\':
+			i = lastEscaped(source, i)
+		case c == '{' && interpolates && bytes.HasPrefix(source[i:], []byte("{{")):
 			i++
 		case c == '{' && interpolates:
-			braces++
-		case c == '}' && braces > 0:
-			braces--
-		case (c == '"' || c == '\'') && braces > 0 && source[i-1] != ':': // after a colon it may be a fill character
-			if i = stringEnd(source, i, nesting+1) - 1; i < 0 {
+			if i = fieldEnd(source, i, nesting) - 1; i < 0 {
 				return 0
 			}
-		case c == quote[0] && braces == 0 && bytes.HasPrefix(source[i:], quote):
+		case c == quote[0] && bytes.HasPrefix(source[i:], quote):
 			return i + len(quote)
-		case c == '\n' && len(quote) == 1 && braces == 0:
+		case c == '\n' && len(quote) == 1:
 			return 0
 		}
 	}
 	return 0
+}
+
+// fieldEnd returns the offset past the replacement field that opens at start, or 0 if it does not end.
+func fieldEnd(source []byte, start, nesting int) int {
+	braces := 0
+	for i := start; i < len(source); i++ {
+		switch c := source[i]; {
+		case c == '\\':
+			i = lastEscaped(source, i)
+		case c == '{':
+			braces++
+		case c == '}':
+			if braces--; braces == 0 {
+				return i + 1
+			}
+		case (c == '"' || c == '\'') && source[i-1] != ':': // after a colon it may be a fill character
+			if i = stringEnd(source, i, nesting+1) - 1; i < 0 {
+				return 0
+			}
+		}
+	}
+	return 0
+}
+
+// lastEscaped returns the last offset that the backslash at i takes with it. It takes no brace.
+func lastEscaped(source []byte, i int) int {
+	switch {
+	case i+1 == len(source) || source[i+1] == '{' || source[i+1] == '}':
+		return i
+	case bytes.HasPrefix(source[i+1:], []byte("\r\n")):
+		return i + 2
+	}
+	return i + 1
+}
+
+// openingQuote returns the one or three quotes that start at an offset.
+func openingQuote(source []byte, at int) []byte {
+	if at+2 < len(source) && source[at+1] == source[at] && source[at+2] == source[at] {
+		return source[at : at+3]
+	}
+	return source[at : at+1]
 }
 
 // isInterpolating reports whether text ends with the prefix of an f- or t-string.

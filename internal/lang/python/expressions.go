@@ -74,17 +74,21 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "lambda":
 		return x.lambda(n)
 	case "yield":
-		value := x.Either(x.expressions(n)...)
-		if n.Has("from") {
-			value = x.Operator(element, value)
-		}
-		x.in.yields = append(x.in.yields, value)
-		if n.Has("from") {
-			return 0
-		}
-		return x.Operator(sent, x.Instance(x.in.owner.Type))
+		return x.yield(n)
 	}
 	return x.collection(n)
+}
+
+func (x *extractor) yield(n syntax.Node) facts.ExprID {
+	value := x.Either(x.expressions(n)...)
+	if n.Has("from") {
+		value = x.Operator(element, value)
+	}
+	x.in.yields = append(x.in.yields, value)
+	if n.Has("from") {
+		return 0
+	}
+	return x.Operator(sent, x.Instance(x.in.owner.Type))
 }
 
 func (x *extractor) interpolations(n syntax.Node) {

@@ -108,10 +108,7 @@ func skipEscaped(source []byte, at int) int {
 // skipString returns the end of the string that opens at an offset. The fields of
 // a formatted string hold code, with strings and line ends of their own.
 func skipString(source []byte, at int) int {
-	quote := source[at : at+1]
-	if bytes.HasPrefix(source[at:], bytes.Repeat(quote, 3)) {
-		quote = source[at : at+3]
-	}
+	quote := openingQuote(source, at)
 	prefix := source[max(0, at-3):at]
 	prefix = bytes.ToLower(prefix[len(bytes.TrimRight(prefix, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ")):])
 	formatted := bytes.ContainsAny(prefix, "ft") && len(bytes.Trim(prefix, "rft")) == 0
@@ -132,10 +129,16 @@ func skipString(source []byte, at int) int {
 		case c == '}':
 			fields = max(0, fields-1)
 		case fields > 0 && (c == '"' || c == '\''):
-			if length := bytes.IndexAny(source[at+1:], string(c)+"\n"); length >= 0 && source[at+1+length] == c {
-				at += 1 + length
-			}
+			at = closingQuoteOnLine(source, at)
 		}
 	}
 	return len(source)
+}
+
+// closingQuoteOnLine returns the offset of the next quote like the one at an offset, or that offset if its line has none.
+func closingQuoteOnLine(source []byte, at int) int {
+	if length := bytes.IndexAny(source[at+1:], string(source[at])+"\n"); length >= 0 && source[at+1+length] == source[at] {
+		return at + 1 + length
+	}
+	return at
 }

@@ -173,17 +173,7 @@ func (p *rules) absolute(dir, dotted string) lang.Meaning {
 	if isStandard {
 		return lang.Typed(p.library(dotted))
 	}
-	var installed, stray []*lang.Type
-	for _, home := range l.homes[top] {
-		module := p.moduleAt(path.Join(home, relative))
-		switch {
-		case module == nil:
-		case p.isProjectRoot(home) && l.folders[path.Join(home, top)]:
-			installed = append(installed, module)
-		case module.Symbol.Unit != nil:
-			stray = append(stray, module)
-		}
-	}
+	installed, stray := p.inOtherFolders(top, relative)
 	isRegular := func(module *lang.Type) bool { return module.Symbol.Unit != nil }
 	switch {
 	case len(namespaces) > 0 && isRegular(namespaces[0]):
@@ -201,6 +191,22 @@ func (p *rules) absolute(dir, dotted string) lang.Meaning {
 		return lang.Typed(lang.UnionType(stray...)).Doubted()
 	}
 	return lang.Typed(p.library(dotted))
+}
+
+// inOtherFolders returns the modules of a path that other projects of the workspace would install, and those that merely lie somewhere.
+func (p *rules) inOtherFolders(top, relative string) (installed, stray []*lang.Type) {
+	l := p.workspace()
+	for _, home := range l.homes[top] {
+		module := p.moduleAt(path.Join(home, relative))
+		switch {
+		case module == nil:
+		case p.isProjectRoot(home) && l.folders[path.Join(home, top)]:
+			installed = append(installed, module)
+		case module.Symbol.Unit != nil:
+			stray = append(stray, module)
+		}
+	}
+	return installed, stray
 }
 
 func found(module *lang.Type) lang.Meaning { return lang.Meaning{Type: module, Sure: module != nil} }

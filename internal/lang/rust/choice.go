@@ -134,19 +134,7 @@ func (s *search) guess(steps []*lang.Type) lang.Meaning {
 	isOutside := last != nil && !isOurs(last) && !isAbstract(last)
 	switch {
 	case len(ours) > 0:
-		m := s.undecided(s.fitting(ours))
-		rivals := len(ours) < len(s.doubtful) || isOutside && len(s.library().Named(s.name)) > 0 || s.isWithin(ours[0].member)
-		if last == nil || rivals || last.Is(lang.Outside) && s.receiver != nil {
-			return lang.Meaning{Symbols: m.Symbols, Open: last == nil}
-		}
-		// The code compiles, so the only candidate is the one, be its bounds unproven
-		// or its impl block written by a macro.
-		only := ours[0].member
-		isOnly := !slices.ContainsFunc(ours, func(c candidate) bool { return c.member != only })
-		if isOnly && (len(ours) == 1 && ours[0].declared.Exists() && !only.Has(templated) || only.Has(templated) && isOurs(last) && isGivenTo(last.Symbol, macroAround(only))) {
-			return s.meaning(only, ours[0].env)
-		}
-		return m
+		return s.guessAmong(ours, last, isOutside)
 	case last.Is(lang.Outside) && s.receiver == nil:
 		return lang.Typed(lang.OutsideType(last.Name+"::"+s.name, last.Args...))
 	case last.Is(lang.Outside) && isForeign(s.receiver):
@@ -159,6 +147,23 @@ func (s *search) guess(steps []*lang.Type) lang.Meaning {
 		return lang.Typed(lang.OutsideType("std::" + s.name))
 	}
 	return lang.Typed(nil)
+}
+
+// guessAmong weighs the doubtful candidates that the workspace declares, for a receiver that leads to last.
+func (s *search) guessAmong(ours []candidate, last *lang.Type, isOutside bool) lang.Meaning {
+	m := s.undecided(s.fitting(ours))
+	rivals := len(ours) < len(s.doubtful) || isOutside && len(s.library().Named(s.name)) > 0 || s.isWithin(ours[0].member)
+	if last == nil || rivals || last.Is(lang.Outside) && s.receiver != nil {
+		return lang.Meaning{Symbols: m.Symbols, Open: last == nil}
+	}
+	// The code compiles, so the only candidate is the one, be its bounds unproven
+	// or its impl block written by a macro.
+	only := ours[0].member
+	isOnly := !slices.ContainsFunc(ours, func(c candidate) bool { return c.member != only })
+	if isOnly && (len(ours) == 1 && ours[0].declared.Exists() && !only.Has(templated) || only.Has(templated) && isOurs(last) && isGivenTo(last.Symbol, macroAround(only))) {
+		return s.meaning(only, ours[0].env)
+	}
+	return m
 }
 
 // associated resolves "T::name".

@@ -91,9 +91,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "closure_expression":
 		return x.closure(n)
 	case "async_block":
-		d := x.DeclareAs(facts.Function, "", facts.Span{})
-		x.body(d, n.LastChild())
-		return x.Literal(deferred, d.Value)
+		return x.asyncBlock(n)
 	case "parenthesized_expression", "unsafe_block", "const_block", "else_clause":
 		return x.expression(n.Part(0))
 	case "unit_expression", "tuple_expression":
@@ -101,10 +99,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "array_expression":
 		return x.Literal(array, x.items(x.expressions(n), n.Child("length").Exists()))
 	case "reference_expression":
-		if n.Has("raw") {
-			return x.Literal(pointer, x.expression(n.Child("value")))
-		}
-		return x.Literal(referenceName(n), x.expression(n.Child("value")))
+		return x.borrow(n)
 	case "try_expression":
 		return x.Literal(tried, x.expression(n.Part(0)))
 	case "await_expression":
@@ -123,6 +118,19 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 		return x.Literal(lang.Tuple)
 	}
 	return x.control(n)
+}
+
+func (x *extractor) asyncBlock(n syntax.Node) facts.ExprID {
+	d := x.DeclareAs(facts.Function, "", facts.Span{})
+	x.body(d, n.LastChild())
+	return x.Literal(deferred, d.Value)
+}
+
+func (x *extractor) borrow(n syntax.Node) facts.ExprID {
+	if n.Has("raw") {
+		return x.Literal(pointer, x.expression(n.Child("value")))
+	}
+	return x.Literal(referenceName(n), x.expression(n.Child("value")))
 }
 
 func (x *extractor) expressions(list syntax.Node) (values []facts.ExprID) {

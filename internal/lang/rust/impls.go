@@ -157,7 +157,7 @@ func (r *rules) implementations(site lang.Site, t, trait *lang.Type, depth int) 
 	}
 	unsure := t.Is(lang.Outside) || peeled(t) == nil
 	for _, bound := range r.assumed(site, t) {
-		if unsure = unsure || !isTrait(bound) && !bound.IsBuiltin(function) && (bound == nil || !autoTraits[lastName(bound)]); isTrait(bound) && match(trait, bound, nil) != lang.No {
+		if unsure = unsure || mayImplyAnything(bound); isTrait(bound) && match(trait, bound, nil) != lang.No {
 			found = append(found, implementation{self: t, trait: bound, verdict: lang.Yes})
 		}
 	}
@@ -169,30 +169,53 @@ func (r *rules) implementations(site lang.Site, t, trait *lang.Type, depth int) 
 			found = append(found, candidate)
 		}
 	}
-	name, implied := trait.Symbol.Name(), lang.No
-	switch {
-	case slices.ContainsFunc(found, func(i implementation) bool { return i.verdict == lang.Yes }):
-	case derives(t, name):
-		implied = lang.Yes
-	case !trait.Symbol.Unit.Prelude:
-	case isOurs(t) || isAbstract(t) || t.Is(lang.Union):
-		if unsure || hasForeignDerive(t) && !commonTraits[name] && !structuralTraits[name] {
-			implied = lang.Maybe
-		}
-	case name == "Clone" && isBorrow(t):
-	case commonTraits[name] && name != "Clone" && name != "Copy" && (isReference(t) || isPointer(t)) && depth <= maxProofDepth:
-		for _, inner := range r.implementations(site, t.Arg(0), lang.NamedType(trait.Symbol), depth+1) {
-			implied = max(implied, inner.verdict)
-		}
-	case commonTraits[name], name == "Number" && isNumeric(t):
-		implied = lang.Yes
-	case unsure || len(found) == 0 && !structuralTraits[name] && !isOurs(peeled(t)):
-		implied = lang.Maybe
+	if slices.ContainsFunc(found, func(i implementation) bool { return i.verdict == lang.Yes }) {
+		return found
 	}
-	if implied != lang.No {
-		found = append(found, implementation{self: t, trait: trait, verdict: implied})
+	if verdict := r.unwritten(site, t, trait.Symbol, depth, unsure, len(found) > 0); verdict != lang.No {
+		found = append(found, implementation{self: t, trait: trait, verdict: verdict})
 	}
 	return found
+}
+
+// mayImplyAnything reports whether a bound is a trait of which nothing is known.
+func mayImplyAnything(bound *lang.Type) bool {
+	return !isTrait(bound) && !bound.IsBuiltin(function) && (bound == nil || !autoTraits[lastName(bound)])
+}
+
+// unwritten says whether t implements a trait by a derive, or in the standard library
+// beyond its stubs. unsure says that t is not known in full.
+func (r *rules) unwritten(site lang.Site, t *lang.Type, trait lang.Symbol, depth int, unsure, hasCandidates bool) lang.Verdict {
+	switch name := trait.Name(); {
+	case derives(t, name):
+		return lang.Yes
+	case !trait.Unit.Prelude:
+		return lang.No
+	case isOurs(t) || isAbstract(t) || t.Is(lang.Union):
+		return min(lang.Maybe, lang.VerdictOf(unsure || hasForeignDerive(t) && !commonTraits[name] && !structuralTraits[name]))
+	case commonTraits[name]:
+		return r.hasCommonTrait(site, t, trait, depth)
+	case name == "Number" && isNumeric(t):
+		return lang.Yes
+	default:
+		return min(lang.Maybe, lang.VerdictOf(unsure || !hasCandidates && !structuralTraits[name] && !isOurs(peeled(t))))
+	}
+}
+
+// hasCommonTrait answers for a type that is not the workspace's. A reference or pointer has most such traits if its target does.
+func (r *rules) hasCommonTrait(site lang.Site, t *lang.Type, trait lang.Symbol, depth int) lang.Verdict {
+	name := trait.Name()
+	if name == "Clone" && isBorrow(t) {
+		return lang.No
+	}
+	if name == "Clone" || name == "Copy" || !isReference(t) && !isPointer(t) || depth > maxProofDepth {
+		return lang.Yes
+	}
+	verdict := lang.No
+	for _, inner := range r.implementations(site, t.Arg(0), lang.NamedType(trait), depth+1) {
+		verdict = max(verdict, inner.verdict)
+	}
+	return verdict
 }
 
 // isBorrow reports whether t leads to a value, but cannot be cloned itself.

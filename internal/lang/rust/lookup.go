@@ -30,15 +30,19 @@ func (r *rules) name(site lang.Site) lang.Meaning {
 			m.Sure, m.Open = false, true
 		}
 	case template.Exists() && !isLocal && (len(m.Symbols) == 0 || !m.Symbols[0].Has(templated)):
-		// The name is looked up where the macro is called.
-		staysHere := !template.Has(macroExport) && len(r.Mentioning(template.Name())) == 1
-		if slices.ContainsFunc(r.namesakes(name, m), func(s lang.Symbol) bool {
-			return !s.IsMember() && s.Decl().Space.Meets(space) && (!staysHere || s.Unit == site.Unit)
-		}) {
+		if r.mayDifferAtCalls(site, template, m, space) {
 			return lang.Meaning{Symbols: m.Symbols, Open: true}
 		}
 	}
 	return m
+}
+
+// mayDifferAtCalls reports whether a name in a macro, which is looked up where that is called, could mean other than m there.
+func (r *rules) mayDifferAtCalls(site lang.Site, template lang.Symbol, m lang.Meaning, space facts.Space) bool {
+	staysHere := !template.Has(macroExport) && len(r.Mentioning(template.Name())) == 1
+	return slices.ContainsFunc(r.namesakes(site.Name(), m), func(s lang.Symbol) bool {
+		return !s.IsMember() && s.Decl().Space.Meets(space) && (!staysHere || s.Unit == site.Unit)
+	})
 }
 
 // isWholeArgument reports whether the macro that a name is given to can only take
@@ -81,18 +85,8 @@ func (r *rules) lookup(site lang.Site, name string, space facts.Space) lang.Mean
 		if kind == facts.Members {
 			continue
 		}
-		if m := r.declaredIn(module{u, scope}, site, name, space); !m.IsAbsent() {
+		if m := r.beforeWildcards(site, scope, name, space); !m.IsAbsent() {
 			return m
-		}
-		if kind == facts.Closed || scope == facts.FileScope {
-			if m := r.expandedIn(module{u, scope}, name, space); !m.IsAbsent() {
-				return m
-			}
-		}
-		if space == qualifier && site.Expr().Role == facts.AsImport && (kind == facts.Closed || scope == facts.FileScope) {
-			if m := r.externalCrate(u, name); !m.IsAbsent() { // a wildcard cannot hide it
-				return m
-			}
 		}
 		if m := r.globbed(module{u, scope}, site, name, space); m.Found() || m.Type != nil {
 			return m
@@ -110,6 +104,19 @@ func (r *rules) lookup(site lang.Site, name string, space facts.Space) lang.Mean
 		return lang.Typed(lang.OutsideType(name))
 	}
 	return missed
+}
+
+// beforeWildcards finds a name among those of a scope that no wildcard can hide.
+func (r *rules) beforeWildcards(site lang.Site, scope facts.ScopeID, name string, space facts.Space) lang.Meaning {
+	u := site.Unit
+	m := r.declaredIn(module{u, scope}, site, name, space)
+	if isModule := u.Scopes[scope].Kind == facts.Closed || scope == facts.FileScope; !m.IsAbsent() || !isModule {
+		return m
+	}
+	if m = r.expandedIn(module{u, scope}, name, space); m.IsAbsent() && space == qualifier && site.Expr().Role == facts.AsImport {
+		return r.externalCrate(u, name)
+	}
+	return m
 }
 
 // alternatives returns the meaning of declarations that build conditions choose from.

@@ -145,26 +145,38 @@ func matchWithin(pattern, actual *lang.Type, bound *lang.Bindings, depth int) la
 		}
 		return matchWithin(prior, actual, nil, depth-1)
 	case pattern.Is(lang.Union) || actual.Is(lang.Union):
-		best := lang.No
-		for _, p := range pattern.Arms() {
-			for _, a := range actual.Arms() {
-				best = max(best, matchWithin(p, a, bound, depth-1))
-			}
-		}
-		return best
-	case isProjection(pattern) && (bound != nil || !isProjection(actual)):
-		return lang.Maybe
-	case actual.IsBuiltin(number) && isNumeric(pattern), pattern.IsBuiltin(number) && isNumeric(actual):
+		return matchAnyArms(pattern, actual, bound, depth)
+	case isProjection(pattern) && (bound != nil || !isProjection(actual)), mayBeSameNumber(pattern, actual):
 		return lang.Maybe
 	case isUnnamed(actual) && !isOurs(pattern):
-		for _, arg := range pattern.Args {
-			if isForeign(actual) {
-				matchWithin(arg, actual, bound, depth-1)
-			}
+		for i := 0; i < len(pattern.Args) && isForeign(actual); i++ {
+			matchWithin(pattern.Args[i], actual, bound, depth-1)
 		}
 		return lang.Maybe
 	case isUnnamed(pattern) && !isOurs(actual), pattern.IsBuiltin(function) && actual.Is(lang.Func):
 		return lang.Maybe
+	}
+	return matchStructure(pattern, actual, bound, depth)
+}
+
+func matchAnyArms(pattern, actual *lang.Type, bound *lang.Bindings, depth int) lang.Verdict {
+	best := lang.No
+	for _, p := range pattern.Arms() {
+		for _, a := range actual.Arms() {
+			best = max(best, matchWithin(p, a, bound, depth-1))
+		}
+	}
+	return best
+}
+
+// mayBeSameNumber reports whether one type is that of a literal, which could turn out to be the other.
+func mayBeSameNumber(a, b *lang.Type) bool {
+	return a.IsBuiltin(number) && isNumeric(b) || b.IsBuiltin(number) && isNumeric(a)
+}
+
+// matchStructure matches two known types by their heads and then their arguments.
+func matchStructure(pattern, actual *lang.Type, bound *lang.Bindings, depth int) lang.Verdict {
+	switch {
 	case pattern.Is(lang.Outside) && actual.Is(lang.Outside):
 		if lastName(pattern) != lastName(actual) {
 			return lang.No

@@ -64,7 +64,17 @@ func (p *Parser) item() *node {
 		n.kind = "foreign_mod_item"
 		return p.close(n.add("body", p.block()))
 	}
-	switch p.skip(); keyword {
+	p.skip()
+	p.afterKeyword(n, keyword)
+	if !p.eat(";") && !p.atEndOfStatement() {
+		p.fail()
+	}
+	return p.close(n)
+}
+
+// afterKeyword reads the rest of an item, but for its semicolon.
+func (p *Parser) afterKeyword(n *node, keyword string) {
+	switch keyword {
 	case "fn":
 		p.function(n)
 	case "struct", "union":
@@ -102,10 +112,6 @@ func (p *Parser) item() *node {
 	default:
 		p.fail()
 	}
-	if !p.eat(";") && !p.atEndOfStatement() {
-		p.fail()
-	}
-	return p.close(n)
 }
 
 func (p *Parser) function(n *node) {

@@ -126,15 +126,20 @@ func (p *Parser) bareType() *node {
 		p.expect("fn")
 		return p.functionType(n)
 	default:
-		switch path := p.path(inType); {
-		case p.is("!"):
-			return p.macroCall(path)
-		case !p.is("("):
-			return path
-		}
-		return p.functionType(n)
+		return p.namedType(n)
 	}
 	return p.close(n)
+}
+
+// namedType reads a path, and what makes it a macro call or, as n, a type such as Fn(A) -> B.
+func (p *Parser) namedType(n *node) *node {
+	switch path := p.path(inType); {
+	case p.is("!"):
+		return p.macroCall(path)
+	case !p.is("("):
+		return path
+	}
+	return p.functionType(n)
 }
 
 func (p *Parser) functionType(n *node) *node {
