@@ -104,21 +104,28 @@ func (c *Checker) run(ctx context.Context, cmd *command, output *process.Capture
 		}
 	}
 	for _, file := range distinct(files) {
-		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
-			continue
-		} else if info.Size() > maxReport {
-			r.damaged = true
-			continue
-		}
-		content, err := os.ReadFile(file)
-		r.damaged = r.damaged || err != nil
-		read := formats[cmd.format](r)
-		for line := range strings.Lines(string(content)) {
-			read.line(strings.TrimRight(line, "\r\n"))
-		}
-		read.end()
+		r.readFile(file)
 	}
 	return r, nil
+}
+
+// readFile reads a report that the command wrote, if it did.
+func (r *report) readFile(file string) {
+	info, err := os.Stat(file)
+	if err != nil || !info.Mode().IsRegular() {
+		return
+	}
+	if info.Size() > maxReport {
+		r.damaged = true
+		return
+	}
+	content, err := os.ReadFile(file)
+	r.damaged = r.damaged || err != nil
+	read := formats[r.command.format](r)
+	for line := range strings.Lines(string(content)) {
+		read.line(strings.TrimRight(line, "\r\n"))
+	}
+	read.end()
 }
 
 // stamps returns when the files that match patterns were written, by absolute path.
@@ -139,14 +146,7 @@ func (c *Checker) stamps(patterns []string) map[string]time.Time {
 func (r *report) judge(output string) Step {
 	step := r.command.Step
 	step.Seconds = math.Ceil(r.outcome.Elapsed.Seconds()*10) / 10
-	if r.command.format == "" && step.Check == Test {
-		r.readSummary(output)
-	}
-	ranNothing := r.understood && r.counts == Counts{} && r.outcome.Exit().Code == r.emptyExit
-	succeeded := r.outcome.Succeeded() || ranNothing && !r.outcome.TimedOut
-	if !succeeded && (len(r.failures) == 0 || r.uncompiled) {
-		r.readDiagnostics(output)
-	}
+	succeeded := r.readOutput(output)
 	lacking := ""
 	if step.Tests = r.counts; !succeeded && r.counts.Failed == 0 {
 		lacking = lacksTool.FindString(process.Excerpt(output, 4*maxDetail))
@@ -177,6 +177,19 @@ func (r *report) judge(output string) Step {
 		step.Output = output
 	}
 	return step
+}
+
+// readOutput takes from the output what no report gave, and says whether the command ended well.
+func (r *report) readOutput(output string) (succeeded bool) {
+	if r.command.format == "" && r.command.Check == Test {
+		r.readSummary(output)
+	}
+	ranNothing := r.understood && r.counts == Counts{} && r.outcome.Exit().Code == r.emptyExit
+	succeeded = r.outcome.Succeeded() || ranNothing && !r.outcome.TimedOut
+	if !succeeded && (len(r.failures) == 0 || r.uncompiled) {
+		r.readDiagnostics(output)
+	}
+	return succeeded
 }
 
 func (c *Checker) sourceAround(file string, line int) string {

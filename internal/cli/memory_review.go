@@ -71,35 +71,14 @@ func (a *app) askAboutProposals(ctx context.Context, review map[string]any) erro
 	look := maps.Clone(review)
 	maps.DeleteFunc(look, func(name string, _ any) bool { return !slices.Contains(scopeArgs, name) })
 	look["budget"] = wholeReply
-	call := func(args map[string]any, asJSON bool) (string, bool) {
-		response := host.Call(ctx, tools.Request{Tool: "memory", Args: encodeArgs(args), JSON: asJSON})
-		if response.IsError() {
-			a.status = exitFailed
-			fmt.Fprintln(a.stderr, strings.TrimSpace(response.Text))
-		}
-		return response.Text, !response.IsError()
-	}
-
-	var pending struct{ Proposals []struct{ ID string } }
-	if id, ok := review["id"].(string); ok {
-		pending.Proposals = append(pending.Proposals, struct{ ID string }{id})
-	} else {
-		look["action"] = "pending"
-		list, ok := call(look, true)
-		if !ok {
-			return nil
-		}
-		if err := json.Unmarshal([]byte(list), &pending); err != nil {
-			return failure.From(err)
-		}
-	}
-	if len(pending.Proposals) == 0 {
-		fmt.Fprintln(a.stdout, "no pending proposals")
+	ids, err := a.proposalsToReview(ctx, host, look, review)
+	if err != nil {
+		return err
 	}
 	answers := bufio.NewScanner(a.stdin)
-	for _, p := range pending.Proposals {
-		look["action"], look["id"] = "get", p.ID
-		shown, ok := call(look, false)
+	for _, id := range ids {
+		look["action"], look["id"] = "get", id
+		shown, ok := a.callMemory(ctx, host, look, false)
 		if !ok {
 			continue
 		}
@@ -108,13 +87,46 @@ func (a *app) askAboutProposals(ctx context.Context, review map[string]any) erro
 		if !goOn {
 			break
 		}
-		if review["id"], review["decision"] = p.ID, decision; decision != "" {
-			if outcome, ok := call(review, false); ok {
+		if review["id"], review["decision"] = id, decision; decision != "" {
+			if outcome, ok := a.callMemory(ctx, host, review, false); ok {
 				fmt.Fprintln(a.stdout, outcome)
 			}
 		}
 	}
 	return nil
+}
+
+// proposalsToReview returns the id that review names, or else those of all that are pending.
+func (a *app) proposalsToReview(ctx context.Context, host *tools.Host, look, review map[string]any) (ids []string, err error) {
+	if id, ok := review["id"].(string); ok {
+		return []string{id}, nil
+	}
+	look["action"] = "pending"
+	list, ok := a.callMemory(ctx, host, look, true)
+	if !ok {
+		return nil, nil
+	}
+	var pending struct{ Proposals []struct{ ID string } }
+	if err := json.Unmarshal([]byte(list), &pending); err != nil {
+		return nil, failure.From(err)
+	}
+	if len(pending.Proposals) == 0 {
+		fmt.Fprintln(a.stdout, "no pending proposals")
+	}
+	for _, p := range pending.Proposals {
+		ids = append(ids, p.ID)
+	}
+	return ids, nil
+}
+
+// callMemory returns the tool's reply. It prints an error instead, and makes the command fail.
+func (a *app) callMemory(ctx context.Context, host *tools.Host, args map[string]any, asJSON bool) (reply string, ok bool) {
+	response := host.Call(ctx, tools.Request{Tool: "memory", Args: encodeArgs(args), JSON: asJSON})
+	if response.IsError() {
+		a.status = exitFailed
+		fmt.Fprintln(a.stderr, strings.TrimSpace(response.Text))
+	}
+	return response.Text, !response.IsError()
 }
 
 // visible spells out the characters with which a proposal could hide text from its reviewer.

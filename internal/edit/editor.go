@@ -118,6 +118,11 @@ func (e *Editor) Edit(ctx context.Context, request Request) (*Result, error) {
 	if err != nil {
 		return nil, err
 	}
+	return e.conclude(ctx, w, d, request, retry)
+}
+
+// conclude commits a draft, or for a dry run, keeps it as a plan.
+func (e *Editor) conclude(ctx context.Context, w *journal.Writer, d *Draft, request Request, retry journal.Request) (_ *Result, err error) {
 	result := &d.result
 	switch {
 	case len(d.steps) == 0:

@@ -43,53 +43,76 @@ func (p parsed) source(symbol *facts.Symbol) []byte {
 // compare lists the symbols that differ. An added or removed symbol stands for
 // its members, and a changed member for the symbols around it.
 func (d *Draft) compare(before, after parsed) (changes []SymbolChange, notes []string) {
-	old, now := before.outline.Symbols, after.outline.Symbols
-	earlier, later := facts.Pair(before.outline, after.outline, before.doc.Text, after.doc.Text)
-	oldNames, names := before.outline.Selectors(), after.outline.Selectors()
-	explained := map[int]bool{}
-	for i := range old {
-		if parent := old[i].Parent; later[i] == facts.NoSymbol && !old[i].Flags.Has(facts.Local) && (parent == facts.NoSymbol || later[parent] != facts.NoSymbol) {
-			changes = append(changes, SymbolChange{Target: target.Symbol(before.path, oldNames[i]), Change: Removed})
-			if parent != facts.NoSymbol {
-				explained[later[parent]] = true
-			}
-		}
-	}
+	c := comparison{before: before, after: after, written: d.written, explained: map[int]bool{}}
+	c.earlier, c.later = facts.Pair(before.outline, after.outline, before.doc.Text, after.doc.Text)
+	c.oldNames, c.names = before.outline.Selectors(), after.outline.Selectors()
+	changes = c.removed()
 	removed := len(changes)
-	for i := range slices.Backward(now) {
-		symbol, parent := &now[i], now[i].Parent
-		change := SymbolChange{Target: target.Symbol(after.path, names[i]), Change: Added}
-		written := true
-		if was := earlier[i]; was != facts.NoSymbol {
-			if bytes.Equal(before.source(&old[was]), after.source(symbol)) {
-				continue
-			}
-			formerly := target.Symbol(before.path, oldNames[was])
-			if change.Change, written = Modified, d.written[formerly]; formerly != change.Target {
-				change.Formerly = formerly
-			}
-			if !facts.SameSignature(&old[was], symbol) {
-				change.Change, change.Signature, change.Was = SignatureChanged, symbol.Signature, old[was].Signature
-			}
-			notes = append(notes, losses(change.Target, before, after, &old[was], symbol)...)
-			if explained[i] && change.Change == Modified && !written {
-				explained[parent] = true
-				continue
-			}
-		} else if parent != facts.NoSymbol && earlier[parent] == facts.NoSymbol {
-			continue
-		}
-		if symbol.Flags.Has(facts.Local) && (change.Change == Added || !written) {
+	for i, symbol := range slices.Backward(after.outline.Symbols) { // members first
+		change, written, differs := c.changeOf(i)
+		if !differs || symbol.Flags.Has(facts.Local) && (change.Change == Added || !written) {
 			continue
 		}
 		if written && before.path != "" {
 			change.Version = after.doc.RangeVersion(int(symbol.Range.Start), int(symbol.Range.End))
 		}
-		changes, explained[parent] = append(changes, change), true
+		changes, c.explained[symbol.Parent] = append(changes, change), true
 	}
 	slices.Reverse(changes[removed:])
-	slices.Reverse(notes)
-	return changes, notes
+	slices.Reverse(c.notes)
+	return changes, c.notes
+}
+
+// comparison pairs the symbols of two states of a file.
+type comparison struct {
+	before, after   parsed
+	earlier, later  []int
+	oldNames, names []string
+	written         map[string]bool
+	// explained holds the later symbols of which a member is listed.
+	explained map[int]bool
+	notes     []string
+}
+
+func (c *comparison) removed() (changes []SymbolChange) {
+	for i, symbol := range c.before.outline.Symbols {
+		parent := symbol.Parent
+		if c.later[i] != facts.NoSymbol || symbol.Flags.Has(facts.Local) || parent != facts.NoSymbol && c.later[parent] == facts.NoSymbol {
+			continue
+		}
+		changes = append(changes, SymbolChange{Target: target.Symbol(c.before.path, c.oldNames[i]), Change: Removed})
+		if parent != facts.NoSymbol {
+			c.explained[c.later[parent]] = true
+		}
+	}
+	return changes
+}
+
+// changeOf returns how the later symbol i came about and whether an edit wrote it.
+// It does not differ if it is the same, or if another symbol's change stands for it.
+func (c *comparison) changeOf(i int) (change SymbolChange, written, differs bool) {
+	symbol, was := &c.after.outline.Symbols[i], c.earlier[i]
+	change = SymbolChange{Target: target.Symbol(c.after.path, c.names[i]), Change: Added}
+	if was == facts.NoSymbol {
+		return change, true, symbol.Parent == facts.NoSymbol || c.earlier[symbol.Parent] != facts.NoSymbol
+	}
+	old := &c.before.outline.Symbols[was]
+	if bytes.Equal(c.before.source(old), c.after.source(symbol)) {
+		return change, false, false
+	}
+	formerly := target.Symbol(c.before.path, c.oldNames[was])
+	if change.Change, written = Modified, c.written[formerly]; formerly != change.Target {
+		change.Formerly = formerly
+	}
+	if !facts.SameSignature(old, symbol) {
+		change.Change, change.Signature, change.Was = SignatureChanged, symbol.Signature, old.Signature
+	}
+	c.notes = append(c.notes, losses(change.Target, c.before, c.after, old, symbol)...)
+	if c.explained[i] && change.Change == Modified && !written {
+		c.explained[symbol.Parent] = true
+		return change, false, false
+	}
+	return change, written, true
 }
 
 // losses notes what a symbol had that is easily dropped by mistake.

@@ -44,11 +44,7 @@ func (r *Repo) Tracked(ctx context.Context) ([]string, error) {
 
 // parseIndex reads the paths of an index of version 2, 3 or 4, as gitformat-index(5) defines them.
 func parseIndex(data []byte, hashSize int) (paths []string, ok bool) {
-	const (
-		headerSize   = 12
-		statSize     = 40
-		extendedFlag = 0x4000
-	)
+	const headerSize = 12
 	if len(data) < headerSize+hashSize || string(data[:4]) != "DIRC" {
 		return nil, false
 	}
@@ -56,36 +52,14 @@ func parseIndex(data []byte, hashSize int) (paths []string, ok bool) {
 	if version < 2 || version > 4 {
 		return nil, false
 	}
-	rest, previous := data[headerSize:len(data)-hashSize], ""
+	rest, path := data[headerSize:len(data)-hashSize], ""
 	for range count {
-		at := statSize + hashSize + 2
-		if len(rest) < at {
+		if path, rest, ok = parseEntry(rest, path, version, hashSize); !ok {
 			return nil, false
 		}
-		if binary.BigEndian.Uint16(rest[at-2:])&extendedFlag != 0 {
-			at += 2
-		}
-		prefix := ""
-		if version == 4 {
-			dropped, size := offsetVarint(rest[min(at, len(rest)):])
-			if size == 0 || dropped > len(previous) {
-				return nil, false
-			}
-			prefix, at = previous[:len(previous)-dropped], at+size
-		}
-		length := bytes.IndexByte(rest[min(at, len(rest)):], 0)
-		if length < 0 || len(prefix)+length > 1<<15 {
-			return nil, false
-		}
-		previous = prefix + string(rest[at:at+length])
-		end := at + length + 1
-		if version < 4 {
-			end = (end + 7) &^ 7
-		}
-		rest = rest[min(end, len(rest)):]
 		// A sparse index lists folders that are not checked out.
-		if !strings.HasSuffix(previous, "/") {
-			paths = append(paths, previous)
+		if !strings.HasSuffix(path, "/") {
+			paths = append(paths, path)
 		}
 	}
 	for len(rest) >= 8 {
@@ -95,6 +69,38 @@ func parseIndex(data []byte, hashSize int) (paths []string, ok bool) {
 		rest = rest[min(8+uint64(binary.BigEndian.Uint32(rest[4:])), uint64(len(rest))):]
 	}
 	return paths, len(rest) == 0
+}
+
+// parseEntry reads the entry that data starts with. In version 4 its path builds on the previous one.
+func parseEntry(data []byte, previous string, version uint32, hashSize int) (path string, rest []byte, ok bool) {
+	const (
+		statSize     = 40
+		extendedFlag = 0x4000
+	)
+	at := statSize + hashSize + 2
+	if len(data) < at {
+		return "", nil, false
+	}
+	if binary.BigEndian.Uint16(data[at-2:])&extendedFlag != 0 {
+		at += 2
+	}
+	prefix := ""
+	if version == 4 {
+		dropped, size := offsetVarint(data[min(at, len(data)):])
+		if size == 0 || dropped > len(previous) {
+			return "", nil, false
+		}
+		prefix, at = previous[:len(previous)-dropped], at+size
+	}
+	length := bytes.IndexByte(data[min(at, len(data)):], 0)
+	if length < 0 || len(prefix)+length > 1<<15 {
+		return "", nil, false
+	}
+	end := at + length + 1
+	if version < 4 {
+		end = (end + 7) &^ 7
+	}
+	return prefix + string(data[at:at+length]), data[min(end, len(data)):], true
 }
 
 // offsetVarint reads git's variable-length integer; size is 0 if it is malformed or absurd.

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"time"
@@ -42,6 +43,17 @@ func (l *ledger) replay() (map[string]head, error) {
 	if err != nil {
 		return nil, err
 	}
+	heads, err := l.applyReviews(proposals)
+	if err != nil {
+		return nil, err
+	}
+	if err := cmp.Or(l.checkProposals(heads), l.checkFeedback(heads)); err != nil {
+		return nil, err
+	}
+	return heads, nil
+}
+
+func (l *ledger) applyReviews(proposals map[string]*Proposal) (map[string]head, error) {
 	heads := map[string]head{}
 	for _, r := range l.reviews {
 		p := proposals[r.value.Proposal]
@@ -60,31 +72,40 @@ func (l *ledger) replay() (map[string]head, error) {
 			heads[p.Record] = head{p.Scope, p.Revision(), p.Operation == Archive}
 		}
 	}
+	return heads, nil
+}
+
+// checkProposals makes sure that each record is created once, and changed only from revisions that it has had.
+func (l *ledger) checkProposals(heads map[string]head) error {
 	scopes := map[string]Scope{}
 	for _, p := range l.proposals {
 		if p.value.Operation == Create {
 			if _, taken := scopes[p.value.Record]; taken {
-				return nil, faultAt(p.line, "the record %q is created twice", p.value.Record)
+				return faultAt(p.line, "the record %q is created twice", p.value.Record)
 			}
 			scopes[p.value.Record] = p.value.Scope
 		}
 	}
 	for _, p := range l.proposals {
 		if p.value.Base > heads[p.value.Record].revision || p.value.Scope != scopes[p.value.Record] {
-			return nil, faultAt(p.line, "its scope has no revision %d of %q", p.value.Base, p.value.Record)
+			return faultAt(p.line, "its scope has no revision %d of %q", p.value.Base, p.value.Record)
 		}
 	}
+	return nil
+}
+
+func (l *ledger) checkFeedback(heads map[string]head) error {
 	seen := map[string]bool{}
 	for _, f := range l.feedback {
 		switch {
 		case f.value.ID == "" || seen[f.value.ID] || !isTime(f.value.Created):
-			return nil, faultAt(f.line, "feedback needs an id of its own and a time")
+			return faultAt(f.line, "feedback needs an id of its own and a time")
 		case f.value.Revision < 1 || f.value.Revision > heads[f.value.Record].revision:
-			return nil, faultAt(f.line, "there is no revision %d of %q", f.value.Revision, f.value.Record)
+			return faultAt(f.line, "there is no revision %d of %q", f.value.Revision, f.value.Record)
 		}
 		seen[f.value.ID] = true
 	}
-	return heads, nil
+	return nil
 }
 
 func (l *ledger) proposalsByID() (map[string]*Proposal, error) {

@@ -89,18 +89,46 @@ func (r *Ranking) Structure(ctx context.Context, under string, depth int) (*Stru
 		return nil, err
 	}
 	files, st := shapeOf(r.snapshot, under, depth)
-	unit := func(f *index.File) string {
-		if st.ByFile {
-			return f.Path
-		}
-		return path.Dir(f.Path)
-	}
 	needs := r.needs(files, imports, st.ByFile)
-	network := graph.Network{}
-	packages, outside := map[string]*Package{}, map[string]int{}
-	weights := map[string]map[string]int{}
+	network, outside := graph.Network{}, map[string]int{}
 	for _, f := range files {
-		name := fold(unit(f), under, st.Depth)
+		from := st.unitOf(f)
+		for _, needed := range needs[f] {
+			if to := st.unitOf(needed); project.Holds(under, needed.Path) && to != from && !slices.Contains(network[from], to) {
+				network[from] = append(network[from], to)
+			}
+		}
+		for _, specifier := range imports.Of[f].Outside {
+			outside[specifier]++
+		}
+	}
+	st.Cycles, st.Outside = network.Cycles(), heaviestFirst(outside)
+	packages := st.packagesOf(files, needs, under)
+	for folder, layer := range layers(network, st.Cycles) {
+		if p := packages[fold(folder, under, st.Depth)]; p != nil {
+			p.Layer = max(p.Layer, layer)
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(packages)) {
+		st.Packages = append(st.Packages, *packages[name])
+	}
+	slices.SortStableFunc(st.Packages, func(x, y Package) int { return cmp.Compare(y.Layer, x.Layer) })
+	return st, nil
+}
+
+// unitOf returns the file or folder that stands for f before any folding.
+func (st *Structure) unitOf(f *index.File) string {
+	if st.ByFile {
+		return f.Path
+	}
+	return path.Dir(f.Path)
+}
+
+// packagesOf folds files into packages, complete but for their layers.
+func (st *Structure) packagesOf(files []*index.File, needs map[*index.File][]*index.File, under string) map[string]*Package {
+	packages, weights := map[string]*Package{}, map[string]map[string]int{}
+	for _, f := range files {
+		name := fold(st.unitOf(f), under, st.Depth)
 		if packages[name] == nil {
 			packages[name], weights[name] = &Package{Path: name}, map[string]int{}
 		}
@@ -108,23 +136,11 @@ func (r *Ranking) Structure(ctx context.Context, under string, depth int) (*Stru
 		packages[name].Symbols += f.Roster().Len()
 		needed := map[string]bool{}
 		for _, to := range needs[f] {
-			if project.Holds(under, to.Path) && unit(to) != unit(f) && !slices.Contains(network[unit(f)], unit(to)) {
-				network[unit(f)] = append(network[unit(f)], unit(to))
-			}
-			needed[fold(unit(to), under, st.Depth)] = true
+			needed[fold(st.unitOf(to), under, st.Depth)] = true
 		}
 		delete(needed, name)
 		for to := range needed {
 			weights[name][to]++
-		}
-		for _, specifier := range imports.Of[f].Outside {
-			outside[specifier]++
-		}
-	}
-	st.Cycles, st.Outside = network.Cycles(), heaviestFirst(outside)
-	for folder, layer := range layers(network, st.Cycles) {
-		if p := packages[fold(folder, under, st.Depth)]; p != nil {
-			p.Layer = max(p.Layer, layer)
 		}
 	}
 	for name, p := range packages {
@@ -135,11 +151,7 @@ func (r *Ranking) Structure(ctx context.Context, under string, depth int) (*Stru
 			}
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(packages)) {
-		st.Packages = append(st.Packages, *packages[name])
-	}
-	slices.SortStableFunc(st.Packages, func(x, y Package) int { return cmp.Compare(y.Layer, x.Layer) })
-	return st, nil
+	return packages
 }
 
 // needs returns the files that each of files imports. Between files, those whose symbols

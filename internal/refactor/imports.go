@@ -138,7 +138,6 @@ func wantsOf(f lang.ParsedFile) (wants []lang.Want) {
 // it comes first, so that their spelling wins over another of the same thing. A
 // standard name does not fit where the file's neighbours mean the workspace's by it.
 func suppliesFor(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) {
-	rules := f.Unit.Language.Editing.Importing
 	add := func(s lang.Supply) {
 		isKnown := slices.ContainsFunc(supplies, func(other lang.Supply) bool {
 			return s.Symbol.Exists() && slices.Contains(f.Resolver.Same(s.Symbol), other.Symbol) || other.Module == s.Module && other.Member == s.Member
@@ -153,21 +152,28 @@ func suppliesFor(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) {
 			if other == f.Unit || other.Decls[site.Decl].Name != want.Name {
 				continue
 			}
-			if s, ok := rules.Borrowed(f, other, site, want); ok {
-				m := f.Resolver.Mean(lang.Symbol{Unit: other, ID: site.Decl})
-				if len(m.Symbols) > 0 && !m.Symbols[0].Unit.Prelude {
-					s.Symbol = m.Symbols[0]
-				}
-				isOurs := s.Symbol.Exists() || m.Type.Is(lang.Module) && m.Type.Symbol.Unit != nil && !m.Type.Symbol.Unit.Prelude
+			if s, isOurs, ok := borrow(f, other, site, want); ok {
 				hidesStandard = hidesStandard || isOurs && path.Dir(other.Path) == path.Dir(f.Unit.Path)
 				add(s)
 			}
 		}
 	}
-	for _, s := range rules.Offers(f, want) {
+	for _, s := range f.Unit.Language.Editing.Importing.Offers(f, want) {
 		if s.Symbol.Exists() || !hidesStandard {
 			add(s)
 		}
 	}
 	return supplies
+}
+
+// borrow returns another file's import as f would write it, and whether it takes from the workspace.
+func borrow(f lang.ParsedFile, lender *lang.Unit, site facts.ImportSite, want lang.Want) (s lang.Supply, isOurs, ok bool) {
+	if s, ok = f.Unit.Language.Editing.Importing.Borrowed(f, lender, site, want); !ok {
+		return s, false, false
+	}
+	m := f.Resolver.Mean(lang.Symbol{Unit: lender, ID: site.Decl})
+	if len(m.Symbols) > 0 && !m.Symbols[0].Unit.Prelude {
+		s.Symbol = m.Symbols[0]
+	}
+	return s, s.Symbol.Exists() || m.Type.Is(lang.Module) && m.Type.Symbol.Unit != nil && !m.Type.Symbol.Unit.Prelude, true
 }

@@ -62,10 +62,16 @@ func planRewrite(ctx context.Context, d *edit.Draft, e edit.Edit) error {
 	for _, f := range gaps.Files {
 		d.Limit("%s may hold more matches: %s", f.Path, f.Detail)
 	}
+	return r.apply(d, files, e.Target)
+}
+
+// apply puts the splices into the draft, unless there are none or too many were refused.
+func (r *rewriting) apply(d *edit.Draft, files []*index.File, where string) error {
+	s := r.snapshot
 	slices.SortFunc(r.refused, compareDoubts)
 	switch {
 	case r.matches == 0:
-		return failure.New(failure.NotFound, "the pattern matches nothing in %s", e.Target)
+		return failure.New(failure.NotFound, "the pattern matches nothing in %s", where)
 	case len(r.refused) > 0 && (!d.Allows(failure.Incomplete) || len(r.refused) == r.matches):
 		refusal := failure.New(failure.Incomplete, `of %s, %d cannot be rewritten as asked; pass allow: ["incomplete"] to leave them and rewrite any others`, count(r.matches, "place"), len(r.refused))
 		return withPlaces(refusal, s, r.refused)

@@ -19,13 +19,7 @@ import (
 // textMatches returns where the old name stands although facts have nothing there:
 // in what may be code, and in strings, comments and other mere text.
 func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err error) {
-	scope, within := search.Scope{}, resolve.Everywhere
-	if u := r.subject.Unit; r.isLocal() {
-		scope.Path = u.Path
-		if around := u.Around(r.subject.Decl().At); around != facts.NoSymbol {
-			within = u.Symbols[around].Range
-		}
-	}
+	scope, within := r.reach()
 	results, err := search.Text(ctx, r.snapshot, search.TextQuery{Query: r.old, NoMask: true, Scope: scope})
 	if err != nil {
 		return nil, nil, err
@@ -33,13 +27,7 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 	if len(results.Unread) > 0 {
 		return nil, nil, failure.New(failure.VersionConflict, "%s %w", results.Unread[0].Path, index.ErrChanged)
 	}
-	known := map[string][]int{}
-	for file, offsets := range r.loose {
-		known[file] = slices.Clone(offsets)
-	}
-	for _, s := range r.spots {
-		known[s.unit.Path] = append(known[s.unit.Path], int(s.at))
-	}
+	known := r.knownOffsets()
 	var prose []doubt
 	for _, found := range results.Files {
 		f := found.File
@@ -51,13 +39,9 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 		if err != nil {
 			return nil, nil, err
 		}
-		var root syntax.Node
-		if f.Status == index.Partial || f.Status == index.Parsed && (isForeign || r.mayBeQuoted(doc.Text)) {
-			tree, err := r.snapshot.Tree(ctx, f)
-			if err != nil {
-				return nil, nil, err
-			}
-			root = tree.Root()
+		root, err := r.rootIfTelling(ctx, f, doc)
+		if err != nil {
+			return nil, nil, err
 		}
 		for at := range text.Occurrences(doc.Text, r.old) {
 			match := doubt{path: f.Path, at: at, why: "text that still says " + r.old}
@@ -82,6 +66,42 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 // isForeign reports whether f is in a language of another family than the subject's.
 func (r *renaming) isForeign(f *index.File) bool {
 	return f.Language != "" && familyOf(f) != r.subject.Unit.Language.Family
+}
+
+// reach returns the files, and the bytes of each, in which the old name could mean the subject.
+func (r *renaming) reach() (search.Scope, facts.Span) {
+	if !r.isLocal() {
+		return search.Scope{}, resolve.Everywhere
+	}
+	u := r.subject.Unit
+	if around := u.Around(r.subject.Decl().At); around != facts.NoSymbol {
+		return search.Scope{Path: u.Path}, u.Symbols[around].Range
+	}
+	return search.Scope{Path: u.Path}, resolve.Everywhere
+}
+
+// knownOffsets returns, by file, the occurrences that facts account for.
+func (r *renaming) knownOffsets() map[string][]int {
+	known := map[string][]int{}
+	for file, offsets := range r.loose {
+		known[file] = slices.Clone(offsets)
+	}
+	for _, s := range r.spots {
+		known[s.unit.Path] = append(known[s.unit.Path], int(s.at))
+	}
+	return known
+}
+
+// rootIfTelling parses f only where its tree can tell code from mere text.
+func (r *renaming) rootIfTelling(ctx context.Context, f *index.File, doc *text.Document) (syntax.Node, error) {
+	if f.Status != index.Partial && (f.Status != index.Parsed || !r.isForeign(f) && !r.mayBeQuoted(doc.Text)) {
+		return syntax.Node{}, nil
+	}
+	tree, err := r.snapshot.Tree(ctx, f)
+	if err != nil {
+		return syntax.Node{}, err
+	}
+	return tree.Root(), nil
 }
 
 // mayBeQuoted reports whether source may name a member of the family by a string.

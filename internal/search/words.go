@@ -106,18 +106,23 @@ func (s *symbolSearch) wordIndexes(ctx context.Context) ([]*wordIndex, error) {
 		return all, eachInParallel(ctx, len(all), func() func(int) error {
 			var scratch []posting
 			return func(i int) (err error) {
-				if f := s.files[i]; f.Roster().Len() > 0 {
-					all[i], err = index.FileMemo(f, wordIndexKey{}, func() (w *wordIndex, err error) {
-						outline, err := s.snapshot.OutlineOnce(f)
-						if err == nil {
-							w, scratch = buildWordIndex(f, outline, scratch)
-						}
-						return w, err
-					})
-				}
+				all[i], err = s.wordIndexOf(s.files[i], &scratch)
 				return err
 			}
 		})
+	})
+}
+
+func (s *symbolSearch) wordIndexOf(f *index.File, scratch *[]posting) (*wordIndex, error) {
+	if f.Roster().Len() == 0 {
+		return nil, nil
+	}
+	return index.FileMemo(f, wordIndexKey{}, func() (w *wordIndex, err error) {
+		outline, err := s.snapshot.OutlineOnce(f)
+		if err == nil {
+			w, *scratch = buildWordIndex(f, outline, *scratch)
+		}
+		return w, err
 	})
 }
 

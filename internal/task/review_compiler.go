@@ -86,13 +86,7 @@ func (r *reviewer) compile(ctx context.Context, allowed bool) error {
 	if len(now) > 0 {
 		formerly, _ = r.diagnose(ctx, c, "") // with no verdict on the saved files, every diagnostic is new
 	}
-	added := slices.DeleteFunc(slices.Clone(now), func(p Problem) bool {
-		i := slices.IndexFunc(formerly, func(old Problem) bool { return old.File == p.File && old.Message == p.Message })
-		if i >= 0 {
-			formerly = slices.Delete(formerly, i, i+1)
-		}
-		return i >= 0
-	})
+	added := newProblems(formerly, now)
 	if len(added) == 0 && len(now) > 0 && c.stopsEarly {
 		return skip("it already fails without the chunk: " + now[0].Message)
 	}
@@ -101,6 +95,19 @@ func (r *reviewer) compile(ctx context.Context, allowed bool) error {
 	}
 	r.Checked = append(r.Checked, "compiler ("+c.what+")")
 	return ctx.Err()
+}
+
+// newProblems returns those of now that have no counterpart in formerly, wherever in their file they have moved.
+func newProblems(formerly, now []Problem) []Problem {
+	known := map[[2]string]int{}
+	for _, p := range formerly {
+		known[[2]string{p.File, p.Message}]++
+	}
+	return slices.DeleteFunc(slices.Clone(now), func(p Problem) bool {
+		key := [2]string{p.File, p.Message}
+		known[key]--
+		return known[key] >= 0
+	})
 }
 
 // diagnose runs a compiler. It fails if that gives neither success nor diagnostics.

@@ -51,23 +51,8 @@ func (c *Call) verifiedEdit(ctx context.Context, v *verification) (reply *Reply,
 	if err := c.Require(ProfileExec, "verifying an edit"); err != nil {
 		return nil, err
 	}
-	var kinds []check.Kind
-	for _, list := range v.Verify { // "test,lint" too, as check takes it
-		for kind := range strings.SplitSeq(string(list), ",") {
-			kinds = append(kinds, check.Kind(kind))
-		}
-	}
-	v.Verify = kinds
-	for _, kind := range v.Verify {
-		if !slices.Contains(config.CheckKinds, string(kind)) {
-			return nil, invalid("verify takes %s, not %q", strings.Join(config.CheckKinds, ", "), kind)
-		}
-	}
-	if _, err := secondsOf(v.Timeout); err != nil {
+	if err := v.settleArgs(); err != nil {
 		return nil, err
-	}
-	if len(v.Verify) == 0 {
-		v.Verify = []check.Kind{check.Test}
 	}
 	first := v.request
 	if v.Worktree && !first.DryRun {
@@ -103,6 +88,29 @@ func (c *Call) verifiedEdit(ctx context.Context, v *verification) (reply *Reply,
 		reply = v.reply(c)
 	}
 	return reply, nil
+}
+
+// settleArgs checks the arguments, and leaves in Verify one entry for each kind of check.
+func (v *verification) settleArgs() error {
+	var kinds []check.Kind
+	for _, list := range v.Verify { // "test,lint" too, as check takes it
+		for kind := range strings.SplitSeq(string(list), ",") {
+			kinds = append(kinds, check.Kind(kind))
+		}
+	}
+	v.Verify = kinds
+	for _, kind := range v.Verify {
+		if !slices.Contains(config.CheckKinds, string(kind)) {
+			return invalid("verify takes %s, not %q", strings.Join(config.CheckKinds, ", "), kind)
+		}
+	}
+	if _, err := secondsOf(v.Timeout); err != nil {
+		return err
+	}
+	if len(v.Verify) == 0 {
+		v.Verify = []check.Kind{check.Test}
+	}
+	return nil
 }
 
 func (c *Call) checkApplied(ctx context.Context, j *job, v *verification) (*check.Result, error) {

@@ -56,11 +56,16 @@ func (t *tracker) review(ctx context.Context, args taskArgs) (*Reply, error) {
 			w.Line("%s", heading)
 		}),
 	}}
+	return t.withStanding(reply, one.ID, t.assessReviewed(one, files, args.Step, chunk, result)), nil
+}
+
+// assessReviewed assesses a task, whose next action is to write or rework the chunk.
+func (t *tracker) assessReviewed(one *task.Task, files task.Files, step int, chunk task.Chunk, result *task.Reviewed) task.Assessment {
 	assessment := task.Assess(one, files)
 	switch {
 	case assessment.Next == nil || one.Route != task.Change:
 	case result.Verdict == task.NeedsWork:
-		again := map[string]any{"action": "review", "task": one.ID, "step": args.Step, "target": chunk.Target, "op": chunk.Op}
+		again := map[string]any{"action": "review", "task": one.ID, "step": step, "target": chunk.Target, "op": chunk.Op}
 		assessment.Reason, assessment.Next = "rework the chunk, or write it together with the fixes that it needs elsewhere", &failure.Action{Tool: "task", Args: again, Fill: []string{"text"}}
 		if chunk.Op == "delete" {
 			assessment.Reason, assessment.Next = "change what depends on it first", t.writing(one.ID, task.Chunk{}, result)
@@ -68,7 +73,7 @@ func (t *tracker) review(ctx context.Context, args taskArgs) (*Reply, error) {
 	default:
 		assessment.Reason, assessment.Next = "the chunk is not written yet, and a review is no evidence", t.writing(one.ID, chunk, result)
 	}
-	return t.withStanding(reply, one.ID, assessment), nil
+	return assessment
 }
 
 // writing is the edit that writes a chunk. It shows what it replaces, since nobody

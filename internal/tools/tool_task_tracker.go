@@ -153,14 +153,7 @@ func (c *Call) checkForTask(ctx context.Context, plan *check.Plan, args checkArg
 	if err != nil {
 		return nil, err
 	}
-	kinds := []string{string(check.Test)}
-	if len(args.Checks) > 0 {
-		kinds = nil
-		for _, kind := range slices.Compact(slices.Sorted(slices.Values(args.Checks))) {
-			kinds = append(kinds, string(kind))
-		}
-	}
-	before := task.FilesOf(snapshot)
+	kinds, before := kindNames(args.Checks), task.FilesOf(snapshot)
 	standing := func(c *Call, reply *Reply) *Reply {
 		// The call that words a job's result has no context to give.
 		ctx, cancel := context.WithTimeout(context.Background(), patience)
@@ -187,6 +180,17 @@ func (c *Call) checkForTask(ctx context.Context, plan *check.Plan, args checkArg
 		}
 		return func(c *Call) *Reply { return standing(c, c.checkReply(result, args)) }, run.Finish(ctx, task.FilesOf(after), results)
 	})
+}
+
+// kindNames returns the distinct kinds that were asked for, or else that of tests.
+func kindNames(asked []check.Kind) (names []string) {
+	if len(asked) == 0 {
+		return []string{string(check.Test)}
+	}
+	for _, kind := range slices.Compact(slices.Sorted(slices.Values(asked))) {
+		names = append(names, string(kind))
+	}
+	return names
 }
 
 func recordedScope(scope check.Scope, args checkArgs) task.Scope {

@@ -119,7 +119,11 @@ func measure(source string, count int, seed uint64) error {
 		return errors.Join(fmt.Errorf("without a fault the suite is %q", clean.Status), err)
 	}
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(faults), func(i, j int) { faults[i], faults[j] = faults[j], faults[i] })
-	faults = faults[:min(count, len(faults))]
+	return compareSelection(host, dir, faults[:min(count, len(faults))], total(clean.Tests))
+}
+
+// compareSelection prints what the suite and the affected tests make of each fault, and fails if the latter miss one.
+func compareSelection(host *tools.Host, dir string, faults []fault, suiteSize int) error {
 	var caught, missed, selected, ran, suiteRan int
 	for _, f := range faults {
 		// A fault often ends its package's tests early, so those selected are counted under a harmless change.
@@ -142,10 +146,10 @@ func measure(source string, count int, seed uint64) error {
 		}
 		selected, ran, suiteRan = selected+total(harmless.Tests), ran+total(some.Tests), suiteRan+total(whole.Tests)
 		fmt.Printf("%s:%d %s to %s: suite %s, affected %s, with %d of %d tests\n", strings.TrimPrefix(f.Filename, dir), f.Line, f.from, f.to,
-			whole.Status, some.Status, total(harmless.Tests), total(clean.Tests))
+			whole.Status, some.Status, total(harmless.Tests), suiteSize)
 	}
 	fmt.Printf("%d faults: the suite catches %d, affected %d of those, running %.1f%% as many tests and selecting %.1f%% of all\n",
-		len(faults), caught+missed, caught, 100*float64(ran)/float64(suiteRan), 100*float64(selected)/float64(len(faults)*total(clean.Tests)))
+		len(faults), caught+missed, caught, 100*float64(ran)/float64(suiteRan), 100*float64(selected)/float64(len(faults)*suiteSize))
 	if missed > 0 {
 		return fmt.Errorf("affected missed %d", missed)
 	}

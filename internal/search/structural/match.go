@@ -210,12 +210,26 @@ func (m *matcher) match(i int, at syntax.Node, end uint32) bool {
 		m.tokens = m.tokens[:len(m.tokens)-1]
 	case c.text == "," && i+1 < len(m.pieces) && m.pieces[i+1].isMany:
 		return m.take(i+1, nil, end) && m.matchOrUndo(i+2, at, end)
-	case c.text == "," && i+1 < len(m.pieces) && strings.Contains(")]}", m.pieces[i+1].text) && !m.pieces[i+1].isHole,
-		c.text == ";" && (!at.Exists() || at.Is("}") || m.startsLine(at, end)):
+	case m.mayBeLeftOut(i, at, end):
 		return m.match(i+1, at, end)
 	}
-	isSpare := token.Exists() && (isOptional(token) || token.Is(";") && m.isRun && token.Parent() == m.top)
-	return isSpare && m.match(i, m.after(token), end)
+	return m.isSpare(token) && m.match(i, m.after(token), end)
+}
+
+// mayBeLeftOut reports whether piece i is a last comma, or a semicolon that the code at at can do without.
+func (m *matcher) mayBeLeftOut(i int, at syntax.Node, end uint32) bool {
+	switch m.pieces[i].text {
+	case ",":
+		return i+1 < len(m.pieces) && strings.Contains(")]}", m.pieces[i+1].text) && !m.pieces[i+1].isHole
+	case ";":
+		return !at.Exists() || at.Is("}") || m.startsLine(at, end)
+	}
+	return false
+}
+
+// isSpare reports whether the code may have token where the pattern has nothing.
+func (m *matcher) isSpare(token syntax.Node) bool {
+	return token.Exists() && (isOptional(token) || token.Is(";") && m.isRun && token.Parent() == m.top)
 }
 
 func (m *matcher) startsLine(n syntax.Node, end uint32) bool {

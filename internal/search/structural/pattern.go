@@ -183,37 +183,42 @@ func (p *Pattern) readingOf(root syntax.Node, offset int, source, filled string,
 			r.kinds = alike
 		}
 	}
-	var texts []piece
-	hasComment := false
-	top.Walk(func(n syntax.Node) bool {
-		from, to := int(n.Start())-offset, int(n.End())-offset
-		hasComment = hasComment || n.IsExtra() && strings.Contains(n.Kind(), "comment")
-		if isSilent(n) || !isToken(n) || from < 0 || to > len(source) {
-			return !isSilent(n) && !isToken(n)
-		}
-		token := piece{start: from, end: to, text: source[from:to], depth: depthOf(n, top, rules.Indented)}
-		if isQuoted(n) {
-			texts = append(texts, token)
-		}
-		if isQuoted(n) || !slices.ContainsFunc(holes, func(hole piece) bool { return hole.start <= from && to <= hole.end }) {
-			r.pieces = append(r.pieces, token)
-		}
-		return false
-	})
-	for _, hole := range holes {
-		if !slices.ContainsFunc(texts, func(t piece) bool { return t.start <= hole.start && hole.start < t.end }) {
-			hole.depth = depthOf(root.Covering(uint32(offset+hole.start), uint32(offset+hole.start+1)), top, rules.Indented)
-			r.pieces = append(r.pieces, hole)
-		}
-	}
-	slices.SortFunc(r.pieces, func(a, b piece) int { return a.start - b.start })
-	if hasComment || !tiles(r.pieces, source) {
+	var hasComment bool
+	if r.pieces, hasComment = piecesOf(root, top, offset, source, holes, rules.Indented); hasComment || !tiles(r.pieces, source) {
 		return nil
 	}
 	if r.isRun && r.pieces[0].isHole && uint32(offset+r.pieces[0].end)+1 >= first.End() {
 		r.kinds = nil
 	}
 	return r
+}
+
+// piecesOf returns in order the tokens of source, which stands at offset under top, and its holes that are in no string.
+func piecesOf(root, top syntax.Node, offset int, source string, holes []piece, indented string) (pieces []piece, hasComment bool) {
+	var texts []piece
+	top.Walk(func(n syntax.Node) bool {
+		from, to := int(n.Start())-offset, int(n.End())-offset
+		hasComment = hasComment || n.IsExtra() && strings.Contains(n.Kind(), "comment")
+		if isSilent(n) || !isToken(n) || from < 0 || to > len(source) {
+			return !isSilent(n) && !isToken(n)
+		}
+		token := piece{start: from, end: to, text: source[from:to], depth: depthOf(n, top, indented)}
+		if isQuoted(n) {
+			texts = append(texts, token)
+		}
+		if isQuoted(n) || !slices.ContainsFunc(holes, func(hole piece) bool { return hole.start <= from && to <= hole.end }) {
+			pieces = append(pieces, token)
+		}
+		return false
+	})
+	for _, hole := range holes {
+		if !slices.ContainsFunc(texts, func(t piece) bool { return t.start <= hole.start && hole.start < t.end }) {
+			hole.depth = depthOf(root.Covering(uint32(offset+hole.start), uint32(offset+hole.start+1)), top, indented)
+			pieces = append(pieces, hole)
+		}
+	}
+	slices.SortFunc(pieces, func(a, b piece) int { return a.start - b.start })
+	return pieces, hasComment
 }
 
 // tiles reports whether pieces hold all of source but its layout, each part once.

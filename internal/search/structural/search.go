@@ -43,35 +43,9 @@ func Search(ctx context.Context, s *index.Snapshot, files []*index.File, pattern
 	if err != nil {
 		return gaps, err
 	}
-	patterns, refusal := map[string]*Pattern{}, error(nil)
-	compile := func(name string) error {
-		if _, tried := patterns[name]; tried {
-			return nil
-		}
-		p, err := Compile(ctx, s.Parse, languages.Named(name), pattern)
-		if patterns[name] = p; failure.Is(err, failure.InvalidInput) {
-			gaps.Languages, refusal = append(gaps.Languages, name), err
-			return nil
-		}
-		return err
-	}
-	for _, f := range holding {
-		if err := compile(f.Language); err != nil {
-			return gaps, err
-		}
-	}
-	// Nothing can match, but a faulty pattern must not pass for one that is not found.
-	for i := 0; i < len(files) && len(patterns) == len(gaps.Languages); i++ {
-		if err := compile(files[i].Language); err != nil {
-			return gaps, err
-		}
-	}
-	if len(patterns) == len(gaps.Languages) {
-		others := strings.Join(gaps.Languages[:len(gaps.Languages)-1], ", ")
-		if others != "" {
-			refusal = failure.New(failure.InvalidInput, "%v (tried in %s too)", refusal, others)
-		}
-		return gaps, refusal
+	var patterns map[string]*Pattern
+	if patterns, gaps.Languages, err = compileFor(ctx, s, pattern, holding, files); err != nil {
+		return gaps, err
 	}
 	gaps.Languages = slices.DeleteFunc(gaps.Languages, func(name string) bool {
 		return !slices.ContainsFunc(holding, func(f *index.File) bool { return f.Language == name })
@@ -99,6 +73,42 @@ func Search(ctx context.Context, s *index.Snapshot, files []*index.File, pattern
 		})
 	}
 	return gaps, group.Wait()
+}
+
+// compileFor compiles the pattern for the languages of the files that hold its words,
+// and lists those in which it is none. It fails if that is so in all of files.
+func compileFor(ctx context.Context, s *index.Snapshot, pattern string, holding, files []*index.File) (patterns map[string]*Pattern, refused []string, err error) {
+	patterns, refusal := map[string]*Pattern{}, error(nil)
+	compile := func(name string) error {
+		if _, tried := patterns[name]; tried {
+			return nil
+		}
+		p, err := Compile(ctx, s.Parse, languages.Named(name), pattern)
+		if patterns[name] = p; failure.Is(err, failure.InvalidInput) {
+			refused, refusal = append(refused, name), err
+			return nil
+		}
+		return err
+	}
+	for _, f := range holding {
+		if err := compile(f.Language); err != nil {
+			return nil, refused, err
+		}
+	}
+	// Nothing can match, but a faulty pattern must not pass for one that is not found.
+	for i := 0; i < len(files) && len(patterns) == len(refused); i++ {
+		if err := compile(files[i].Language); err != nil {
+			return nil, refused, err
+		}
+	}
+	if len(patterns) == len(refused) {
+		others := strings.Join(refused[:len(refused)-1], ", ")
+		if others != "" {
+			refusal = failure.New(failure.InvalidInput, "%v (tried in %s too)", refusal, others)
+		}
+		return nil, refused, refusal
+	}
+	return patterns, refused, nil
 }
 
 func holdingWords(ctx context.Context, s *index.Snapshot, files []*index.File, words []string) ([]*index.File, error) {

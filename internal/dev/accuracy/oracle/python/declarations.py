@@ -78,6 +78,17 @@ def receivers_in(node: Definition, outer: Context) -> dict[str, Namespace]:
     return found
 
 
+def read_target(source: Source, target: Target, context: Context) -> None:
+    """Declares an assigned name, or leaves it to the scope that owns it."""
+    match target:
+        case ast.Name(id=name) if name in context.global_names:
+            context.module.from_inside.append(target)
+        case ast.Name() if context.own:
+            declare(source, context.own, target)
+        case ast.Attribute(value=ast.Name(id=name)) if name in context.receivers:
+            context.receivers[name].from_inside.append(target)
+
+
 def read_scope(source: Source, scope: ast.AST, context: Context) -> None:
     for node in statements(scope):
         if isinstance(node, ast.Global):
@@ -93,15 +104,7 @@ def read_scope(source: Source, scope: ast.AST, context: Context) -> None:
         elif isinstance(node, ast.TypeAlias):
             emit({"declaration": source.name_of(node.name), "name": node.name.id})
         for target in targets(node):
-            match target:
-                case ast.Name(id=name) if name in context.global_names:
-                    context.module.from_inside.append(target)
-                case ast.Name() if context.own:
-                    declare(source, context.own, target)
-                case ast.Attribute(value=ast.Name(id=name)) if (
-                    name in context.receivers
-                ):
-                    context.receivers[name].from_inside.append(target)
+            read_target(source, target, context)
     if context.own:
         for target in context.own.from_inside:
             declare(source, context.own, target)

@@ -87,6 +87,9 @@ function place(name) {
 /** @param {ts.Node | undefined} node */
 const isFunction = (node) => node !== undefined && (ts.isArrowFunction(node) || ts.isFunctionExpression(node));
 
+/** @param {ts.Node} node */
+const declaresType = (node) => ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node);
+
 /**
  * Returns the group in which a declaration is scored, if it is.
  * @param {ts.Node} node
@@ -94,7 +97,7 @@ const isFunction = (node) => node !== undefined && (ts.isArrowFunction(node) || 
  */
 function kindOf(node) {
   if (ts.isFunctionDeclaration(node) || (ts.isVariableDeclaration(node) && isFunction(node.initializer))) return "function";
-  if (ts.isClassDeclaration(node) || ts.isInterfaceDeclaration(node) || ts.isTypeAliasDeclaration(node) || ts.isEnumDeclaration(node)) return "type";
+  if (declaresType(node)) return "type";
   if (ts.isMethodDeclaration(node) || ts.isMethodSignature(node)) return "method";
   if ((ts.isPropertyDeclaration(node) || ts.isPropertyAssignment(node)) && isFunction(node.initializer)) return "method";
   if (ts.isPropertyAccessExpression(node) && ts.isBinaryExpression(node.parent) && isFunction(node.parent.right)) {
@@ -122,6 +125,12 @@ function exportedName(entry) {
   const assignment = value && entry.parent.parent;
   return assignment && ts.isBinaryExpression(assignment) && assignment.left.getText() === "module.exports" && ts.isIdentifier(value) ? value : undefined;
 }
+
+/** @param {ts.BindingElement | ts.ImportSpecifier | ts.ExportSpecifier} node */
+const takenName = (node) => node.propertyName ?? node.name;
+
+/** @param {ts.StringLiteral} key */
+const isIndex = ({ parent }) => ts.isElementAccessExpression(parent) || (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent));
 
 /** Reports the names of the files of one program. */
 class Reporter {
@@ -201,24 +210,47 @@ class Reporter {
     return isPattern ? this.checker.getTypeAtLocation(parent.right) : this.checker.getContextualType(object);
   }
 
+  /** @param {ts.Node} name */
+  isScoredDeclaration(name) {
+    return kindOf(name.parent) && this.checker.getSymbolAtLocation(name)?.declarations?.some((d) => d === name.parent);
+  }
+
+  /**
+   * Reports the key of an entry in an object, and the variable that a shorthand reads.
+   * @param {ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral} name
+   * @param {ts.ObjectLiteralExpression | ts.JsxAttributes} object
+   */
+  entry(name, object) {
+    const isShorthand = ts.isShorthandPropertyAssignment(name.parent);
+    if (isShorthand) this.use(name, this.checker.getShorthandAssignmentValueSymbol(name.parent));
+    const wanted = this.wantedOf(object);
+    if (wanted || !isShorthand) this.key(name, wanted);
+  }
+
+  /**
+   * Reports the name that an import or export takes, but not the one that it gives.
+   * @param {ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral} name
+   * @param {ts.ImportSpecifier | ts.ExportSpecifier} specifier
+   */
+  specifier(name, specifier) {
+    if (takenName(specifier) === name && name.text !== "default") this.use(name, this.checker.getSymbolAtLocation(specifier.name));
+  }
+
   /** @param {ts.Identifier | ts.PrivateIdentifier | ts.StringLiteral} name */
   name(name) {
-    if (name.text === "this" || name.text === "exports" || name.text === "module") return;
+    if (["this", "exports", "module"].includes(name.text)) return;
     const { checker } = this;
     const parent = name.parent;
     const isOwnName = nameOf(parent) === name;
-    if (isOwnName && kindOf(parent) && checker.getSymbolAtLocation(name)?.declarations?.some((d) => d === parent)) this.def(parent);
+    if (isOwnName && this.isScoredDeclaration(name)) this.def(parent);
     if (isOwnName && (ts.isObjectLiteralExpression(parent.parent) || ts.isJsxAttributes(parent.parent)) && !ts.isPropertyAccessExpression(parent)) {
-      if (ts.isShorthandPropertyAssignment(parent)) this.use(name, checker.getShorthandAssignmentValueSymbol(parent));
-      const wanted = this.wantedOf(parent.parent);
-      if (wanted || !ts.isShorthandPropertyAssignment(parent)) this.key(name, wanted);
-    } else if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && (parent.propertyName ?? parent.name) === name) {
+      this.entry(name, parent.parent);
+    } else if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && takenName(parent) === name) {
       if (!parent.dotDotDotToken) this.key(name, checker.getTypeAtLocation(parent.parent));
     } else if (ts.isImportSpecifier(parent) || ts.isExportSpecifier(parent)) {
-      if ((parent.propertyName ?? parent.name) === name && name.text !== "default") this.use(name, checker.getSymbolAtLocation(parent.name));
+      this.specifier(name, parent);
     } else if (ts.isStringLiteral(name)) {
-      const indexes = ts.isElementAccessExpression(parent) || (ts.isLiteralTypeNode(parent) && ts.isIndexedAccessTypeNode(parent.parent));
-      if (indexes) this.use(name, checker.getSymbolAtLocation(name));
+      if (isIndex(name)) this.use(name, checker.getSymbolAtLocation(name));
     } else if (!isOwnName || (ts.isPropertyAccessExpression(parent) && !declaresExport(parent))) {
       this.use(name, checker.getSymbolAtLocation(name));
     }
