@@ -1,12 +1,25 @@
-# Go alone builds and tests Tenon. Only `make wasm` needs more: zig and npm.
+# Go alone builds, tests and releases Tenon. `make wasm` needs zig and npm, and `make interop` Node.js 22.19.
 
-.PHONY: build test wasm bench accuracy
+.PHONY: build test dist interop wasm bench accuracy
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o tenon ./cmd/tenon
 
 test:
 	go test ./...
+
+# A release in dist/, for all platforms or those in PLATFORMS; see docs/installing.md.
+VERSION = 0.0.0-dev
+dist:
+	go run ./internal/dev/dist -version "$(VERSION)" $(PLATFORMS)
+
+# Has the MCP project's own clients call every tool, and runs its conformance suite.
+clients = $(CURDIR)/build/interop
+interop: build
+	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix "$(clients)" \
+		$(addprefix @modelcontextprotocol/,sdk@1.32.3 client@2.6.0 inspector@2.12.0 conformance@0.1.16)
+	TENON="$(CURDIR)/tenon" NODE_PATH="$(clients)/node_modules" PATH="$(clients)/node_modules/.bin:$$PATH" \
+		node --test internal/dev/interop/clients.test.cjs
 
 # Rebuilds vendor-wasm/ from wasm/ and the packages pinned in grammars/.
 wasm:

@@ -24,6 +24,8 @@ func addLicences(files map[string][]byte, pins []grammars.Pin) error {
 		"wasi-libc-mit": filepath.Join(lib, "libc/wasi/LICENSE-MIT"),
 		"cloudlibc":     filepath.Join(lib, "libc/wasi/libc-bottom-half/cloudlibc/LICENSE"),
 		"musl":          filepath.Join(lib, "libc/musl/COPYRIGHT"),
+		// An installed zig lacks its own licence, so the copy from its source is kept.
+		"zig": outputDir + "/licenses/zig.txt",
 	}
 	for _, pin := range pins {
 		sources[path.Base(pin.Package)] = packageDir(pin) + "/LICENSE"

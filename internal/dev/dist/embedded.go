@@ -1,0 +1,92 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+	"io/fs"
+	"path"
+	"slices"
+
+	"tenon/grammars"
+)
+
+const wasmLicences = "vendor-wasm/licenses/"
+
+// vendored is a component that the repository holds, and the paths of its licence files there.
+type vendored struct {
+	component
+	files []string
+}
+
+// embeddedComponents lists the works of others that are built from the repository's own files.
+func embeddedComponents(repository fs.FS) ([]component, error) {
+	all, err := allVendored(repository)
+	if err != nil {
+		return nil, err
+	}
+	components := make([]component, len(all))
+	for i, v := range all {
+		components[i] = v.component
+		for _, name := range v.files {
+			text, err := fs.ReadFile(repository, name)
+			if err != nil {
+				return nil, fmt.Errorf("the licence of %s: %w", v.title(), err)
+			}
+			components[i].texts = append(components[i].texts, string(text))
+		}
+	}
+	return components, nil
+}
+
+func allVendored(repository fs.FS) ([]vendored, error) {
+	runtimePin, err := readPin(repository, "wasm/runtime.json")
+	if err != nil {
+		return nil, err
+	}
+	inputs, err := fs.ReadFile(repository, "vendor-wasm/inputs.txt")
+	if err != nil {
+		return nil, err
+	}
+	var zig string
+	if _, err := fmt.Sscanf(string(inputs), "zig %s", &zig); err != nil {
+		return nil, fmt.Errorf("vendor-wasm/inputs.txt names no version of zig: %w", err)
+	}
+	all := []vendored{fromNPM(runtimePin, "The parser's runtime")}
+	for _, spec := range grammars.All() {
+		// One package may hold several grammars.
+		if v := fromNPM(spec.Pin, "A grammar"); !slices.ContainsFunc(all, func(other vendored) bool { return other.purl == v.purl }) {
+			all = append(all, v)
+		}
+	}
+	libc := "Part of the parser's C library, as Zig " + zig + " ships it"
+	return append(all,
+		inParser(component{name: "ICU", role: "Macros for UTF-8 and UTF-16, as tree-sitter " + runtimePin.Version + " ships them"}, "icu"),
+		inParser(component{name: "wasi-libc", role: libc}, "wasi-libc", "wasi-libc-mit"),
+		inParser(component{name: "cloudlibc", role: libc}, "cloudlibc"),
+		inParser(component{name: "musl", role: libc}, "musl"),
+		inParser(component{name: "Zig", version: zig, role: "Compiler support and C library routines in the parser"}, "zig"),
+	), nil
+}
+
+func readPin(repository fs.FS, name string) (pin grammars.Pin, err error) {
+	data, err := fs.ReadFile(repository, name)
+	if err == nil {
+		err = json.Unmarshal(data, &pin)
+	}
+	return pin, err
+}
+
+func fromNPM(pin grammars.Pin, role string) vendored {
+	return inParser(component{
+		name: pin.Package, version: pin.Version, role: role, purl: packageURL("npm", pin.Package, pin.Version), checksum: pin.Integrity,
+	}, path.Base(pin.Package))
+}
+
+// inParser pairs a component of the sandbox's modules with licences that `make wasm` keeps.
+func inParser(c component, licences ...string) vendored {
+	v := vendored{component: c}
+	for _, name := range licences {
+		v.files = append(v.files, wasmLicences+name+".txt")
+	}
+	return v
+}
