@@ -18,7 +18,7 @@ import (
 // the languages stand above lang.
 var layers = slices.Concat(
 	[]string{"cli", "mcpserver", "web", "loopback"},
-	[]string{"tools"},
+	[]string{"classic", "tools"},
 	[]string{"task", "worktree"},
 	[]string{"audit", "refactor", "edit", "check", "memory", "traces", "feedback"},
 	[]string{"overview", "read", "search", "graph"},

@@ -38,9 +38,10 @@ type app struct {
 	stdout, stderr io.Writer
 	log            *slog.Logger
 
-	// options and json are set by flags.
+	// options, json and catalog are set by flags.
 	options tools.Options
 	json    bool
+	catalog string
 
 	status int
 }
@@ -124,6 +125,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.versionCommand(),
 	)
 	a.addMemory(root)
+	a.addMovingFlags(root)
 	return root
 }
 
@@ -154,6 +156,7 @@ func (a *app) openHost() (*tools.Host, error) {
 	// Without a working directory there is no default root, which calls then say.
 	a.options.WorkingDir, _ = os.Getwd()
 	a.options.Log = a.log
+	a.applyMovingOptions()
 	host, err := tools.NewHost(a.options)
 	if err != nil {
 		return nil, failure.From(err)

@@ -27,6 +27,7 @@ func (a *app) serveCommand() *cobra.Command {
 		},
 	}
 	overHTTP.addFlags(command)
+	command.Flags().IntVar(&a.options.Serving.PageSize, "page-size", 0, "list the tools this `many` to a page (default: all)")
 	return command
 }
 
@@ -40,12 +41,20 @@ func (a *app) serve(ctx context.Context, where string, transport func(context.Co
 	if a.options.IdleAfter, err = config.IdleAfter(); err != nil {
 		return err
 	}
+	if a.options.Serving.Grace, err = config.ShutdownGrace(); err != nil {
+		return err
+	}
+	if a.options.Serving.PageSize < 0 {
+		return failure.New(failure.InvalidInput, "--page-size cannot be negative")
+	}
 	host, err := a.openHost()
 	if err != nil {
 		return err
 	}
 	host.StartIndexing()
-	a.log.Info("serving MCP "+where, "version", tools.Version(), "tools", len(host.Tools()))
+	a.cleanUpOnStart(ctx, host)
+	catalogue := mcpserver.CatalogueOf(host)
+	a.log.Info("serving MCP "+where, "version", tools.Version(), "tools", catalogue.Tools, "sha256", catalogue.SHA256)
 	if err := transport(ctx, host); err != nil {
 		return failure.From(err) // closing the host would wait for stuck calls
 	}

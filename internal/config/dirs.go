@@ -26,7 +26,11 @@ func DirsUnder(dir string) Dirs {
 
 // UserDirs returns the user's folders: under TENON_STATE_DIR if set, else where the system keeps such things.
 func UserDirs() (Dirs, error) {
-	if dir := os.Getenv("TENON_STATE_DIR"); dir != "" {
+	dir := os.Getenv("TENON_STATE_DIR")
+	if former := os.Getenv("MALONG_STATE_DIR"); dir == "" && former != "" {
+		dir = filepath.Join(former, "tenon") // apart from Malong's own files
+	}
+	if dir != "" {
 		dir, err := filepath.Abs(dir)
 		return DirsUnder(dir), err
 	}

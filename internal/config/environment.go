@@ -3,17 +3,19 @@ package config
 import (
 	"os"
 	"strconv"
+	"time"
 
 	"tenon/internal/failure"
 )
 
 // formerNames are other servers' variables that mean what one of Tenon's does.
 var formerNames = map[string]string{
-	"TENON_CACHE_DAYS":      "MALONG_WS_GC_DAYS",
-	"TENON_TASK_HOURS":      "MCP_SESSION_TTL_HOURS",
-	"TENON_PROFILES_DIR":    "MCP_PROMPTS_DIR",
-	"TENON_REVIEW_PROFILE":  "MCP_DEFAULT_PROMPT_PROFILE",
-	"TENON_PRINCIPAL_TOKEN": "MCP_PRINCIPAL_TOKEN",
+	"TENON_CACHE_DAYS":        "MALONG_WS_GC_DAYS",
+	"TENON_SHUTDOWN_GRACE_MS": "MCP_SHUTDOWN_GRACE_MS",
+	"TENON_TASK_HOURS":        "MCP_SESSION_TTL_HOURS",
+	"TENON_PROFILES_DIR":      "MCP_PROMPTS_DIR",
+	"TENON_REVIEW_PROFILE":    "MCP_DEFAULT_PROMPT_PROFILE",
+	"TENON_PRINCIPAL_TOKEN":   "MCP_PRINCIPAL_TOKEN",
 }
 
 // Variable returns the value of one of Tenon's variables or, if that is empty, of the other
@@ -46,4 +48,17 @@ func CacheDays() (float64, error) {
 		return days, nil
 	}
 	return 0, failure.New(failure.InvalidInput, "%s is %q; it must be from 1 to %d, or 0 for never", name, value, MostDays)
+}
+
+// ShutdownGrace returns how long running calls may go on after a server is told to stop.
+func ShutdownGrace() (time.Duration, error) {
+	const defaultMS, mostMS = 2000, 300_000
+	value, name := Variable("TENON_SHUTDOWN_GRACE_MS")
+	if value == "" {
+		return defaultMS * time.Millisecond, nil
+	}
+	if ms, err := strconv.Atoi(value); err == nil && ms >= 0 && ms <= mostMS {
+		return max(time.Duration(ms)*time.Millisecond, time.Nanosecond), nil // zero would read as unset
+	}
+	return 0, failure.New(failure.InvalidInput, "%s is %q; it must be a whole number from 0 to %d", name, value, mostMS)
 }

@@ -13,8 +13,11 @@ import (
 	"tenon/internal/workspace"
 )
 
-// FormerInJournal returns what brings back the files as they were before a change.
+// FormerInJournal returns what brings back the files as they were before a change or a transaction.
 func FormerInJournal(ctx context.Context, j *journal.Journal, change string) (former []index.Change, err error) {
+	if journal.IsTransaction(change) {
+		return formerInTransaction(ctx, j, change)
+	}
 	if _, err := j.Get(ctx, change); err != nil {
 		return nil, err
 	}
@@ -22,6 +25,26 @@ func FormerInJournal(ctx context.Context, j *journal.Journal, change string) (fo
 	for _, step := range steps {
 		if step.Old.Kind == journal.File || step.New.Kind == journal.File {
 			former = append(former, index.Change{Path: step.Path, Content: step.Old.Content, Deleted: step.Old.Kind != journal.File})
+		}
+	}
+	return former, err
+}
+
+func formerInTransaction(ctx context.Context, j *journal.Journal, id string) (former []index.Change, err error) {
+	if _, err := j.TransactionStatus(ctx, id); err != nil {
+		return nil, err
+	}
+	changes, err := j.List(ctx, journal.Filter{Transaction: id})
+	seen := map[string]bool{}
+	for _, change := range slices.Backward(changes) { // the first change to a file holds its former state
+		states, err := FormerInJournal(ctx, j, change.ID)
+		if err != nil {
+			return nil, err
+		}
+		for _, state := range states {
+			if !seen[state.Path] {
+				seen[state.Path], former = true, append(former, state)
+			}
 		}
 	}
 	return former, err

@@ -25,7 +25,7 @@ const (
 // ends. It returns when the calls under way have been answered. After an error
 // some may still be running, so closing the host would block.
 func ServeHTTP(ctx context.Context, host *tools.Host, listener *loopback.Listener, token string, log *slog.Logger) error {
-	return serveHTTP(ctx, host, listener, token, log, patience{grace: 2 * time.Second, cancelled: time.Minute})
+	return serveHTTP(ctx, host, listener, token, log, patience{grace: host.Serving().Grace, cancelled: time.Minute})
 }
 
 func serveHTTP(ctx context.Context, host *tools.Host, listener *loopback.Listener, token string, log *slog.Logger, wait patience) error {

@@ -46,7 +46,7 @@ Report what will break, then what may, each with its target; the tests to run; a
 
 // addPrompts offers the prompts, unless the tools that they call for are hidden.
 func addPrompts(server *mcp.Server, host *tools.Host) {
-	if !slices.ContainsFunc(host.Tools(), func(tool *tools.Tool) bool { return tool.Profile == tools.ProfileRead }) {
+	if !slices.ContainsFunc(host.Tools(), func(tool *tools.Tool) bool { return tool.Name == "graph" }) {
 		return
 	}
 	for _, p := range prompts {

@@ -38,10 +38,11 @@ In a reply, "note:" marks a gap in the answer and "next:" a call worth making. Â
 // cancelled when stop ends.
 func newServer(stop context.Context, host *tools.Host, log *slog.Logger) *mcp.Server {
 	server := mcp.NewServer(&mcp.Implementation{Name: "tenon", Version: tools.Version()}, &mcp.ServerOptions{
-		Instructions: instructions,
+		Instructions: instructionsFor(host),
+		PageSize:     host.Serving().PageSize,
 		Capabilities: &mcp.ServerCapabilities{Tools: &mcp.ToolCapabilities{}, Prompts: &mcp.PromptCapabilities{}},
 	})
-	server.AddReceivingMiddleware(containPanics(log))
+	server.AddReceivingMiddleware(containPanics(log), publishCatalogue(host))
 	addPrompts(server, host)
 	turns := make(chan struct{}, maxRunning)
 	for _, tool := range host.Tools() {

@@ -25,7 +25,7 @@ type patience struct {
 // breaks or ctx ends. It returns when the calls under way have been answered.
 // After an error some may still be running, so closing the host would block.
 func ServeStdio(ctx context.Context, host *tools.Host, in io.Reader, out io.Writer, log *slog.Logger) error {
-	return serve(ctx, host, newLineConn(in, out, maxLine), log, patience{drain: time.Minute, grace: 2 * time.Second, cancelled: time.Minute})
+	return serve(ctx, host, newLineConn(in, out, maxLine), log, patience{drain: time.Minute, grace: host.Serving().Grace, cancelled: time.Minute})
 }
 
 func serve(ctx context.Context, host *tools.Host, conn *lineConn, log *slog.Logger, wait patience) error {

@@ -105,7 +105,7 @@ func explainAbsence(s *index.Snapshot, name string) error {
 		return err
 	}
 	advice := ""
-	if skip.Reason == scan.Ignored && !strings.Contains(skip.Detail, ".tenonignore") {
+	if skip.Reason == scan.Ignored && !scan.HiddenByOwnRule(skip.Detail) {
 		advice = fmt.Sprintf(". To index it, add it to include under [index] in %s", config.ProjectFile)
 	}
 	return failure.New(failure.NotParsed, "%s is not indexed: %s%s", skip.Path, skip.Detail, advice)

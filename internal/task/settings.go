@@ -31,22 +31,32 @@ type Settings struct {
 
 // SettingsFor reads the environment for a root, given by its real path.
 func SettingsFor(root string, dirs config.Dirs) (Settings, error) {
-	shared, token := os.Getenv("TENON_TASK_DB"), os.Getenv("TENON_PRINCIPAL_TOKEN")
-	given := cmp.Or(os.Getenv("TENON_TASK_HOURS"), strconv.Itoa(defaultHours))
-	hours, err := strconv.ParseFloat(given, 64)
+	shared, token := os.Getenv("TENON_TASK_DB"), variable("TENON_PRINCIPAL_TOKEN")
+	given, hoursName := config.Variable("TENON_TASK_HOURS")
+	hours, err := strconv.ParseFloat(cmp.Or(given, strconv.Itoa(defaultHours)), 64)
 	switch inRange := hours > 0 && hours <= mostHours; {
 	case err != nil || !inRange:
-		return Settings{}, failure.New(failure.InvalidInput, "TENON_TASK_HOURS is %q; it must be a number above 0 and at most %d", given, mostHours)
+		return Settings{}, failure.New(failure.InvalidInput, "%s is %q; it must be a number above 0 and at most %d", hoursName, given, mostHours)
 	case shared != "" && token == "":
 		return Settings{}, failure.New(failure.Unavailable, "TENON_TASK_DB names a shared database, which needs TENON_PRINCIPAL_TOKEN to tell its users apart")
+	case config.IsOn("MCP_SHARED_DB") && token == "":
+		return Settings{}, failure.New(failure.Unavailable, "MCP_SHARED_DB needs MCP_PRINCIPAL_TOKEN to tell the database's users apart")
+	}
+	if former := os.Getenv("MCP_REVIEWER_DB_PATH"); shared == "" && filepath.IsAbs(former) {
+		shared = filepath.Join(filepath.Dir(former), "tenon-tasks.db") // codeviewer's own file is of another format
 	}
 	return Settings{
 		Database:       cmp.Or(shared, filepath.Join(dirs.RootData(root), "tasks.db")),
 		Owner:          ownerOf(config.RootKey(root), token),
 		Expiry:         time.Duration(hours * float64(time.Hour)),
-		ProfileDir:     cmp.Or(os.Getenv("TENON_PROFILES_DIR"), filepath.Join(dirs.Data, "profiles")),
-		DefaultProfile: cmp.Or(os.Getenv("TENON_REVIEW_PROFILE"), "general"),
+		ProfileDir:     cmp.Or(variable("TENON_PROFILES_DIR"), filepath.Join(dirs.Data, "profiles")),
+		DefaultProfile: cmp.Or(variable("TENON_REVIEW_PROFILE"), "general"),
 	}, nil
+}
+
+func variable(name string) string {
+	value, _ := config.Variable(name)
+	return value
 }
 
 // ownerOf must never change: stored tasks are found by it.

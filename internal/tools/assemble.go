@@ -162,7 +162,7 @@ func (c *Call) jsonTail(o *object, limits []string, next *failure.Action) {
 
 // callable returns next in a form that can be called as it stands, or nil.
 func (c *Call) callable(next *failure.Action) *failure.Action {
-	if next == nil || c.Host.tool(next.Tool) == nil {
+	if next = c.restated(next); next == nil || c.Host.tool(next.Tool) == nil {
 		return nil
 	}
 	action := *next

@@ -136,7 +136,7 @@ func (c *Call) accept(request Request) (map[string]any, error) {
 	} else if budget > 0 {
 		c.budget, c.budgetGiven = int(min(budget, largestBudget)), true
 	}
-	return coerce(c.tool.allArgs(), given, "")
+	return c.tool.admit(c.tool.allArgs(), given)
 }
 
 func (c *Call) run(ctx context.Context, args map[string]any) (Response, error) {
@@ -274,13 +274,17 @@ func (c *Call) Mask(s string) string {
 
 func (h *Host) noSuchTool(name string) error {
 	var names []string
-	for _, tool := range h.tools {
+	for _, tool := range h.Tools() {
 		names = append(names, tool.Name)
 	}
-	for _, tool := range Catalogue() {
-		if tool.Name == name {
-			return needsProfile(name, tool.Profile)
-		}
+	known := Catalogue()
+	if h.Facade() != nil {
+		known = append(known, h.Facade().Tools...)
+	}
+	if tool := named(known, name); tool != nil && len(h.options.ToolProfiles) > 0 {
+		return failure.New(failure.Unavailable, "%s is not offered by the tool profiles %s", name, strings.Join(h.options.ToolProfiles, ", "))
+	} else if tool != nil {
+		return needsProfile(name, tool.Profile)
 	}
 	return invalid("unknown tool %q%s The tools are %s", Clip(name, 40), didYouMean(name, names), strings.Join(names, ", "))
 }

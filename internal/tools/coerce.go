@@ -136,6 +136,12 @@ func coerceValue(arg Arg, value any, name string) (any, error) {
 	if arg.Type.IsList() {
 		return coerceList(arg, value, name)
 	}
+	if arg.Type == Object {
+		if _, lone := scalarText(unquote(value)); lone {
+			value = map[string]any{arg.Fields[0].Name: value}
+		}
+		return coerceEntry(arg, value, name)
+	}
 	literal, ok := scalarText(value)
 	if !ok {
 		return nil, invalid("%s must be one %s, not a list or an object", name, arg.Type)
@@ -210,7 +216,10 @@ func coerceEntry(arg Arg, entry any, name string) (any, error) {
 	if entry == nil {
 		return nil, invalid("%s is null", name)
 	}
-	if arg.Type != Objects {
+	if arg.Type == Ints {
+		return coerceValue(Arg{Type: Int}, entry, name)
+	}
+	if arg.Type != Objects && arg.Type != Object {
 		return coerceValue(Arg{Enum: arg.Enum}, entry, name)
 	}
 	fields, ok := unquote(entry).(map[string]any)

@@ -26,7 +26,14 @@ type Options struct {
 	WorkingDir string
 	// Profiles are names from ProfileNames. None means all.
 	Profiles []string
-	Dirs     config.Dirs
+	// ToolProfiles are names from ToolProfileNames, in place of Profiles.
+	ToolProfiles []string
+	// ReadOnly makes every root one that may only be read.
+	ReadOnly bool
+	// Facade, if set, is offered in place of Tenon's own catalogue.
+	Facade  *Facade
+	Serving Serving
+	Dirs    config.Dirs
 	// ModuleCache is the folder for compiled grammars, if not the one under Dirs.
 	ModuleCache string
 	NoMask      bool
@@ -44,19 +51,28 @@ type Options struct {
 	Log *slog.Logger
 }
 
+// Serving holds the options that only a server heeds.
+type Serving struct {
+	// PageSize is how many tools one page of the catalogue lists. Zero means all.
+	PageSize int
+	// Grace is how long calls may go on after the order to stop. Zero means two seconds.
+	Grace time.Duration
+}
+
 // Host owns the roots and their services, and runs calls. It is safe for
 // concurrent use.
 type Host struct {
 	options  Options
 	log      *slog.Logger
 	profiles []Profile
-	tools    []*Tool
-	roots    *roots
-	services serviceSet
-	usage    usage
-	jobs     jobs
-	handles  handles
-	started  time.Time
+	// tools are Tenon's own, and offered those that clients see.
+	tools, offered []*Tool
+	roots          *roots
+	services       serviceSet
+	usage          usage
+	jobs           jobs
+	handles        handles
+	started        time.Time
 
 	mu      sync.Mutex // guards what follows, and is held while services are released
 	quiet   sync.Cond  // signalled when running drops to zero
@@ -67,28 +83,47 @@ type Host struct {
 
 // NewHost checks the options. It opens no database and reads no source.
 func NewHost(options Options) (*Host, error) {
-	profiles, err := parseProfiles(options.Profiles)
+	h := &Host{options: options, started: time.Now(), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
+	h.quiet.L = &h.mu
+	err := h.chooseTools()
 	if err != nil {
 		return nil, err
 	}
-	h := &Host{options: options, profiles: profiles, started: time.Now(), log: cmp.Or(options.Log, slog.New(slog.DiscardHandler))}
-	h.quiet.L = &h.mu
-	h.tools = slices.DeleteFunc(Catalogue(), func(t *Tool) bool { return !slices.Contains(profiles, t.Profile) })
 	if h.roots, err = openRoots(h); err != nil {
 		return nil, err
 	}
 	return h, nil
 }
 
-// Tools returns the tools that the profiles offer.
-func (h *Host) Tools() []*Tool { return h.tools }
-
-func (h *Host) tool(name string) *Tool {
-	if i := slices.IndexFunc(h.tools, func(t *Tool) bool { return t.Name == name }); i >= 0 {
-		return h.tools[i]
+func (h *Host) chooseTools() (err error) {
+	inProfiles := func(all []*Tool) []*Tool {
+		return slices.DeleteFunc(slices.Clone(all), func(t *Tool) bool { return !slices.Contains(h.profiles, t.Profile) })
 	}
-	return nil
+	switch o := h.options; {
+	case len(o.ToolProfiles) == 0:
+		h.profiles, err = parseProfiles(o.Profiles)
+		h.tools = inProfiles(Catalogue())
+	case len(o.Profiles) == 0:
+		h.profiles, h.tools, err = grantGroups(o.ToolProfiles)
+	default:
+		err = invalid("give either --profile or --tool-profile, not both")
+	}
+	if h.offered = h.tools; h.options.Facade != nil {
+		h.offered = inProfiles(h.options.Facade.Tools)
+	}
+	return err
 }
+
+// Tools returns the tools that the profiles offer.
+func (h *Host) Tools() []*Tool { return h.offered }
+
+// Serving returns the options for a server of this host.
+func (h *Host) Serving() Serving {
+	return Serving{h.options.Serving.PageSize, cmp.Or(h.options.Serving.Grace, 2*time.Second)}
+}
+
+// tool returns a tool that may be called. Behind a facade, Tenon's own still serve the other front ends.
+func (h *Host) tool(name string) *Tool { return cmp.Or(named(h.offered, name), named(h.tools, name)) }
 
 func (h *Host) serviceSet() *serviceSet { return &h.services }
 

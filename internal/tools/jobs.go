@@ -172,10 +172,11 @@ func (c *Call) asJob(ctx context.Context, j *job, do work) (*Reply, error) {
 func (h *Host) jobAfter() time.Duration { return cmp.Or(h.options.JobAfter, defaultJobAfter) }
 
 // follow reports a job's progress until it ends, ctx ends or patience runs out. A
-// process that makes one call has no later one to wait in, so it waits now.
+// process that makes one call has no later one to wait in, so it waits now; so does a facade,
+// which has no tool to wait with.
 func (c *Call) follow(ctx context.Context, j *job, patience time.Duration) {
 	impatient := time.After(patience)
-	if c.Host.options.Once {
+	if c.Host.options.Once || c.tool.composed {
 		impatient = nil
 	}
 	ticks := time.NewTicker(time.Second)

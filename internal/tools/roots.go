@@ -60,7 +60,7 @@ func openRoots(h *Host) (*roots, error) {
 		if !filepath.IsAbs(dir) {
 			dir = filepath.Join(h.options.WorkingDir, dir)
 		}
-		root, err := workspace.Open(dir, i < writable)
+		root, err := workspace.Open(dir, i < writable && !h.options.ReadOnly)
 		if err != nil {
 			return nil, err
 		}
@@ -218,7 +218,9 @@ func (r *roots) adopt(dir string) (*Workspace, error) {
 	if !filepath.IsAbs(dir) {
 		return nil, invalid("workspace must be the absolute path of the project's folder, not %q", dir)
 	}
-	root, err := workspace.Open(dir, true)
+	// Read roots alone mean read-only, also when none of them could be used.
+	o := r.host.options
+	root, err := workspace.Open(dir, !o.ReadOnly && (len(o.ReadRoots) == 0 || len(o.Workspaces) > 0))
 	if err != nil {
 		return nil, err
 	}

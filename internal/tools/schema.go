@@ -4,7 +4,13 @@ import "encoding/json"
 
 // Schema is the tool's input schema. It is flat, with one scalar type for each
 // argument and no unions or references, because some model APIs reject more.
-func (t *Tool) Schema() json.RawMessage { return mustEncode(objectSchema(t.allArgs())) }
+func (t *Tool) Schema() json.RawMessage {
+	args := t.allArgs()
+	if t.composed {
+		args[len(t.Args)].Name = "workspace_dir" // the name by which such clients know workspace
+	}
+	return mustEncode(objectSchema(args))
+}
 
 type schema struct {
 	Type        string   `json:"type"`
@@ -33,6 +39,10 @@ func argSchema(arg Arg) *schema {
 	switch arg.Type {
 	case Strings, Pairs:
 		return &schema{Type: "array", Description: arg.Brief, Items: &schema{Type: "string", Enum: arg.Enum}}
+	case Ints:
+		return &schema{Type: "array", Description: arg.Brief, Items: &schema{Type: "integer"}}
+	case Object:
+		return objectSchema(arg.Fields)
 	case Objects:
 		return &schema{Type: "array", Description: arg.Brief, Items: objectSchema(arg.Fields)}
 	default:

@@ -31,6 +31,10 @@ type Tool struct {
 
 	// decode binds the handler to coerced arguments, less the common ones.
 	decode func(args []byte) (bound, error)
+	// guard, if set, may refuse coerced arguments.
+	guard func(args map[string]any) error
+	// composed marks the tools of a [Facade].
+	composed bool
 }
 
 // Effect is the most that a tool can do. It decides the MCP annotations.
@@ -72,7 +76,7 @@ type Arg struct {
 	// Unlisted keeps a rarely needed argument out of the schema. It is still
 	// accepted and documented.
 	Unlisted bool
-	// Fields are the keys of each entry of an Objects argument.
+	// Fields are the keys of an Object, or of each entry of Objects.
 	Fields []Arg
 }
 
@@ -85,11 +89,14 @@ const (
 	Int
 	Number
 	Bool
+	// Object has the keys in Arg.Fields. A lone value stands for the first of them.
+	Object
 	Strings
 	// Pairs is a list of NAME=value strings. An object is accepted too.
 	Pairs
 	// Objects is a list of objects with the keys in Arg.Fields.
 	Objects
+	Ints
 )
 
 // IsList reports whether values of the type are arrays.
@@ -97,7 +104,7 @@ func (t Type) IsList() bool { return t >= Strings }
 
 // String names the type for people.
 func (t Type) String() string {
-	return [...]string{"string", "integer", "number", "boolean", "list of strings", "list of NAME=value", "list of objects"}[t]
+	return [...]string{"string", "integer", "number", "boolean", "object", "list of strings", "list of NAME=value", "list of objects", "list of integers"}[t]
 }
 
 // Doc is the argument's description for people.

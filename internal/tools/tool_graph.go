@@ -38,21 +38,25 @@ var graphTool = define(Tool{
 		{Name: "as", Enum: []string{"mermaid", "dot"}, Aliases: []string{"diagram"}, Help: "For imports: give the graph as a diagram's source"},
 		{Name: "level", Enum: []string{"file", "package"}, Unlisted: true, Help: "For imports: whether nodes are files (the default for a file) or folders (for a folder)"},
 		{Name: "certainty", Enum: []string{"certain", "dispatch", "possible"}, Unlisted: true, Help: "The weakest certainty of the references, callers or callees to list"},
+		{Name: "kinds", Type: Strings, Enum: []string{"call", "value", "type", "import", "write", "extends"}, Unlisted: true, Help: "For references: the kinds of use to list"},
+		{Name: "within", Path: true, Unlisted: true, Help: "For references: only the uses in this file or folder"},
 	},
 	Examples: []string{"graph callers Client.Close", "graph impact db/client.go", "graph path main Client.Close", "graph changes --since main...",
 		`graph sql --query "SELECT target, cognitive FROM symbols ORDER BY 2 DESC LIMIT 10"`},
 }, runGraph)
 
 type graphArgs struct {
-	Relation  string `json:"relation"`
-	Target    string `json:"target"`
-	To        string `json:"to"`
-	Depth     int    `json:"depth"`
-	Since     string `json:"since"`
-	Query     string `json:"query"`
-	As        string `json:"as"`
-	Level     string `json:"level"`
-	Certainty string `json:"certainty"`
+	Relation  string   `json:"relation"`
+	Target    string   `json:"target"`
+	To        string   `json:"to"`
+	Depth     int      `json:"depth"`
+	Since     string   `json:"since"`
+	Query     string   `json:"query"`
+	As        string   `json:"as"`
+	Level     string   `json:"level"`
+	Certainty string   `json:"certainty"`
+	Kinds     []string `json:"kinds"`
+	Within    string   `json:"within"`
 }
 
 const impactDepth = 3
@@ -70,6 +74,8 @@ func runGraph(ctx context.Context, c *Call, args graphArgs) (*Reply, error) {
 		return nil, invalid("depth cannot be negative")
 	case (args.To != "") != (args.Relation == "path"):
 		return nil, invalid("relation path needs target and to; no other takes to")
+	case (args.Within != "" || len(args.Kinds) > 0) && args.Relation != "references":
+		return nil, invalid("kinds and within are for relation references")
 	case args.Target == "" && args.Relation != "imports" && args.Relation != "changes" && args.Relation != "sql":
 		return nil, invalid("relation %s needs a target, such as db/client.go#Client.Close", args.Relation)
 	}

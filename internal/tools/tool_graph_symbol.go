@@ -56,12 +56,37 @@ func (a *asking) tooWeak(c resolve.Certainty) bool {
 	return a.Certainty == resolve.Certain.String() && c > resolve.Certain || a.Certainty == resolve.Dispatch.String() && c > resolve.Dispatch
 }
 
+// wanted keeps the sites that the call's filters let through.
+func (a *asking) wanted(ctx context.Context, sites []graph.Site) ([]graph.Site, error) {
+	within := "."
+	if a.Within != "" {
+		place, err := target.Locate(ctx, a.snapshot, a.Within)
+		if err != nil {
+			return nil, err
+		}
+		if place.Kind != target.File && place.Kind != target.Folder {
+			return nil, invalid("within must be a file or folder, such as %s", place.Path)
+		}
+		within = place.Path
+	}
+	all := len(sites)
+	sites = slices.DeleteFunc(sites, func(site graph.Site) bool {
+		return len(a.Kinds) > 0 && !slices.Contains(a.Kinds, site.Role.String()) || within != "." && !strings.HasPrefix(site.From.File.Path+"/", within+"/")
+	})
+	if len(sites) < all {
+		a.Limit("the filters leave out %s", Count(all-len(sites), "reference"))
+	}
+	return slices.DeleteFunc(sites, func(site graph.Site) bool { return a.tooWeak(site.Certainty) }), nil
+}
+
 func (a *asking) references(ctx context.Context, subject lang.Symbol) (*Reply, error) {
 	sites, err := a.graph.References(ctx, subject)
 	if err != nil {
 		return nil, err
 	}
-	sites = slices.DeleteFunc(sites, func(site graph.Site) bool { return a.tooWeak(site.Certainty) })
+	if sites, err = a.wanted(ctx, sites); err != nil {
+		return nil, err
+	}
 	t, err := a.tally(subject, sites)
 	a.warnOfHiding(a.graph, subject)
 	return &Reply{Data: t, Text: func(w *Writer) { t.write(w, "reference") }, Sections: []Section{a.sites("references", "", sites)}}, err

@@ -92,10 +92,17 @@ func (r *repository) current(ctx context.Context, root string) *repository {
 }
 
 const (
-	gitIgnoreFile   = ".gitignore"
-	tenonIgnoreFile = ".tenonignore"
-	maxIgnoreFile   = 4 << 20
+	gitIgnoreFile = ".gitignore"
+	maxIgnoreFile = 4 << 20
 )
+
+// ownIgnoreFiles also hide tracked files. The weakest come first: those of the servers that Tenon replaces.
+var ownIgnoreFiles = [...]string{".cbmignore", ".malongignore", ".tenonignore"}
+
+// HiddenByOwnRule reports whether a skip's detail blames one of the ignore files that include cannot overrule.
+func HiddenByOwnRule(detail string) bool {
+	return slices.ContainsFunc(ownIgnoreFiles[:], func(name string) bool { return strings.Contains(detail, name) })
+}
 
 // readIgnoreFile returns the rules in a regular file. Like git, it does not follow a link.
 func readIgnoreFile(abs string) string {

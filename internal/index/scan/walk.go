@@ -29,8 +29,9 @@ type folder struct {
 
 // ownRules is what a folder adds to the rules that it inherits.
 type ownRules struct {
-	gitIgnore, tenonIgnore string
-	repository             *repository
+	gitIgnore   string
+	tenonIgnore [len(ownIgnoreFiles)]string
+	repository  *repository
 }
 
 // child is an entry of a folder: one of its pointers is set.
@@ -97,7 +98,8 @@ func (w *walk) visit(f *folder, stamp Stamp, inherited func() rules, rejudge boo
 	if err != nil {
 		return err
 	}
-	if touched == nil || touched.below[".git"] != nil || touched.below[gitIgnoreFile] != nil || touched.below[tenonIgnoreFile] != nil {
+	if touched == nil || touched.below[".git"] != nil || touched.below[gitIgnoreFile] != nil ||
+		slices.ContainsFunc(ownIgnoreFiles[:], func(name string) bool { return touched.below[name] != nil }) {
 		if w.isOtherWorktree(f, names, inherited) {
 			return errOtherWorktree
 		}
@@ -164,8 +166,10 @@ func (w *walk) readOwnRules(f *folder, names []string) (own ownRules) {
 	if slices.Contains(names, gitIgnoreFile) {
 		own.gitIgnore = readIgnoreFile(w.abs(inside(f.path) + gitIgnoreFile))
 	}
-	if slices.Contains(names, tenonIgnoreFile) {
-		own.tenonIgnore = readIgnoreFile(w.abs(inside(f.path) + tenonIgnoreFile))
+	for i, name := range ownIgnoreFiles {
+		if slices.Contains(names, name) {
+			own.tenonIgnore[i] = readIgnoreFile(w.abs(inside(f.path) + name))
+		}
 	}
 	var repo *git.Repo
 	if f.path == "" {
@@ -190,7 +194,9 @@ func (own ownRules) over(r rules, dir string) rules {
 	prefix := inside(dir)
 	foldCase := r.repository != nil && r.repository.foldCase
 	r.git = r.git.with(layer{source: prefix + gitIgnoreFile, text: own.gitIgnore, strip: len(prefix), foldCase: foldCase})
-	r.tenon = r.tenon.with(layer{source: prefix + tenonIgnoreFile, text: own.tenonIgnore, strip: len(prefix), foldCase: foldCase})
+	for i, name := range ownIgnoreFiles {
+		r.tenon = r.tenon.with(layer{source: prefix + name, text: own.tenonIgnore[i], strip: len(prefix), foldCase: foldCase})
+	}
 	return r
 }
 
