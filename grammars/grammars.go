@@ -29,6 +29,10 @@ type Spec struct {
 	// Function is the C function that returns the grammar, if not tree_sitter_NAME.
 	Function string `json:"function"`
 
+	// Repairs are the replacements, each a text and what takes its place, that the
+	// grammar's scanner needs in order to be sound on a 32-bit target.
+	Repairs [][2]string `json:"repairs"`
+
 	// Batch turns the batch driver on. Set it only for a grammar whose trees
 	// equal the stock runtime's on real code.
 	Batch bool `json:"batch"`

@@ -16,6 +16,9 @@ func fingerprint(repository fs.FS, specs []grammars.Spec) (string, error) {
 	fmt.Fprintf(&out, "zig %s %s %s\n", zigVersion, strings.Join(compileFlags, " "), strings.Join(linkFlags, " "))
 	for _, spec := range specs {
 		fmt.Fprintf(&out, "grammars/%s %s@%s %s %s\n", spec.Name, spec.Package, spec.Version, spec.Source, spec.Integrity)
+		for _, repair := range spec.Repairs {
+			fmt.Fprintf(&out, "grammars/%s %q\n", spec.Name, repair)
+		}
 	}
 	err := fs.WalkDir(repository, "wasm", func(path string, entry fs.DirEntry, err error) error {
 		if err != nil || entry.IsDir() || strings.HasPrefix(entry.Name(), ".") {

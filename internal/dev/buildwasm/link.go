@@ -1,7 +1,9 @@
 package main
 
 import (
+	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -54,11 +56,35 @@ func (l *linker) module(spec grammars.Spec) ([]byte, error) {
 	if _, err := os.Stat(sourceDir(spec.Pin) + "/scanner.c"); err == nil {
 		sources = append(sources, "wasm/grammar_scanner.c")
 	}
-	objects, err := compile(spec.Name, sources, grammarFlags(spec))
+	repaired, err := repairScanner(spec)
+	if err != nil {
+		return nil, err
+	}
+	objects, err := compile(spec.Name, sources, repaired, grammarFlags(spec))
 	if err != nil {
 		return nil, err
 	}
 	return link(spec.Name, slices.Concat(l.common, l.parsers, objects))
+}
+
+// repairScanner writes a copy of the scanner with the grammar's repairs, if it has
+// any, and returns the flags that make the compiler take that copy.
+func repairScanner(spec grammars.Spec) ([]string, error) {
+	if len(spec.Repairs) == 0 {
+		return nil, nil
+	}
+	source, err := os.ReadFile(sourceDir(spec.Pin) + "/scanner.c")
+	if err != nil {
+		return nil, err
+	}
+	for _, repair := range spec.Repairs {
+		if bytes.Count(source, []byte(repair[0])) != 1 {
+			return nil, fmt.Errorf("the scanner of %s does not hold %q exactly once", spec.Name, repair[0])
+		}
+		source = bytes.Replace(source, []byte(repair[0]), []byte(repair[1]), 1)
+	}
+	dir := workDir + "/" + spec.Name + "-repaired"
+	return []string{"-I", dir}, writeFile(dir+"/scanner.c", source)
 }
 
 // misbehavingModule renames the functions that wasm/misbehaving.c wraps.
