@@ -146,7 +146,8 @@ func captures(t *lang.Type, param lang.Symbol) bool {
 		s = s.Parent()
 	}
 	for ; s.Exists(); s = s.Parent() {
-		if s == param.Parent() {
+		// A block that extends a type may see that type's parameters.
+		if s == param.Parent() || s.Kind() == facts.Impl && s.Unit.Site(s.Decl().Owner).Op() != facts.OpApply && param.Parent().Kind().IsType() {
 			return true
 		}
 	}
