@@ -15,6 +15,8 @@ import (
 	"tenon/internal/lang/javascript"
 	"tenon/internal/lang/python"
 	"tenon/internal/lang/rust"
+	"tenon/internal/lang/scala"
+	"tenon/internal/lang/swift"
 	"tenon/internal/sandbox"
 	"tenon/internal/syntax"
 )
@@ -29,6 +31,8 @@ var All = []*lang.Language{
 	cfamily.C, cfamily.CPP,
 	bash.Language,
 	rust.Language,
+	swift.Language,
+	scala.Language,
 }
 
 // Named returns the language of that name, or nil.
