@@ -178,6 +178,11 @@ func (b *Builder) Keyword(name syntax.Node, x ExprID) ExprID {
 	return b.add(Expr{Op: OpKeyword, Role: AsWrite, X: x, Name: b.internBytes(name.Bytes()), At: name.Start()})
 }
 
+// KeywordAt is to [Builder.Keyword] what [Builder.NameAt] is to [Builder.Name].
+func (b *Builder) KeywordAt(name string, at uint32, x ExprID) ExprID {
+	return b.add(Expr{Op: OpKeyword, Role: AsWrite, X: x, Name: b.intern(name), At: at})
+}
+
 // Trailing adds the argument x, which stands after the others and fills the last parameter.
 func (b *Builder) Trailing(x ExprID) ExprID { return b.add(Expr{Op: OpKeyword, X: x}) }
 

@@ -10,6 +10,7 @@ import (
 	"tenon/internal/lang"
 	"tenon/internal/lang/bash"
 	"tenon/internal/lang/cfamily"
+	"tenon/internal/lang/csharp"
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/java"
 	"tenon/internal/lang/javascript"
@@ -26,6 +27,7 @@ import (
 var All = []*lang.Language{
 	golang.Language,
 	java.Language,
+	csharp.Language,
 	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
 	python.Language,
 	cfamily.C, cfamily.CPP,

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 
+	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
 	"tenon/internal/text"
@@ -35,7 +36,7 @@ func (r *renaming) respelled(ctx context.Context) (doubts []doubt, err error) {
 
 func (r *renaming) respelledUses(ctx context.Context, s lang.Symbol) (doubts []doubt, err error) {
 	names := r.naming.OtherSpellings(s)
-	if len(names) == 0 {
+	if len(names) == 0 || s.Kind() == facts.Constructor { // its class is of the family too
 		return nil, nil
 	}
 	references, err := r.program.References(ctx, s)

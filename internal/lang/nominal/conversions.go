@@ -179,3 +179,27 @@ func (c *comparison) argumentsFit(from, to *lang.Type) lang.Verdict {
 	}
 	return verdict
 }
+
+// Common returns the type of a choice between values: that of the one which all
+// others convert to. It passes over the values for which adapts holds.
+func (s *System) Common(options []lang.Site, adapts func(lang.Site) bool) *lang.Type {
+	var types []*lang.Type
+	for _, option := range options {
+		if !adapts(option) {
+			types = append(types, s.Eval(option).Type)
+		}
+	}
+	union := lang.UnionType(types...)
+	if !union.Is(lang.Union) && len(types) > 0 {
+		return union
+	}
+	for _, widest := range union.Args {
+		if widest != nil && !slices.ContainsFunc(union.Args, func(arm *lang.Type) bool { return s.Converts(arm, widest) != lang.Yes }) {
+			return widest
+		}
+	}
+	if union.IsForeign() && len(types) > 0 {
+		return lang.OutsideType("")
+	}
+	return lang.UnionType(union, nil)
+}

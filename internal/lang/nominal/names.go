@@ -126,3 +126,42 @@ func Undeclared(r lang.Resolver, name string, guests []string) lang.Meaning {
 	}
 	return lang.Typed(lang.OutsideType(name))
 }
+
+// Own returns a value of a class over its own type parameters, as its code sees it.
+func Own(class lang.Symbol) *lang.Type {
+	own := &lang.Type{Form: lang.Named, Symbol: class, Self: true}
+	for _, param := range class.Children(facts.TypeParameter) {
+		own.Args = append(own.Args, lang.NamedType(param))
+	}
+	return own
+}
+
+// Twins returns s and what the same name in the source declares, as a parameter of
+// a constructor may declare a property.
+func Twins(s lang.Symbol) (twins []lang.Symbol) {
+	for _, id := range s.Unit.Named(s.Name()) {
+		if s.Unit.Decls[id].At == s.Decl().At {
+			twins = append(twins, lang.Symbol{Unit: s.Unit, ID: id})
+		}
+	}
+	return twins
+}
+
+// LocalAround returns a variable or parameter of a name whose scope holds that of
+// the local s, or lies within it, or "none".
+func LocalAround(s lang.Symbol, name string) lang.Symbol {
+	holds := func(outer, inner lang.Symbol) bool {
+		id := inner.Decl().Scope
+		for id != 0 && id != outer.Decl().Scope {
+			id = s.Unit.Scopes[id].Parent
+		}
+		return id != 0
+	}
+	for _, id := range s.Unit.Named(name) {
+		other := lang.Symbol{Unit: s.Unit, ID: id}
+		if (other.Kind() == facts.Variable || other.Kind() == facts.Parameter) && (holds(s, other) || holds(other, s)) {
+			return other
+		}
+	}
+	return lang.Symbol{}
+}

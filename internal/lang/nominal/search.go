@@ -52,12 +52,43 @@ func (q *Search) Offer(level ...lang.Meaning) {
 		fits = q.system.best(fits)
 	}
 	for _, f := range fits {
-		q.Add(meanings[f.fn], f.verdict)
+		q.add(meanings[f.fn], f.verdict)
 	}
 	q.settled = applies
 	if i := slices.IndexFunc(level, func(m lang.Meaning) bool { return !IsFunction(m) }); i >= 0 {
 		q.Add(level[i], lang.Yes)
 	}
+}
+
+// OfferExtensions adds a level of extension functions and properties, taken from a receiver.
+func (q *Search) OfferExtensions(receiver *lang.Type, level ...lang.Meaning) {
+	var functions []lang.Meaning
+	var properties []fit
+	meanings := map[*lang.Type]lang.Meaning{}
+	for _, m := range level {
+		if IsFunction(m) {
+			functions = append(functions, Extending(m, receiver))
+			continue
+		}
+		// A property is weighed as a function that takes only its receiver.
+		getter := Extending(lang.Typed(&lang.Type{Form: lang.Func, Symbol: m.Symbols[0]}), receiver).Type
+		if f := q.system.fitOf(lang.Site{}, getter); f.verdict != lang.No && len(f.args) > 0 {
+			m.Type = q.system.Substitute(m.Type, q.system.Infer(f.args[0].wanted, receiver, nil))
+			properties, meanings[getter] = append(properties, f), m
+		}
+	}
+	if q.Offer(functions...); q.settled {
+		return
+	}
+	for _, f := range q.system.best(properties) {
+		q.add(meanings[f.fn], f.verdict)
+		q.settled = q.settled || f.verdict == lang.Yes
+	}
+}
+
+// TakesAnything reports whether an extension applies to every receiver.
+func (s *System) TakesAnything(extension lang.Symbol) bool {
+	return s.Receives(extension, nil, s.Denoted(extension.Unit.Site(ReceiverOf(extension).Decl().Type))) == lang.Yes
 }
 
 // IsFunction reports whether m is one function or constructor, as opposed to data that holds one.
@@ -67,12 +98,15 @@ func IsFunction(m lang.Meaning) bool {
 
 // Add adds one candidate, with the verdict on whether it applies.
 func (q *Search) Add(m lang.Meaning, applies lang.Verdict) {
-	if q.settled || applies == lang.No {
-		return
+	if !q.settled && applies != lang.No {
+		q.add(m, applies)
+		q.settled = applies == lang.Yes
 	}
+}
+
+func (q *Search) add(m lang.Meaning, applies lang.Verdict) {
 	q.doubt = q.doubt || q.isRival || q.outside != nil && applies != lang.Yes
 	q.isOpen = q.isOpen || m.IsUnknown()
-	q.settled = applies == lang.Yes
 	if !slices.ContainsFunc(q.found, func(other lang.Meaning) bool { return slices.Equal(other.Symbols, m.Symbols) }) {
 		q.found = append(q.found, m)
 	}
