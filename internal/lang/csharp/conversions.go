@@ -40,6 +40,8 @@ func isValueType(t *lang.Type) bool {
 	return t.Is(lang.Named) && (t.Symbol.Kind() == facts.Struct || t.Symbol.Kind() == facts.Enum) && !t.IsStandard("Nullable") || isTuple(t)
 }
 
+func isSpan(t *lang.Type) bool { return t.IsStandard("Span") || t.IsStandard("ReadOnlySpan") }
+
 func isTuple(t *lang.Type) bool { return t.Is(lang.Builtin) && strings.HasPrefix(t.Name, tuple) }
 
 func unwrapped(t *lang.Type) *lang.Type {
@@ -122,7 +124,7 @@ func (c *rules) lifts(from, to *lang.Type) lang.Verdict {
 // mayBeUserDefined reports whether an implicit operator may join two types of which
 // neither derives from the other.
 func (c *rules) mayBeUserDefined(from, to *lang.Type) bool {
-	declares := func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol.Has(convertible) }
+	declares := func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol.Has(convertible) && !isSpan(t) }
 	ancestors := nominal.Lineage(c, from)
 	switch {
 	case slices.ContainsFunc(ancestors, func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol == to.Symbol }):
@@ -140,8 +142,8 @@ func (c *rules) acceptsOthers(from, to *lang.Type) bool {
 	if !to.Is(lang.Named) {
 		return false
 	}
-	if to.Symbol.Unit.Prelude { // a span
-		return to.Symbol.Has(convertible) && (from.IsBuiltin(array) || from.IsStandard("String"))
+	if to.Symbol.Unit.Prelude {
+		return isSpan(to) && (from.IsBuiltin(array) || from.IsStandard("String") || isSpan(from))
 	}
 	return slices.ContainsFunc(c.Same(to.Symbol), func(part lang.Symbol) bool { return part.Has(convertible) })
 }

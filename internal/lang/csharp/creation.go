@@ -30,6 +30,9 @@ func (x *extractor) creation(n syntax.Node) facts.ExprID {
 		for part := range n.LastChild().Parts() {
 			items = append(items, x.expression(part))
 		}
+		if n.Has(",") {
+			return x.Literal(matrix, 0)
+		}
 		return x.Literal(array, x.Either(items...))
 	case "collection_expression", "default_expression":
 		if typ := n.Child("type"); typ.Exists() {

@@ -55,6 +55,7 @@ const (
 // The names of built-in types that are no keywords, and of operators.
 const (
 	array    = "[]"
+	matrix   = "[,]" // of any rank above 1
 	nullable = "?"
 	null     = "null"
 	// A tuple's name is this, followed by those of its items with commas between.

@@ -23,6 +23,8 @@ type extractor struct {
 	branch facts.Flags
 	// script is the scope of the top-level statements, once there are any.
 	script facts.ScopeID
+	// lastName is the use that was read last.
+	lastName facts.ExprID
 	// patternAt is where the pattern at hand starts, plus 1.
 	patternAt uint32
 	// listsNamespaces reports that the file has several, so that none is its package.

@@ -149,7 +149,8 @@ func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) fact
 	if text == "" {
 		return 0
 	}
-	return x.NameAt(text, span.Start, role, space)
+	x.lastName = x.NameAt(text, span.Start, role, space)
+	return x.lastName
 }
 
 // member adds the use of a member, whose name may have type arguments.
@@ -161,7 +162,8 @@ func (x *extractor) member(receiver facts.ExprID, n syntax.Node, role facts.Role
 	if text == "" {
 		return 0
 	}
-	return x.MemberAt(receiver, text, span.Start, role, space)
+	x.lastName = x.MemberAt(receiver, text, span.Start, role, space)
+	return x.lastName
 }
 
 // path reads a name, with what qualifies it. A member directly follows its receiver
@@ -199,6 +201,10 @@ func (x *extractor) path(n syntax.Node, role facts.Role, space facts.Space) fact
 			return x.member(receiver, n.LastChild().Child("name"), role, space)
 		}
 		return x.indexing(receiver, n.LastChild())
+	case "is_pattern_expression", "is_expression", "as_expression": // the grammar can end "a is B or C.D" at the dot
+		x.expression(n)
+		x.Expr(x.lastName).Space = space
+		return x.lastName
 	case "predefined_type":
 		return x.Shape(n.Text())
 	}
@@ -359,7 +365,9 @@ func (x *extractor) typeIn(n syntax.Node, role facts.Role, space facts.Space) fa
 		}
 		return x.path(n, role, space)
 	case "array_type":
-		x.statements(n.Child("rank"))
+		if x.statements(n.Child("rank")); n.Child("rank").Has(",") {
+			return x.Shape(matrix, x.typ(n.Child("type"), facts.AsType))
+		}
 		return x.Shape(array, x.typ(n.Child("type"), facts.AsType))
 	case "nullable_type":
 		return x.Shape(nullable, x.typ(n.Child("type"), role))

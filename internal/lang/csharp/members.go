@@ -17,6 +17,8 @@ func (c *rules) supertypes(t *lang.Type) (all []*lang.Type) {
 		return t.Args
 	case t.IsBuiltin(array):
 		return []*lang.Type{c.standard("Array"), c.standard("IList", t.Arg(0)), c.standard("IReadOnlyList", t.Arg(0))}
+	case t.IsBuiltin(matrix):
+		return []*lang.Type{c.standard("Array")}
 	case t.IsStandard("Object"):
 		return nil
 	case t.Symbol.Has(partial | conditional):
@@ -206,7 +208,7 @@ func (c *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 	isStatic := receiver.Is(lang.Static)
 	extensions := nominal.Keep(append(c.Declaring(site.Name()), c.standardNamed(site.Name())...), func(s lang.Symbol) bool {
 		isOnType := s.Parent().Kind() == facts.Impl && s.Has(facts.Static)
-		return nominal.ReceiverOf(s).Exists() && isOnType == isStatic && c.admits(site, s, facts.Values)
+		return nominal.ReceiverOf(s).Exists() && nominal.EnclosingType(s).Exists() && isOnType == isStatic && c.admits(site, s, facts.Values)
 	})
 	if len(extensions) == 0 {
 		return

@@ -185,11 +185,11 @@ func (c *rules) addUsing(s *scope, d lang.Symbol) {
 func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Meaning {
 	q := c.Search(site.Call())
 	mayBeGenerated := c.offerEnclosing(q, site, name, space)
-	if q.Settled() {
+	if q.HasCandidates() {
 		return q.Meaning()
 	}
 	for _, scope := range c.scopesAround(site) {
-		if m := c.inScope(site, scope, name, space); !m.IsAbsent() && len(q.Meaning().Symbols) == 0 {
+		if m := c.inScope(site, scope, name, space); !m.IsAbsent() && !q.HasCandidates() {
 			return m
 		}
 		c.offerStatics(q, site, scope.statics, name, space)
@@ -204,7 +204,7 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 // generator may add to one of them.
 func (c *rules) offerEnclosing(q *nominal.Search, site lang.Site, name string, space facts.Space) (isPartial bool) {
 	u := site.Unit
-	for id := site.Expr().Scope; id != 0 && space != facts.Modules && !q.Settled(); id = u.Scopes[id].Parent {
+	for id := site.Expr().Scope; id != 0 && space != facts.Modules && !q.HasCandidates(); id = u.Scopes[id].Parent {
 		class := lang.Symbol{Unit: u, ID: u.Scopes[id].Owner}
 		if u.Scopes[id].Kind != facts.Members || !class.Kind().IsType() {
 			continue

@@ -20,7 +20,7 @@ type rules struct {
 func newRules(r lang.Resolver) lang.Rules {
 	c := &rules{projects: map[string]*project{}, types: map[[2]string][]lang.Symbol{}, standards: map[string][]lang.Symbol{}}
 	c.System = &nominal.System{
-		Resolver: r, Root: "Object", InfersFirst: true, IsAbridged: isAbridged,
+		Resolver: r, Root: "Object", InfersFirst: true, IsAbridged: isAbridged, IsUnbindable: isSpan,
 		Convert: c.convert, Pass: pass, Callable: c.callable, Outranks: c.outranks,
 		Whole: func(item *lang.Type) *lang.Type { return lang.BuiltinType(array, item) },
 	}
@@ -95,7 +95,7 @@ func (c *rules) builtin(name string, args []*lang.Type) *lang.Type {
 		return c.standard("Nullable", args...)
 	case name == nullable:
 		return args[0]
-	case name == array || name == nominal.Void || name == nominal.Intersection || strings.HasPrefix(name, tuple):
+	case name == array || name == matrix || name == nominal.Void || name == nominal.Intersection || strings.HasPrefix(name, tuple):
 		return lang.BuiltinType(name, args...)
 	}
 	return c.standard(keywordType(name), args...)
@@ -133,6 +133,8 @@ func (c *rules) partOf(t *lang.Type, operation lang.Site) *lang.Type {
 		return t.Arg(0)
 	case name == item && (isTuple(t) || t.IsStandard("KeyValuePair") || t.IsStandard("Tuple")):
 		return t.Arg(len(operation.Args()))
+	case t.IsBuiltin(array) || t.IsBuiltin(matrix):
+		return t.Arg(0)
 	case name == index:
 		return c.indexed(t)
 	case name == element:

@@ -130,7 +130,7 @@ func (c *comparison) binds(from, param *lang.Type) lang.Verdict {
 	if earlier, ok := c.bound.Find(param.Symbol); ok {
 		return max(lang.Maybe, c.Converts(from, earlier)) // the two may have a common supertype
 	}
-	if from.Is(lang.Nothing) {
+	if from.Is(lang.Nothing) || c.IsUnbindable != nil && c.IsUnbindable(from) {
 		return lang.Maybe
 	}
 	c.bound = c.bound.With(param.Symbol, from)

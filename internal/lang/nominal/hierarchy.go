@@ -14,6 +14,8 @@ type System struct {
 	Root string
 	// IsAbridged reports whether a type of the prelude has members that it does not list.
 	IsAbridged func(s lang.Symbol) bool
+	// IsUnbindable reports whether a type parameter may be unable to stand for t.
+	IsUnbindable func(t *lang.Type) bool
 	// Convert takes over any conversion between known types for which it returns true.
 	Convert func(from, to *lang.Type) (lang.Verdict, bool)
 	// Pass takes over any argument for which it returns true. It must do so, without

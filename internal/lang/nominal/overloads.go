@@ -51,6 +51,9 @@ func (s *System) fitOf(call lang.Site, fn *lang.Type) fit {
 		return f
 	}
 	filled, fits := s.Match(call, fn)
+	if !fits && hasErrors(fn.Symbol) {
+		return fit{fn: fn, verdict: min(f.verdict, lang.Maybe)}
+	}
 	if !fits {
 		return fit{fn: fn}
 	}
@@ -74,6 +77,14 @@ func (s *System) fitOf(call lang.Site, fn *lang.Type) fit {
 		f.verdict = min(f.verdict, lang.Maybe) // it stands for overloads that are not listed
 	}
 	return f
+}
+
+// hasErrors reports whether the header of a function did not parse, so that its parameters are not known.
+func hasErrors(function lang.Symbol) bool {
+	listed := function.Listed()
+	return listed != nil && slices.ContainsFunc(function.Unit.Errors, func(at facts.Span) bool {
+		return listed.NameSpan.End <= at.Start && at.Start < max(listed.Body.Start, listed.NameSpan.End)
+	})
 }
 
 func (f *fit) add(arg argument) {

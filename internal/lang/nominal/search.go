@@ -30,6 +30,9 @@ func (s *System) Search(call lang.Site) *Search { return &Search{system: s, call
 // Settled reports that a candidate certainly applies, so that no further level matters.
 func (q *Search) Settled() bool { return q.settled }
 
+// HasCandidates reports that one has been found which may apply.
+func (q *Search) HasCandidates() bool { return len(q.found) > 0 }
+
 // Offer adds a level: a meaning for each function or other declaration in it.
 func (q *Search) Offer(level ...lang.Meaning) {
 	if q.settled {
