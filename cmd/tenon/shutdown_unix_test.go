@@ -17,19 +17,24 @@ import (
 )
 
 // overEachTransport runs a test with a server that the test must end and wait for.
-func overEachTransport(t *testing.T, test func(t *testing.T, server *exec.Cmd, c *client)) {
+func overEachTransport(t *testing.T, grace time.Duration, test func(t *testing.T, server *exec.Cmd, c *client)) {
 	t.Parallel()
+	command := func(t *testing.T, flags ...string) *exec.Cmd {
+		server := serveCommand(project(t, "package a\n"), newStateDir(t), flags...)
+		server.Env = append(server.Env, fmt.Sprint("TENON_SHUTDOWN_GRACE_MS=", grace.Milliseconds()))
+		return server
+	}
 	for _, revision := range []string{"2025-11-25", "2026-07-28"} {
 		t.Run("HTTP "+revision, func(t *testing.T) {
 			t.Parallel()
-			server := serveCommand(project(t, "package a\n"), newStateDir(t), "--http", "0")
+			server := command(t, "--http", "0")
 			e, _ := startHTTP(t, server)
 			test(t, server, e.connect(t, revision))
 		})
 	}
 	t.Run("stdio", func(t *testing.T) {
 		t.Parallel()
-		server := serveCommand(project(t, "package a\n"), newStateDir(t))
+		server := command(t)
 		p := start(t, server)
 		session, err := mcp.NewClient(&mcp.Implementation{Name: "test"}, nil).Connect(t.Context(), &mcp.IOTransport{Reader: io.NopCloser(p.out), Writer: p.in}, nil)
 		if err != nil {
@@ -39,18 +44,33 @@ func overEachTransport(t *testing.T, test func(t *testing.T, server *exec.Cmd, c
 	})
 }
 
-func signal(t *testing.T, server *exec.Cmd, signal syscall.Signal) {
+func terminate(t *testing.T, server *exec.Cmd) {
 	t.Helper()
-	if err := server.Process.Signal(signal); err != nil {
+	if err := server.Process.Signal(syscall.SIGTERM); err != nil {
 		t.Fatal(err)
 	}
 }
 
-func TestStoppingCancelsALongCallAndAnswersIt(t *testing.T) {
-	overEachTransport(t, func(t *testing.T, server *exec.Cmd, c *client) {
-		reply, ended := c.beginSleeping(t.Context(), t, server.Dir)
-		signal(t, server, syscall.SIGTERM)
+func TestStoppingRefusesNewCallsAndLetsOneUnderWayFinish(t *testing.T) {
+	overEachTransport(t, 5*time.Minute, func(t *testing.T, server *exec.Cmd, c *client) {
+		hold := filepath.Join(server.Dir, "hold")
+		reply := c.begin(t.Context(), "run", args{"program": "sh", "args": []string{"-c", "touch hold; while [ -e hold ]; do sleep 0.01; done; echo finished"}})
+		eventually(t, "the program started", func() bool { _, err := os.Stat(hold); return err == nil })
+		terminate(t, server)
 		eventually(t, "new calls were refused", func() bool { return strings.HasPrefix(<-c.begin(t.Context(), "admin", args{}), "no answer") })
+		if err := os.Remove(hold); err != nil {
+			t.Fatal(err)
+		}
+		if text, err := <-reply, server.Wait(); !strings.HasPrefix(text, "exit 0") || !strings.Contains(text, "finished") || err != nil {
+			t.Errorf("the server ended with %v after the reply: %s", err, text)
+		}
+	})
+}
+
+func TestStoppingCancelsALongCallAndAnswersIt(t *testing.T) {
+	overEachTransport(t, time.Millisecond, func(t *testing.T, server *exec.Cmd, c *client) {
+		reply, ended := c.beginSleeping(t.Context(), t, server.Dir)
+		terminate(t, server)
 		if text := <-reply; !strings.Contains(text, "cancelled") || strings.HasPrefix(text, "no answer") {
 			t.Errorf("the reply: %s", text)
 		}
@@ -61,8 +81,8 @@ func TestStoppingCancelsALongCallAndAnswersIt(t *testing.T) {
 }
 
 func TestStoppingFinishesAWriteThatOutlastsTheGracePeriod(t *testing.T) {
-	const files, overGrace = 100, 2500 * time.Millisecond
-	overEachTransport(t, func(t *testing.T, server *exec.Cmd, c *client) {
+	const files = 100
+	overEachTransport(t, time.Millisecond, func(t *testing.T, server *exec.Cmd, c *client) {
 		var edits []args
 		for i := range files {
 			edits = append(edits, args{"op": "create", "target": fmt.Sprintf("new/%d.txt", i), "text": "whole\n"})
@@ -73,13 +93,7 @@ func TestStoppingFinishesAWriteThatOutlastsTheGracePeriod(t *testing.T) {
 			return len(entries)
 		}
 		eventually(t, "the write began", func() bool { return written() > 0 })
-		signal(t, server, syscall.SIGTERM)
-		time.Sleep(time.Millisecond)
-		// Frozen, the write is still under way when the grace period ends.
-		signal(t, server, syscall.SIGSTOP)
-		time.Sleep(overGrace)
-		signal(t, server, syscall.SIGCONT)
-
+		terminate(t, server)
 		if text := <-reply; !strings.Contains(text, `"applied":true`) {
 			t.Errorf("the reply: %s", text)
 		}
