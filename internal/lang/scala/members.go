@@ -51,7 +51,12 @@ func (r *rules) member(site lang.Site, t *lang.Type, name string, space facts.Sp
 	}
 	all := r.walk(site, t, name, space)
 	if len(all.Found) > 0 {
-		return r.choose(site, all)
+		m := r.choose(site, all)
+		if isAbstract := t.Symbol.Kind() == facts.Type; isAbstract && len(m.Symbols) > 0 && m.Symbols[0].Unit.Prelude {
+			return lang.Meaning{} // the type that it stands for may override it
+		}
+		m.Type = r.seenFrom(site, t, m.Type)
+		return m
 	}
 	if class := companion(t.Symbol); t.Symbol.Has(object) && class.Exists() {
 		if m := r.ofCompanion(lang.NamedType(class), name, space); !m.IsAbsent() {
@@ -62,6 +67,17 @@ func (r *rules) member(site lang.Site, t *lang.Type, name string, space facts.Sp
 		return lang.Typed(r.Access(t, t, t.Symbol.Children(facts.Constructor)[0]).Type)
 	}
 	return all.Missing()
+}
+
+// seenFrom returns what the class of a receiver defines t as, if t is an abstract type that it inherits.
+func (r *rules) seenFrom(site lang.Site, receiver, t *lang.Type) *lang.Type {
+	if !t.Is(lang.Named) || t.Symbol.Kind() != facts.Type || len(t.Args) > 0 || !receiver.Is(lang.Named) || !r.Derives(receiver.Symbol, t.Symbol.Parent()) {
+		return t
+	}
+	if found := r.walk(site, receiver, t.Symbol.Name(), facts.Types).Found; len(found) > 0 {
+		return r.Instance(found[0].Type)
+	}
+	return t
 }
 
 // ofCompanion resolves a member that the compiler gives the companion of a class.

@@ -117,8 +117,9 @@ func (r *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 
 // mayInherit reports whether a class around site has a base that is not known.
 func (r *rules) mayInherit(site lang.Site) bool {
-	for class := nominal.EnclosingType(site.Enclosing()); class.Exists(); class = nominal.EnclosingType(class.Parent()) {
-		if site.Expr().Role != facts.AsBase && site.Expr().Space == facts.Values && slices.Contains(nominal.Lineage(r, lang.NamedType(class)), nil) {
+	for id := site.Expr().Scope; id != 0 && site.Expr().Space == facts.Values; id = site.Unit.Scopes[id].Parent {
+		scope := site.Unit.Scopes[id]
+		if scope.Kind == facts.Members && slices.Contains(nominal.Lineage(r, lang.NamedType(lang.Symbol{Unit: site.Unit, ID: scope.Owner})), nil) {
 			return true
 		}
 	}

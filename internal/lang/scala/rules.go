@@ -96,6 +96,12 @@ func (r *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		return r.unapplied(site), true
 	case x.Op == facts.OpMember:
 		return r.run(site, r.selection(site)), true
+	case x.Op == facts.OpCall:
+		m := r.Default(site)
+		if fn := r.Eval(site.X()).Type; fn.Is(lang.Func) {
+			m.Type = r.seenFrom(site, fn.Receiver, m.Type)
+		}
+		return m, true
 	case x.Op == facts.OpApply:
 		return r.withTypeArguments(site)
 	}

@@ -300,7 +300,8 @@ func (x *extractor) typeParameters(n syntax.Node, declared map[string]*facts.Dra
 
 // constraints reads the "where" clause of n, which may bound what is in declared.
 func (x *extractor) constraints(n syntax.Node, declared map[string]*facts.Draft) {
-	for clause := range n.ChildOfKind("type_constraints").Parts() {
+	for constraint := range n.ChildOfKind("type_constraints").Parts() {
+		clause := constraint.Part(0)
 		var types []facts.ExprID
 		for part := range clause.Parts() {
 			if part.Kind() == "simple_identifier" && len(types) > 0 {

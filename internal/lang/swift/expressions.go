@@ -13,6 +13,7 @@ import (
 // affixes are what stands before and after an operand.
 type affixes struct {
 	dotted   bool          // a dot before it makes it an implicit member
+	generic  facts.ExprID  // a type with arguments, that the operand is a member or the arguments of
 	suffixes []syntax.Node // members, arguments, "?" and "!"
 }
 
@@ -37,6 +38,10 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 func (x *extractor) chain(n syntax.Node, around affixes) facts.ExprID {
 	var id facts.ExprID
 	switch kind := n.Kind(); {
+	case around.generic != 0 && around.dotted:
+		id = x.member(around.generic, n, roleOf(n), anything)
+	case around.generic != 0 && kind == "tuple_expression":
+		id = x.Call(around.generic, x.labelled(n)...)
 	case around.dotted && (kind == "simple_identifier" || kind == "user_type"):
 		id = x.member(x.Operator(implicit, 0), n, facts.AsValue, anything)
 	case kind == "simple_identifier" && x.binds && len(around.suffixes) == 0:
@@ -140,6 +145,18 @@ func (x *extractor) argument(n syntax.Node) (args []facts.ExprID) {
 	}
 	if len(args) == 0 {
 		return []facts.ExprID{x.expression(n.Child("value"))}
+	}
+	return args
+}
+
+// labelled reads a tuple as the arguments that it is.
+func (x *extractor) labelled(tuple syntax.Node) (args []facts.ExprID) {
+	for value := range tuple.Children() {
+		if colon := value.Previous(); colon.Kind() == ":" {
+			args = append(args, x.Keyword(colon.Previous(), x.expression(value)))
+		} else if value.Field() == "value" {
+			args = append(args, x.expression(value))
+		}
 	}
 	return args
 }

@@ -72,6 +72,7 @@ func isAbstract(t *lang.Type) bool {
 type candidate struct {
 	lang.Symbol
 	owner *lang.Type
+	reach reach
 }
 
 // declaredIn returns the members of a name that t's body and its extensions have.
@@ -99,11 +100,14 @@ func (r *rules) declaredIn(t *lang.Type, name string, space facts.Space) (member
 // candidates returns the members of a name that t has, those that hide others first.
 func (r *rules) candidates(site lang.Site, ancestors []*lang.Type, name string, space facts.Space) (found []candidate) {
 	for _, ancestor := range ancestors {
+		var own []candidate
 		for _, s := range r.declaredIn(ancestor, name, space) {
-			if r.reach(site.Unit, s) != unreachable {
-				found = append(found, candidate{s, ancestor})
+			if near := r.reach(site.Unit, s); near != unreachable {
+				own = append(own, candidate{s, ancestor, near})
 			}
 		}
+		slices.SortStableFunc(own, func(a, b candidate) int { return cmp.Compare(b.reach, a.reach) })
+		found = append(found, own...)
 	}
 	// A concrete type has its own members, and else a protocol's defaults. A protocol has its requirements.
 	rank := func(c candidate) int {
@@ -214,7 +218,7 @@ func (r *rules) throughLibrary(site lang.Site, receiver *lang.Type, ancestors []
 			return adopter.Kind() == facts.Impl && mayDescend(r.extended(adopter))
 		})
 		if mayDescend(owner) || isAdopted {
-			found = append(found, candidate{s, owner})
+			found = append(found, candidate{Symbol: s, owner: owner})
 		}
 	}
 	if !isAny {

@@ -1,6 +1,7 @@
 package swift
 
 import (
+	"bytes"
 	"path"
 	"regexp"
 	"slices"
@@ -72,15 +73,17 @@ func (r *rules) moduleOf(file string) module {
 }
 
 func (r *rules) findModule(folder string) module {
-	for dir, inner := folder, ""; ; dir, inner = path.Dir(dir), dir {
+	for dir := folder; ; dir = path.Dir(dir) {
 		for _, target := range r.placedTargets(dir) {
 			if target.dir == "." || strings.HasPrefix(folder+"/", target.dir+"/") {
 				return module{strings.ReplaceAll(target.name, "-", "_"), target.dir}
 			}
 		}
-		isPackage := r.Has(path.Join(path.Dir(dir), "Package.swift"))
-		if inner != "" && isPackage && lang.Among(path.Base(dir), "Sources Source Tests Plugins") {
-			return module{strings.ReplaceAll(path.Base(inner), "-", "_"), inner}
+		if group, rest, ok := strings.Cut(strings.TrimPrefix(folder, dir+"/"), "/"); ok && lang.Among(group, "Sources Source Tests Plugins") {
+			// A folder that the manifest does not name may be part of any target.
+			if name, _, _ := strings.Cut(rest, "/"); bytes.Contains(r.Text(path.Join(dir, "Package.swift")), []byte(`"`+name+`"`)) {
+				return module{strings.ReplaceAll(name, "-", "_"), path.Join(dir, group, name)}
+			}
 		}
 		if dir == "." || r.Has(path.Join(dir, "Package.swift")) || r.projectFolders()[dir] {
 			return module{dir: dir}
@@ -184,12 +187,23 @@ func (r *rules) reach(from *lang.Unit, s lang.Symbol) reach {
 		return ownModule
 	case isImported && (s.Has(facts.Exported) || flags.Has(testable)):
 		return imported
-	case isImported, home.name != "" && r.moduleOf(from.Path).name != "" && !(s.IsMember() && s.Has(facts.Exported)):
+	case isImported && home.name != "", home.name != "" && r.moduleOf(from.Path).name != "" && !(s.IsMember() && s.Has(facts.Exported)):
 		return unreachable
-	case home.name == "" && r.moduleOf(from.Path).name != "":
-		return unreachable // a package's target cannot import what no package holds
+	case home.name == "" && r.moduleOf(from.Path).name != "" && !r.importsUnknown(from):
+		return unreachable
 	}
 	return unproven
+}
+
+// importsUnknown reports whether a file imports a module that may be made of files which
+// no target is known to hold: one whose name the workspace has for a folder.
+func (r *rules) importsUnknown(u *lang.Unit) bool {
+	for name := range r.imports(u) {
+		if len(r.files(&lang.Type{Name: name})) == 0 && slices.ContainsFunc(r.byModule[""], func(file string) bool { return strings.Contains("/"+file, "/"+name+"/") }) {
+			return true
+		}
+	}
+	return false
 }
 
 // topLevel returns the nearest declarations of a name that a file sees, and their reach.

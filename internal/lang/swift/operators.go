@@ -58,10 +58,12 @@ func (x *extractor) infixOperands(terms []term, before term, n syntax.Node, arou
 	if len(parts) < 3 {
 		return append(terms, before)
 	}
-	terms = x.operands(terms, before, parts[0], affixes{dotted: around.dotted})
+	terms = x.operands(terms, before, parts[0], affixes{dotted: around.dotted, generic: around.generic})
 	next, last := term{operator: parts[1].Text()}, parts[len(parts)-1]
-	if next.operator == ">" && parts[1].End() == last.Start() {
-		next.operator = "" // it closes type arguments, as in "Box<T>.empty"
+	if open := len(terms) - 1; next.operator == ">" && parts[1].End() == last.Start() && open > 0 && terms[open].operator == "<" {
+		// These are type arguments, as in "Box<T>.empty".
+		generic := x.Apply(terms[open-1].value, terms[open].value)
+		return x.operands(terms[:open-1], terms[open-1], last, affixes{generic: generic, suffixes: around.suffixes})
 	}
 	switch n.Kind() {
 	case "ternary_expression":

@@ -45,7 +45,7 @@ func (r *rules) parameterFor(args []lang.Site, params []lang.Symbol) int {
 		switch arg := args[0]; {
 		case arg.Symbol().Has(trailing):
 			isLeftOver := len(args) == 1 && slices.ContainsFunc(params[i+1:], isRequired)
-			if isRequired(param) || !isLeftOver && r.takesClosure(param) != lang.No {
+			if isRequired(param) || !isLeftOver && r.takesClosure(param, r.declaredType(param)) != lang.No {
 				return i
 			}
 		case arg.Op() == facts.OpKeyword:
@@ -61,11 +61,13 @@ func (r *rules) parameterFor(args []lang.Site, params []lang.Symbol) int {
 
 func (r *rules) declaredType(s lang.Symbol) *lang.Type { return r.Denoted(s.Unit.Site(s.Decl().Type)) }
 
-func (r *rules) takesClosure(param lang.Symbol) lang.Verdict {
-	switch t := unwrap(r.declaredType(param)); {
+func (r *rules) takesClosure(param lang.Symbol, wanted *lang.Type) lang.Verdict {
+	switch t := unwrap(wanted); {
 	case t.Is(lang.Func):
 		return lang.Yes
-	case t == nil || t.IsParameter() || isRequired(param) && isLibrary(t) && !isStandard(t):
+	case t.IsParameter(): // a function conforms to no other protocol
+		return min(lang.Maybe, lang.VerdictOf(!slices.ContainsFunc(r.Bases(t), func(bound *lang.Type) bool { return !bound.IsStandard("Sendable") })))
+	case t == nil || t.Is(lang.Union) || t.IsStandard("Sendable") || t.Symbol.Kind() == facts.Type || isRequired(param) && isLibrary(t) && !isStandard(t):
 		return lang.Maybe
 	}
 	return lang.No
@@ -112,7 +114,7 @@ func (r *rules) chosen(site lang.Site, receiver *lang.Type, found []candidate, r
 		fitting = slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return call.ID != 0 && isFunction(c.Symbol) })
 	}
 	if len(fitting) > 0 && call.ID != 0 && isFunction(fitting[0].Symbol) && (rivalled || len(fitting) > 1) {
-		fitting, verdict = r.byTypes(call, fitting, rivalled)
+		fitting, verdict = r.byTypes(call, receiver, fitting, rivalled)
 	}
 	if len(fitting) == 0 {
 		return r.unfit(site, found, rivalled)
@@ -155,7 +157,7 @@ func (r *rules) unfit(site lang.Site, found []candidate, rivalled bool) lang.Mea
 func (r *rules) unhidden(found []candidate) (kept []candidate) {
 	for _, c := range found {
 		if !slices.ContainsFunc(kept, func(nearer candidate) bool {
-			isOtherLevel := nearer.owner != c.owner || nearer.Has(facts.Abstract) != c.Has(facts.Abstract)
+			isOtherLevel := nearer.owner != c.owner || nearer.reach > c.reach || nearer.Has(facts.Abstract) != c.Has(facts.Abstract)
 			mayNotApply := nearer.Parent().Has(constrained) && !c.Has(facts.Abstract)
 			return isOtherLevel && !mayNotApply && r.redeclares(nearer.Symbol, c.Symbol)
 		}) {
@@ -211,15 +213,16 @@ func isContextual(arg lang.Site) bool {
 
 // byTypes drops the functions that cannot take the arguments, and those that lose to one which
 // takes them exactly. It also says how sure it is that the rest take them.
-func (r *rules) byTypes(call lang.Site, found []candidate, rivalled bool) (kept []candidate, best lang.Verdict) {
+func (r *rules) byTypes(call lang.Site, receiver *lang.Type, found []candidate, rivalled bool) (kept []candidate, best lang.Verdict) {
 	verdicts := make([]lang.Verdict, len(found))
 	var exact []candidate
 	for i, c := range found {
-		filled, _ := r.match(call, &lang.Type{Form: lang.Func, Symbol: c.Symbol})
+		fn := r.access(receiver, c).Type
+		filled, _ := r.match(call, fn)
 		isExact := len(filled) == len(c.Children(facts.Parameter)) && !c.Parent().Has(constrained) && !c.Has(facts.Async)
 		verdicts[i] = lang.Yes
 		for j, arg := range call.Args() {
-			verdict, isOwnType := r.passes(arg, filled[j])
+			verdict, isOwnType := r.passes(arg, fn, filled[j])
 			verdicts[i], isExact = min(verdicts[i], verdict), isExact && isOwnType
 		}
 		if best = max(best, verdicts[i]); verdicts[i] != lang.No {
@@ -242,11 +245,14 @@ func (r *rules) byTypes(call lang.Site, found []candidate, rivalled bool) (kept 
 }
 
 // passes says whether an argument fits a parameter, and whether it has that very type.
-func (r *rules) passes(arg lang.Site, param lang.Symbol) (verdict lang.Verdict, exact bool) {
+func (r *rules) passes(arg lang.Site, fn *lang.Type, param lang.Symbol) (verdict lang.Verdict, exact bool) {
 	if arg.Op() == facts.OpKeyword {
 		arg = arg.X()
 	}
-	wanted := r.declaredType(param)
+	if !param.Exists() || !fn.Is(lang.Func) {
+		return lang.Maybe, false
+	}
+	wanted := r.ParameterType(fn, param)
 	switch {
 	case wanted == nil || arg.Name() == lang.Spread:
 		return lang.Maybe, false
@@ -254,17 +260,30 @@ func (r *rules) passes(arg lang.Site, param lang.Symbol) (verdict lang.Verdict, 
 		if own := len(arg.Symbol().Children(facts.Parameter)); own > 0 && unwrap(wanted).Is(lang.Func) && len(r.Parameters(unwrap(wanted))) == 0 {
 			return lang.No, false
 		}
-		return r.takesClosure(param), false
+		return r.takesClosure(param, wanted), false
 	case isContextual(arg):
-		return lang.Maybe, false
+		return r.mayStart(arg, unwrap(wanted)), false
 	}
 	given := r.Eval(arg).Type
-	exact = given.Is(lang.Named) && !given.IsParameter() && len(given.Args) == 0 && given.Symbol == wanted.Symbol && !param.Has(facts.Variadic) ||
+	exact = !r.declaredType(param).IsParameter() && given.Is(lang.Named) && !given.IsParameter() && len(given.Args) == 0 && given.Symbol == wanted.Symbol && !param.Has(facts.Variadic) ||
 		given.Is(lang.Builtin) && given.Name != "" && len(given.Args) == 0 && given.Equal(wanted)
 	if exact {
 		return lang.Yes, true
 	}
 	return r.converts(unwrap(given), unwrap(wanted), arg.Op() == facts.OpLiteral), false
+}
+
+// mayStart says whether a type has the implicit member, if any, that arg starts with.
+func (r *rules) mayStart(arg lang.Site, t *lang.Type) lang.Verdict {
+	for arg.Op() == facts.OpCall || arg.Op() == facts.OpMember && arg.X().Op() != facts.OpOperator {
+		arg = arg.X()
+	}
+	if arg.Op() != facts.OpMember || arg.X().Name() != implicit || lang.Among(arg.Name(), "init some none") || !t.Is(lang.Named) || t.IsParameter() {
+		return lang.Maybe
+	}
+	return min(lang.Maybe, lang.VerdictOf(slices.ContainsFunc(r.Ancestors(t), func(ancestor *lang.Type) bool {
+		return ancestor == nil || isOpaque(ancestor) || len(r.declaredIn(ancestor, arg.Name(), anything)) > 0
+	})))
 }
 
 // converts says whether a value of one type can be passed for another.

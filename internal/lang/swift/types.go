@@ -25,9 +25,6 @@ func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) fact
 		x.NameAt(inner, at.Start+1, role, space)
 		return 0
 	}
-	if macro, ok := strings.CutPrefix(name, "#"); ok && macro != "" { // by a workaround
-		return x.NameAt(macro, at.Start+1, role, facts.Macros)
-	}
 	if name == "" || name == "_" {
 		return 0
 	}

@@ -3,6 +3,9 @@ package swift
 import "tenon/internal/lang"
 
 var workarounds = []lang.Workaround{
-	// A macro is read as a function; see [extractor.name].
-	lang.Respell(`(#)[A-Za-z]\w*\s*[({]`, "X", "call_expression", "constructor_expression"),
+	lang.Respell(`[(:,=]\s*(\(\))\s*[),\n]`, "0", "value_argument", "tuple_expression", "assignment", "property_declaration"),
+	lang.Respell(`\breturn (\(\))`, "0"),
+	lang.Respell(`\bnonisolated(\((?:unsafe|nonsending)\))`, " "),
+	lang.Respell(`\b(nonisolated\((?:unsafe|nonsending)\))`, " "),
+	lang.Respell(`(?:[:=(,]|->)\s*(sending|isolated|consume|unsafe) [\w@(\[]`, " "),
 }
