@@ -46,7 +46,7 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 	}
 	doc, start, end := place.Document, int(symbol.Body.Start), int(symbol.Body.End)
 	body := doc.Text[start:end]
-	if isBraced(body) || symbol.Kind.IsData() && body[0] == '[' && body[len(body)-1] == ']' {
+	if hasBraces(place, symbol) || symbol.Kind.IsData() && body[0] == '[' && body[len(body)-1] == ']' {
 		if atStart {
 			return insertAfter(doc, start+1, addition), nil
 		}
@@ -82,7 +82,7 @@ func insertBefore(doc *text.Document, offset int, addition string) text.Splice {
 }
 
 // lineTail matches what may follow a declaration on a line that it has to itself.
-var lineTail = regexp.MustCompile(`^[,;\s]*(?:$|//|#(?:$|[^\w\[])|/\*(?:[^*]|\*+[^*/])*\*+/$)`)
+var lineTail = regexp.MustCompile(`^[,;\s]*(?:$|//|--\s|#(?:$|[^\w\[])|/\*(?:[^*]|\*+[^*/])*\*+/$)`)
 
 func insertAfter(doc *text.Document, offset int, addition string) text.Splice {
 	if offset > 0 && doc.Text[offset-1] == '\n' {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/languages"
 	"tenon/internal/target"
 	"tenon/internal/text"
 )
@@ -47,7 +48,7 @@ func (d *Draft) replaceBody(ctx context.Context, place *target.Place, body strin
 	}
 	doc := place.Document
 	splice := text.Splice{Start: int(symbol.Body.Start), End: int(symbol.Body.End), Text: body}
-	if symbol.Kind.IsData() || !isBraced(doc.Text[splice.Start:splice.End]) || isBraced([]byte(strings.TrimSpace(body))) {
+	if symbol.Kind.IsData() || !hasBraces(place, symbol) || isBraced([]byte(strings.TrimSpace(body))) {
 		return withoutRepeatedIndent(doc, splice), nil
 	}
 	d.Note("the text has no braces of its own, so it went between those of %s", place)
@@ -72,6 +73,16 @@ func bodied(ctx context.Context, place *target.Place) (*facts.Symbol, error) {
 		return nil, invalid("%s has no body", place)
 	}
 	return symbol, nil
+}
+
+// hasBraces reports whether the body of the symbol at a place is a block in braces.
+func hasBraces(place *target.Place, symbol *facts.Symbol) bool {
+	language := languages.Detect(place.Path, place.Document.Text)
+	if place.File != nil {
+		language = languages.Named(place.File.Language)
+	}
+	isValue := !symbol.Kind.IsData() && language != nil && language.Editing.Unbraced
+	return !isValue && isBraced(place.Document.Text[symbol.Body.Start:symbol.Body.End])
 }
 
 func isBraced(source []byte) bool {

@@ -135,6 +135,9 @@ func (b *Builder) ImportedAt(d *Draft, specifier string, statement, item Span) {
 	b.file.Imports = append(b.file.Imports, ImportSite{d.ID, specifier, statement, item})
 }
 
+// Mention lets the file be found by a name that none of its code spells.
+func (b *Builder) Mention(name string) { b.intern(name) }
+
 func (b *Builder) internBytes(name []byte) uint32 {
 	if index, ok := b.names[string(name)]; ok {
 		return index

@@ -105,7 +105,7 @@ func (b *Builder) Documented(n syntax.Node, attached func(syntax.Node) bool) (wh
 
 var (
 	licence       = regexp.MustCompile(`\bCopyright\b|SPDX-License-Identifier|@license\b`)
-	fileDirective = regexp.MustCompile(`^#.*coding[:=]|^///\s*<reference |^//\s*@(?:ts-nocheck|ts-check|flow)\b|^/\*\s*eslint-disable\s`)
+	fileDirective = regexp.MustCompile(`^#.*coding[:=]|^#\s*(?:frozen_string_literal|typed):|^///\s*<reference |^//\s*@(?:ts-nocheck|ts-check|flow)\b|^/\*\s*eslint-disable\s`)
 )
 
 // isFileHeader reports whether a comment at the top speaks of the whole file, and so

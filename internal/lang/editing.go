@@ -14,6 +14,9 @@ import (
 type Editing struct {
 	Naming   Naming
 	Patterns Patterns
+	// Unbraced reports that no body has braces of its own, so that one which starts
+	// and ends with them is a value.
+	Unbraced bool
 	// Importing is nil where imports cannot be added or dropped.
 	Importing *Importing
 	// Follow, if set, returns a function that respells the imports of one file so

@@ -36,6 +36,8 @@ type Language struct {
 	Flaws func(source []byte) iter.Seq2[int, string]
 	// Flow gives the node kinds that branch, from which metrics are counted.
 	Flow map[string]Flow
+	// FlowOf, if set, gives the part of each node whose kind Flow has, where the kind alone does not say.
+	FlowOf func(n syntax.Node) Flow
 	// IsTest reports whether the language's conventions make path a test file.
 	IsTest func(path string) bool
 	// Editing is what refactorings need to know.
@@ -53,6 +55,9 @@ type Family struct {
 	Prelude string
 	// Keywords reports whether arguments can be passed by a parameter's name.
 	Keywords bool
+	// FoldsCase reports whether a name may be used in another case than it was declared
+	// in. The extractor then mentions each such use in lower case too.
+	FoldsCase bool
 	// SharesImports reports whether other files can see an import that is not exported.
 	SharesImports bool
 	// SelfNames are the names, such as "super", under which a type's own code or

@@ -41,6 +41,9 @@ func (l *Language) Measure(tree *syntax.Tree, outline *facts.Outline) {
 	var open []syntax.Node // the constructs around the node at hand that nest
 	tree.Root().Walk(func(n syntax.Node) bool {
 		flow := flows[n.KindIndex()]
+		if flow != 0 && l.FlowOf != nil {
+			flow = l.FlowOf(n)
+		}
 		if flow == 0 {
 			return true
 		}
@@ -48,11 +51,11 @@ func (l *Language) Measure(tree *syntax.Tree, outline *facts.Outline) {
 			open = open[:len(open)-1]
 		}
 		i := outline.Around(n.Start())
-		if i == facts.NoSymbol || !outline.Symbols[i].Body.Holds(n.Start()) || !outline.Symbols[i].Kind.IsCallable() {
+		if i == facts.NoSymbol || !codeOf(&outline.Symbols[i]).Holds(n.Start()) || !outline.Symbols[i].Kind.IsCallable() {
 			return true
 		}
 		s, depth := &outline.Symbols[i], 0
-		for depth < len(open) && open[len(open)-1-depth].Start() >= s.Body.Start {
+		for depth < len(open) && open[len(open)-1-depth].Start() >= codeOf(s).Start {
 			depth++
 		}
 		if count(&s.Metrics, flow, n, depth) {
@@ -60,6 +63,15 @@ func (l *Language) Measure(tree *syntax.Tree, outline *facts.Outline) {
 		}
 		return true
 	})
+}
+
+// codeOf returns what is measured of s. A function of several clauses has no one
+// body; its extractor starts its complexity at their number.
+func codeOf(s *facts.Symbol) facts.Span {
+	if s.Body.Empty() && s.Metrics.Cyclomatic > 0 {
+		return s.Range
+	}
+	return s.Body
 }
 
 // count adds n, which stands depth levels deep, and reports whether it nests.

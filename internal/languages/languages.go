@@ -14,7 +14,9 @@ import (
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/java"
 	"tenon/internal/lang/javascript"
+	"tenon/internal/lang/php"
 	"tenon/internal/lang/python"
+	"tenon/internal/lang/ruby"
 	"tenon/internal/lang/rust"
 	"tenon/internal/lang/scala"
 	"tenon/internal/lang/swift"
@@ -35,6 +37,8 @@ var All = []*lang.Language{
 	rust.Language,
 	swift.Language,
 	scala.Language,
+	php.Language,
+	ruby.Language,
 }
 
 // Named returns the language of that name, or nil.

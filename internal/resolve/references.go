@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"slices"
+	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
@@ -81,6 +82,25 @@ func (e *engine) spellings(same []lang.Symbol) []spelling {
 	return places
 }
 
+// otherCases returns where the names of places are written in another case.
+func (e *engine) otherCases(places []spelling) (others []spelling) {
+	seen := map[string]bool{}
+	for _, place := range places {
+		if seen[place.name] {
+			continue
+		}
+		seen[place.name] = true
+		for _, u := range e.Mentioning(strings.ToLower(place.name)) {
+			for _, name := range u.Names {
+				if name != place.name && strings.EqualFold(name, place.name) {
+					others = append(others, spelling{u, name})
+				}
+			}
+		}
+	}
+	return others
+}
+
 // audience returns the units that mention name and are able to name s.
 func (e *engine) audience(s lang.Symbol, name string) []*lang.Unit {
 	if e.rules.Home != nil {
@@ -143,6 +163,9 @@ func (e *engine) references(ctx context.Context, target lang.Symbol) []Reference
 	places := e.spellings(same)
 	if target.Kind() == facts.Constructor {
 		places = append(places, e.constructorSpellings(target)...)
+	}
+	if e.family.FoldsCase {
+		places = append(places, e.otherCases(places)...)
 	}
 	var found []Reference
 	for _, place := range places {

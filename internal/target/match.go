@@ -27,9 +27,10 @@ type query struct {
 }
 
 var (
-	rankSuffix = regexp.MustCompile(`.(@[1-9]\d{0,8})$`)
-	goReceiver = regexp.MustCompile(`\(\*?([^()]+)\)\.`)
-	normalForm = strings.NewReplacer("::", ".", " ", "")
+	rankSuffix  = regexp.MustCompile(`.(@[1-9]\d{0,8})$`)
+	aritySuffix = regexp.MustCompile(`([\w?!])(?:/\d+|=)$`)
+	goReceiver  = regexp.MustCompile(`\(\*?([^()]+)\)\.`)
+	normalForm  = strings.NewReplacer("::", ".", `\`, ".", " ", "")
 )
 
 func newQuery(selector string) query {
@@ -41,8 +42,8 @@ func newQuery(selector string) query {
 	selector = goReceiver.ReplaceAllString(selector, "$1.")
 	q.name = normalForm.Replace(selector)
 	selector, _, _ = strings.Cut(selector, "(")
-	selector = strings.TrimSpace(selector)
-	q.word = selector[strings.LastIndexAny(selector, ".: ")+1:]
+	selector = aritySuffix.ReplaceAllString(strings.TrimSpace(selector), "$1")
+	q.word = selector[strings.LastIndexAny(selector, `.: \`)+1:]
 	return q
 }
 

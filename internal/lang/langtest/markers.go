@@ -12,7 +12,7 @@ import (
 	"tenon/internal/resolve"
 )
 
-var markerStart = regexp.MustCompile(`(//|#|/\*)\s*@(def|use|dispatch|maybe|impl) `)
+var markerStart = regexp.MustCompile(`(//|#|--|/\*)\s*@(def|use|dispatch|maybe|impl) `)
 
 var certainties = map[resolve.Certainty]string{resolve.Certain: "@use", resolve.Dispatch: "@dispatch", resolve.Possible: "@maybe"}
 

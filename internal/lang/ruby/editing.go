@@ -1,0 +1,124 @@
+package ruby
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+	"tenon/internal/lang/scripting"
+	"tenon/internal/text"
+)
+
+var editing = lang.Editing{
+	Unbraced: true,
+	Naming: lang.Naming{
+		Identifier: regexp.MustCompile(`^(?:@@|\$)?[\pL_][\pL\p{Nd}_]*[?!]?$`),
+		Reserved: `BEGIN END alias and begin break case class def defined? do else elsif end ensure false for if in module next nil not
+			or redo rescue retry return self super then true undef unless until when while yield`,
+		QuotesMembers: true,
+		Guests:        []string{".erb", ".haml", ".slim", ".jbuilder", ".builder", ".rbs", ".rbi"},
+		Fixed:         fixedName, Companions: accessors, Clash: hiddenCall,
+	},
+}
+
+const (
+	// hooks are the methods that Ruby calls itself.
+	hooks = `initialize initialize_copy initialize_dup initialize_clone method_missing respond_to_missing? const_missing included extended
+		prepended inherited method_added to_s to_str to_a to_ary to_h to_hash to_proc to_int inspect hash eql? coerce deconstruct
+		deconstruct_keys marshal_dump marshal_load`
+	// protocols are those that libraries call on whatever they are given.
+	protocols = "call each new close read write message to_json as_json to_path to_io to_i to_f succ"
+
+	coreClasses = `Array BasicObject Class Comparable Date DateTime Enumerable Exception FalseClass File Float Hash IO Integer Kernel Module
+		NilClass Numeric Object Proc Range Regexp Set String Struct Symbol Time TrueClass`
+	harmlessBases = "Comparable Enumerable Singleton StandardError RuntimeError ArgumentError Exception Object"
+)
+
+func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
+	switch space := s.Decl().Space; {
+	case space == locals:
+		return fixedLocal(s, source), false
+	case space == constants && !s.Parent().Exists() && lang.Among(s.Name(), coreClasses):
+		return "it reopens a class of Ruby's own", true
+	case space == constants:
+		if isAutoloaded(r, s) {
+			return "may be loaded by the name of its file", false
+		}
+		return "", false
+	case space == ivars:
+		return "", false
+	case lang.Among(s.Name(), hooks):
+		return "Ruby calls it by that name", true
+	case lang.Among(s.Name(), protocols):
+		return "may be called by a library under that name", false
+	case slices.ContainsFunc([]string{`send("`, `send(:"`, `send "`, `send :"`}, func(sign string) bool { return bytes.Contains(source, []byte(sign)) }):
+		return "may be called by a name that its file puts together", false
+	}
+	if base := lang.OutsideAncestor(r, s, harmlessBases); base != "" && !s.Has(facts.Test) {
+		return "may override, or be looked up by, " + base, false
+	}
+	return "", false
+}
+
+func fixedLocal(s lang.Symbol, source []byte) string {
+	code := source
+	if around := s.Unit.Around(s.Decl().At); around != facts.NoSymbol {
+		code = source[s.Unit.Symbols[around].Range.Start:s.Unit.Symbols[around].Range.End]
+	}
+	switch isKey := bytes.HasPrefix(source[s.Decl().At:], []byte(s.Name()+":")); {
+	case isKey && s.Kind() != facts.Parameter:
+		return "is also a key"
+	case s.Has(facts.ByName) && bytes.Contains(source, []byte("**")):
+		return "may be filled from a hash"
+	case text.HasWord(code, "binding") || text.HasWord(code, "eval"):
+		return "may be read by name through a binding"
+	}
+	return ""
+}
+
+// isAutoloaded reports whether s is named like its file in a project that loads constants so.
+func isAutoloaded(r lang.Resolver, s lang.Symbol) bool {
+	file := strings.ReplaceAll(strings.TrimSuffix(path.Base(s.Unit.Path), ".rb"), "_", "")
+	usesLoader := func(u *lang.Unit) bool {
+		return slices.Contains(u.Names, "Zeitwerk") || slices.Contains(u.Names, "Rails")
+	}
+	return strings.EqualFold(file, s.Name()) && slices.ContainsFunc(append(r.Mentioning("Zeitwerk"), r.Mentioning("Rails")...), usesLoader)
+}
+
+// accessors ties a getter to its setter, and an attribute to its instance variable.
+func accessors(r lang.Resolver, s lang.Symbol) (tied []lang.Symbol) {
+	space := s.Decl().Space
+	if s.Decl().Owner == 0 || s.Has(foreign) || space&constants != 0 {
+		return nil
+	}
+	if space != ivars {
+		space |= methods | setters
+	}
+	for _, body := range r.Same(s.Parent()) {
+		tied = append(tied, scripting.Keep(body.Members(s.Name(), space), func(other lang.Symbol) bool { return other.Has(facts.Static) == s.Has(facts.Static) })...)
+	}
+	return tied
+}
+
+// hiddenCall returns the method around a local variable, if it calls a method by the
+// name that the variable is to get.
+func hiddenCall(_ lang.Resolver, s lang.Symbol, name string) lang.Symbol {
+	if s.Decl().Space != locals {
+		return lang.Symbol{}
+	}
+	for id := range s.Unit.Exprs {
+		use := s.Unit.Site(facts.ExprID(id))
+		isBare := use.X().Op() == facts.OpInstance || use.X().Op() == facts.OpSelf || use.X().Op() == facts.OpLiteral || use.X().Name() == inBlock
+		if use.Op() == facts.OpMember && use.Name() == name && use.Expr().Space&methods != 0 && isBare && use.Enclosing() == s.Parent() {
+			if s.Parent().Exists() {
+				return s.Parent()
+			}
+			return s
+		}
+	}
+	return lang.Symbol{}
+}
