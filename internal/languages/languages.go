@@ -11,9 +11,11 @@ import (
 	"tenon/internal/lang/bash"
 	"tenon/internal/lang/cfamily"
 	"tenon/internal/lang/csharp"
+	"tenon/internal/lang/elixir"
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/java"
 	"tenon/internal/lang/javascript"
+	"tenon/internal/lang/lua"
 	"tenon/internal/lang/php"
 	"tenon/internal/lang/python"
 	"tenon/internal/lang/ruby"
@@ -39,6 +41,8 @@ var All = []*lang.Language{
 	scala.Language,
 	php.Language,
 	ruby.Language,
+	elixir.Language,
+	lua.Language,
 }
 
 // Named returns the language of that name, or nil.

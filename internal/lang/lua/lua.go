@@ -1,0 +1,74 @@
+// Package lua is the Lua language: its facts and its rules.
+package lua
+
+import (
+	"path"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/lang"
+)
+
+// Language is Lua.
+var Language = &lang.Language{
+	Name:    "lua",
+	Version: 1,
+	Family:  &lang.Family{NewRules: newRules},
+	Extract: extract,
+	IsTest:  isTestFile,
+	Editing: lang.Editing{Naming: lang.Naming{
+		Reserved:      "and break do else elseif end false for function goto if in local nil not or repeat return then true until while",
+		QuotesMembers: true,
+		Fixed:         fixedName, Lookalike: mayInherit,
+	}},
+	Flow: map[string]lang.Flow{
+		"if_statement": lang.Branch, "elseif_statement": lang.ElseIf, "else": lang.Else,
+		"for_statement": lang.Loop, "while_statement": lang.Loop, "repeat_statement": lang.Loop,
+		"function_definition": lang.Closure, "and": lang.Logical, "or": lang.Logical,
+	},
+}
+
+func isTestFile(file string) bool {
+	return strings.HasSuffix(file, "_spec.lua") || strings.HasSuffix(file, "_test.lua") || strings.HasPrefix(path.Base(file), "test_")
+}
+
+// The name spaces.
+const (
+	variables = facts.Values
+	members   = facts.Functions
+	// global is added for a name that is taken from "_G", and so is no local.
+	global = facts.Tags
+)
+
+// The operators.
+const (
+	// tableOf is the table that the nameless class X stands for.
+	tableOf = "{}"
+	// selfOf is the table X, or whatever inherits from it.
+	selfOf = "self"
+	// required is what the module X returns.
+	required = "require"
+)
+
+// null is the type of nil.
+const null = "nil"
+
+// exports is the name of the declaration that holds what a file returns.
+const exports = "return"
+
+// What is known of a table, which is a nameless class whose Bases are its metatables.
+const (
+	// hasMethods flags a table that is given functions, or an __index.
+	hasMethods = facts.FirstOwnFlag << iota
+	// opaque flags a table that some call made, and that may have any member.
+	opaque
+	// passed flags a table that is given to a call as it is written.
+	passed
+	// handedOn flags the members that are written in such a table.
+	handedOn
+)
+
+// standardGlobals are the names that Lua and LuaJIT define.
+const standardGlobals = `_G _VERSION arg assert bit bit32 collectgarbage coroutine debug dofile error getmetatable io ipairs jit load loadfile
+	math next os package pairs pcall print rawequal rawget rawlen rawset require select setmetatable string table tonumber tostring
+	type unpack utf8 xpcall`
