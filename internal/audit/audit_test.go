@@ -189,3 +189,33 @@ def good(): ...
 		t.Errorf("got %+v", got)
 	}
 }
+
+func TestABuildThatBringsInUnnamedLibrariesIsPassedOverAloud(t *testing.T) {
+	for file, content := range map[string]string{
+		"pom.xml":          "<project><parent><artifactId>company</artifactId></parent></project>",
+		"build.gradle":     "dependencies { implementation 'org.springframework.boot:spring-boot-starter-web' }",
+		"build.gradle.kts": `dependencies { implementation(fileTree("libs")) }`,
+	} {
+		s := indextest.Snapshot(t, "-- A.java --\nimport org.slf4j.Logger;\nclass A {}\n-- "+file+" --\n"+content)
+		report := run(t, s, audit.Request{Checks: []audit.Check{audit.Dependencies}})
+		expect(t, report.Findings)
+		if !strings.Contains(strings.Join(report.Limits, "\n"), file+" brings in libraries") {
+			t.Errorf("%s: limits are %q", file, report.Limits)
+		}
+	}
+}
+
+func TestAShellVariableIsQuotedWithItsSigil(t *testing.T) {
+	found := run(t, indextest.Snapshot(t, "-- a.sh --\nf() { eval \"$1\"; }\n"), audit.Request{}).Findings
+	if len(found) != 1 || found[0].Message != "eval is given $1, which is not constant" {
+		t.Errorf("got %+v", found)
+	}
+}
+
+func TestAConditionalExpressionCostsTheSameInEveryLanguage(t *testing.T) {
+	s := indextest.Snapshot(t, "-- a.py --\ndef f(a): return 1 if a else 2\n-- a.js --\nfunction f(a) { return a ? 1 : 2; }\n")
+	scores := run(t, s, audit.Request{Checks: []audit.Check{audit.Quality}}).Scores
+	if len(scores) != 2 || scores[0].Cognitive != 1 || scores[1].Cognitive != 1 {
+		t.Errorf("got %+v", scores)
+	}
+}

@@ -29,6 +29,7 @@ func TestReferenceMatchesTheRules(t *testing.T) {
 		"Any other language gets only the rules marked \"any\", and no quality score. Complexity and nesting need a language whose branches are counted.\n", strings.Join(tabled, ", "))
 	for _, check := range audit.Checks() {
 		fmt.Fprintf(&page, "\n## %s\n\n| Rule | Severity | Finds | Fix | Languages |\n|---|---|---|---|---|\n", check)
+		notes := ""
 		for _, rule := range audit.Rules() {
 			if !slices.Contains(rule.Checks, check) {
 				continue
@@ -49,7 +50,11 @@ func TestReferenceMatchesTheRules(t *testing.T) {
 				where += "; tests too"
 			}
 			fmt.Fprintf(&page, "| %s | %s | %s | %s | %s |\n", name, rule.Severity, rule.Reason, rule.Fix, where)
+			if rule.Bounds != "" {
+				notes += fmt.Sprintf("\n`%s`: %s\n", rule.ID, rule.Bounds)
+			}
 		}
+		page.WriteString(notes)
 	}
 	if *update {
 		if err := os.WriteFile(referenceFile, []byte(page.String()), 0o666); err != nil {

@@ -35,6 +35,8 @@ type Rule struct {
 	// Severity is the usual one; a finding may have another.
 	Severity    Severity
 	Reason, Fix string
+	// Bounds says why it leaves out a language or a case in which it would be expected.
+	Bounds string
 	// InTests makes it apply to test code too.
 	InTests bool
 

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"cmp"
 	"context"
 	"path"
 	"regexp"
@@ -29,8 +30,8 @@ var configRules = []*Rule{
 
 var (
 	variableName   = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
-	systemVariable = regexp.MustCompile(`^(?:PATH|PATHEXT|HOME|USER|USERNAME|LOGNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|PWD|SHELL|COMSPEC|TERM|TERM_\w+|COLORTERM|LANG|LANGUAGE|TZ|TMP|TEMP|TMPDIR|` +
-		`EDITOR|VISUAL|PAGER|DISPLAY|COLUMNS|LINES|HOSTNAME|CI|VERCEL|DEBUG|NO_COLOR|FORCE_COLOR|CLICOLOR\w*|APPDATA|LOCALAPPDATA|PROGRAMFILES|SYSTEMROOT|WINDIR|VIRTUAL_ENV|JAVA_HOME|` +
+	systemVariable = regexp.MustCompile(`^(?:PATH|PATHEXT|HOME|USER|USERNAME|USERDOMAIN|COMPUTERNAME|PROGRAMDATA|SYSTEMDRIVE|PROCESSOR_\w+|LOGNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|PWD|SHELL|COMSPEC|TERM|TERM_\w+|COLORTERM|LANG|LANGUAGE|TZ|TMP|TEMP|TMPDIR|` +
+		`EDITOR|VISUAL|PAGER|DISPLAY|COLUMNS|LINES|HOSTNAME|CI|VERCEL|DEBUG|SOURCE_DATE_EPOCH|NO_COLOR|FORCE_COLOR|CLICOLOR\w*|APPDATA|LOCALAPPDATA|PROGRAMFILES|SYSTEMROOT|WINDIR|VIRTUAL_ENV|JAVA_HOME|` +
 		`CC|CXX|CFLAGS|LDFLAGS|OUT_DIR|TARGET|HOST|PROFILE|(?:HTTPS?|ALL|NO)_PROXY|GO(?:PATH|ROOT|OS|ARCH|FLAGS|CACHE|PROXY)|PYTHON\w+|RUST\w+|MSYS\w*|WSL\w+|` +
 		`(?:LC|XDG|SSH|SSL|GIT|GITHUB|GITLAB|CI|RUNNER|NODE|NPM|CARGO|LD|DYLD|PYTEST|JEST|VITEST|VERCEL)_\w+)$`)
 )
@@ -45,7 +46,7 @@ type variableRead struct {
 func environmentReads(v *code.File) (reads []variableRead) {
 	var spared []string
 	add := func(n syntax.Node, name string) {
-		if isOptional(v, n) {
+		if isOptional(v, n) || isKeptAndTested(v, n) {
 			spared = append(spared, name)
 		} else if variableName.MatchString(name) && !systemVariable.MatchString(name) {
 			reads = append(reads, variableRead{n, name})
@@ -68,7 +69,7 @@ func environmentReads(v *code.File) (reads []variableRead) {
 	for _, a := range v.Assignments {
 		if v.Role(a.Node) == code.Assign && v.Role(a.Target) == code.Name && v.Role(a.Target.Parent()) == code.Sequence && isEnvironment(a.Value) {
 			add(a.Target, a.Target.Text())
-		} else if isEnvironment(v.Operand(a.Target, 0)) {
+		} else if isEnvironment(v.Operand(a.Target, 0)) || isEnvironmentCopy(v, a.Target) {
 			spared = append(spared, v.NameOf(a.Target))
 		}
 	}
@@ -86,10 +87,38 @@ func isOptional(v *code.File, read syntax.Node) bool {
 	if _, operator, _ := code.Operation(read.Parent()); v.Role(read.Parent()) == code.Binary {
 		return operator != "+"
 	}
-	if read.Field() == "condition" || read.Parent().Field() == "condition" || v.Role(read.Parent()) == code.Choice {
+	if isAsked(v, read) || read.Field() == "condition" || read.Parent().Field() == "condition" || v.Role(read.Parent()) == code.Choice {
 		return true
 	}
 	return read.Previous().Is("!") || read.Previous().Is("not") || read.Next().Is("?.")
+}
+
+// isKeptAndTested reports whether a read is the whole value of a variable that the code around it goes on to test.
+func isKeptAndTested(v *code.File, read syntax.Node) (tested bool) {
+	i := slices.IndexFunc(v.Assignments, func(a code.Assignment) bool { return v.Bare(a.Value) == read && v.Role(a.Target) == code.Name })
+	if i < 0 || v.Role(read) == code.Index && v.Has("index_throws") {
+		return false
+	}
+	name, scope := v.Assignments[i].Target.Text(), cmp.Or(v.Around(read, code.Function), v.Tree.Root())
+	scope.Walk(func(n syntax.Node) bool {
+		tested = tested || n.Start() >= read.End() && v.Role(n) == code.Name && n.Is(name) && isOptional(v, n)
+		return !tested
+	})
+	return tested
+}
+
+// isAsked reports whether n is given to, or receives, a call that only asks whether it holds anything.
+func isAsked(v *code.File, n syntax.Node) bool {
+	c := cmp.Or(v.CallAt(n.Parent()), v.CallAt(n.Parent().Parent()))
+	return c != nil && v.Is("truth", c)
+}
+
+// isEnvironmentCopy reports whether target is an entry of what, by its name, is the environment of a child process.
+func isEnvironmentCopy(v *code.File, target syntax.Node) bool {
+	role := v.Role(target)
+	return (role == code.Index || role == code.Member) && slices.ContainsFunc(wordsOf(v.NameOf(v.Operand(target, 0))), func(word string) bool {
+		return word == "env" || word == "environ" || word == "environment"
+	})
 }
 
 var capitalWord = regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\b`)

@@ -1,21 +1,25 @@
 package audit
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"slices"
 	"strings"
+	"sync"
 
 	"tenon/internal/audit/code"
+	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/project"
 )
 
 var dependencyRules = []*Rule{
 	{
-		ID: "missing-dependency", Aliases: []string{"unknown-mapping"}, Checks: in(Dependencies), Severity: Medium, InTests: true, needs: []string{"ecosystem"}, whole: findMissingDependencies,
+		ID: "missing-dependency", Aliases: []string{"unknown-mapping"}, Checks: in(Dependencies), Severity: Medium, InTests: true, needs: []string{"ecosystem", "artifacts"}, whole: findMissingDependencies,
 		Reason: "Code imports a package that is not standard, not in the workspace, and in no manifest at or above it. Where a package's name need not be that of its module, and the two are not known, the finding is low.",
 		Fix:    "Declare it.",
+		Bounds: "A Java package does not tell its artifact, so only well-known libraries are checked, and only where no Maven or Gradle file of the workspace names them. A build that takes libraries from an outside parent, a starter or a folder of jars is passed over. A C or C++ header does not tell its library, and Bash has no manifest.",
 	},
 }
 
@@ -39,7 +43,14 @@ func findMissingDependencies(ctx context.Context, r *run, rule *Rule) error {
 		}
 	}
 	projects := project.Detect(r.snapshot.Root(), paths)
+	builds := sync.OnceValues(func() (*jvmBuilds, error) { return readJVMBuilds(r.snapshot, projects) })
 	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
+		if p.dialect.Has("artifacts") {
+			if b, err := builds(); !p.fail(err) {
+				b.reportUnnamed(p)
+			}
+			return
+		}
 		var declared []string
 		var nearest *project.Project
 		for _, candidate := range projects {
@@ -79,8 +90,10 @@ func reportUndeclared(p *pass, nearest *project.Project, declared []string, loca
 		if module := p.moduleOf(imported.ImportSite); code.Own(module).Exists() || module.Type.Is(lang.Module) && module.Type.Symbol.Exists() && !module.Type.Symbol.Unit.Prelude {
 			continue
 		}
-		seen[name] = true
-		f := p.reportAt(imported.Statement.Start, "%s is imported, and %s does not declare it", name, nearest.Manifest).about(name)
+		if seen[name] = true; p.isListedElsewhere(name) {
+			continue
+		}
+		f := p.reportAt(p.placeOf(imported.ImportSite), "%s is imported, and %s does not declare it", name, nearest.Manifest).about(name)
 		distribution, known := distributionOf(d, name)
 		if install := installCommands[nearest.Manager]; install != "" {
 			f.Fix = "Declare it, once you have checked that this is its name: " + install + " " + distribution
@@ -89,6 +102,34 @@ func reportUndeclared(p *pass, nearest *project.Project, declared []string, loca
 			f.Severity, f.Message = Low, f.Message+" under that name"
 		}
 	}
+}
+
+// placeOf returns the start of an import's statement, or of its item where one statement lists several modules.
+func (s *source) placeOf(site facts.ImportSite) uint32 {
+	if bytes.Contains(s.textOf(site.Item), []byte(`"`+site.Specifier+`"`)) {
+		return site.Item.Start
+	}
+	return site.Statement.Start
+}
+
+// isListedElsewhere reports whether a file above the source lists a package in a way
+// that the reader of manifests may not know: in a variable, a tool's section or an import map.
+func (s *source) isListedElsewhere(name string) bool {
+	for folder := s.file.Path; folder != "."; {
+		folder = path.Dir(folder)
+		for _, f := range s.run.snapshot.In(folder) {
+			if !s.dialect.Matches("other_manifests", []byte(path.Base(f.Path))) {
+				continue
+			}
+			content, err := s.run.snapshot.Document(f)
+			if s.fail(err) || slices.ContainsFunc(s.dialect.Patterns["other_dependency"].FindAllSubmatch(content.Text, -1), func(match [][]byte) bool {
+				return provides(s.dialect, string(match[1]), name) || under(name, string(match[1]))
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // distributionOf returns the name under which a module is published, and whether that is known.

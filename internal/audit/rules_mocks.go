@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"math"
-	"path"
 	"slices"
 	"strings"
 
@@ -18,33 +17,21 @@ import (
 
 var mockRules = []*Rule{
 	{
-		ID: "mock-target", Checks: in(Mocks), Severity: High, InTests: true, needs: []string{"mock_member"}, whole: eachMock(checkMockTarget),
+		ID: "mock-target", Checks: in(Mocks), Severity: High, InTests: true, needs: []string{"mock_member", "mock_expectation"}, whole: eachMock(checkMockTarget),
 		Reason: "A mock replaces a member that the workspace's module or class does not have.",
 		Fix:    "Mock the member by its present name.",
+		Bounds: "In compiled languages the compiler checks a mock against what it replaces. So only members named by a string are looked at there: testify's in Go, and those of Spring's ReflectionTestUtils and PowerMock's Whitebox in Java.",
 	},
 	{
-		ID: "mock-signature", Checks: in(Mocks), Severity: Medium, InTests: true, needs: []string{"mock_member"}, whole: eachMock(checkMockSignature),
+		ID: "mock-signature", Checks: in(Mocks), Severity: Medium, InTests: true, needs: []string{"mock_replacement"}, whole: eachMock(checkMockSignature),
 		Reason: "A mock's function wants more arguments than the real one takes or, where that is an error, cannot take those that it needs.",
 		Fix:    "Give it the real function's parameters.",
 	},
 	{
-		ID: "mock-result", Checks: in(Mocks), Severity: Medium, InTests: true, needs: []string{"mock_member"}, whole: eachMock(checkMockResult),
+		ID: "mock-result", Checks: in(Mocks), Severity: Medium, InTests: true, needs: []string{"mock_result"}, whole: eachMock(checkMockResult),
 		Reason: "A mock returns a string, number or truth value where the real function declares another of those.",
 		Fix:    "Return a value of the declared type.",
 	},
-}
-
-// mock is a call that replaces a member of a module or class of the workspace.
-type mock struct {
-	call *code.Call
-	name string
-	// home is the file of the module or class, and real the member, if it is known.
-	home *index.File
-	real lang.Symbol
-	// closed says that the owner has only the members that its file spells out.
-	closed bool
-	// given is the argument that may hold the replacement.
-	given syntax.Node
 }
 
 // eachMock looks at the mocks in the scope, and at those anywhere of something in the scope.
@@ -64,80 +51,11 @@ func eachMock(check func(*pass, mock)) func(context.Context, *run, *Rule) error 
 	}
 }
 
-func (s *source) mockAt(c *code.Call) mock {
-	v := s.view()
-	if v.Is("mock_path", c) || v.Is("mock_member", c) {
-		if dotted, ok := v.Literal(c.Arg(0)); ok {
-			return s.mockByPath(c, dotted)
-		}
-	}
-	name, ok := v.Literal(c.Arg(1))
-	if !ok || !v.Is("mock_member", c) {
-		return mock{}
-	}
-	m, owner := mock{call: c, name: name, given: c.Arg(2)}, v.Meaning(c.Arg(0)).Type
-	class := owner
-	if class.Is(lang.Static) {
-		class = class.Arg(0)
-	}
-	if !class.Is(lang.Named) && !class.Is(lang.Module) {
-		return mock{}
-	}
-	v.Ask(func(r lang.Resolver) { m.real = code.Own(r.Member(v.Site(c.Arg(0)), owner, name, 0)) })
-	switch {
-	case m.real.Exists():
-		m.home = s.run.snapshot.File(m.real.Unit.Path)
-	case class.Is(lang.Named) && class.Symbol.Kind() == facts.Class && !class.Symbol.Unit.Prelude:
-		m.home, m.closed = s.run.snapshot.File(class.Symbol.Unit.Path), len(class.Symbol.Decl().Bases) == 0
-	case class.Is(lang.Module):
-		via := v.Meaning(c.Arg(0)).Via
-		for _, imported := range s.imports() {
-			if via.Unit == s.unit && imported.Decl == via.ID && len(imported.Files) == 1 {
-				m.home, m.closed = s.run.snapshot.File(imported.Files[0]), true
-			}
-		}
-	}
-	return m
-}
-
-// mockByPath understands "package.module.name" and "package.module.Class.name".
-func (s *source) mockByPath(c *code.Call, dotted string) mock {
-	parts := strings.Split(dotted, ".")
-	for n := len(parts) - 1; n >= max(1, len(parts)-2); n-- {
-		home := s.moduleFile(strings.Join(parts[:n], "/"))
-		if home == nil || !home.Status.HasFacts() {
-			continue
-		}
-		u, err := s.program.Unit(home)
-		if s.fail(err) {
-			break
-		}
-		m := mock{call: c, name: parts[n], home: home, given: c.Arg(1), closed: s.moduleFile(strings.Join(parts[:n+1], "/")) == nil}
-		s.view().Ask(func(r lang.Resolver) { m.real = code.Own(r.InScope(u, facts.FileScope, m.name, 0)) })
-		if class := m.real; n == len(parts)-2 && class.Exists() {
-			m.name, m.real, m.home = parts[n+1], code.Own(lang.Meaning{Symbols: class.Members(parts[n+1], 0)}), s.run.snapshot.File(class.Unit.Path)
-			m.closed = class.Kind() == facts.Class && len(class.Decl().Bases) == 0
-		}
-		return m
-	}
-	return mock{}
-}
-
-// moduleFile returns the file of a module whose path starts at a folder above the source, or at src there.
-func (s *source) moduleFile(module string) *index.File {
-	for folder := s.file.Path; folder != "."; {
-		folder = path.Dir(folder)
-		for _, ending := range s.dialect.Words["module_files"] {
-			if f := cmp.Or(s.run.snapshot.File(path.Join(folder, module+ending)), s.run.snapshot.File(path.Join(folder, "src", module+ending))); f != nil {
-				return f
-			}
-		}
-	}
-	return nil
-}
-
 func checkMockTarget(p *pass, m mock) {
 	v := p.view()
+	if m.recorder != "" && !m.real.Exists() {
+		p.report(m.call.At, "%s is expected of %s, which has no such method", clip(m.name, 60), m.recorder)
+	}
 	if m.real.Exists() || !m.closed || v.Lists("builtin_names", m.name) || strings.HasPrefix(m.name, "__") || v.Option(m.call, "create").Exists() || v.Option(m.call, "raising").Exists() {
 		return
 	}

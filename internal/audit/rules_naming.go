@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"regexp"
@@ -92,7 +93,20 @@ func (r *run) eachName(visit func(f *index.File, group nameGroup, name string)) 
 // isImposed reports whether symbol i may have its name from a base type or from other code.
 func (s *source) isImposed(i int) bool {
 	own := lang.Symbol{Unit: s.unit, ID: s.unit.Symbols[i].Decl}
-	return own.Has(facts.Forward|facts.Local) || own.Parent().Exists() && own.Parent().Name() == "" || s.dialect.Matches("marked", s.header(own.Listed())) || s.mayOverride(own)
+	return own.Has(facts.Forward|facts.Local) || own.Parent().Exists() && own.Parent().Name() == "" || s.dialect.Matches("marked", s.header(own.Listed())) ||
+		s.mayOverride(own) || standsInForImport(own)
+}
+
+// standsInForImport reports whether own is the fallback for an import of the same name.
+func standsInForImport(own lang.Symbol) bool {
+	return slices.ContainsFunc(own.Unit.Declared(own.Decl().Scope, own.Name(), 0), func(other lang.Symbol) bool { return other.Kind() == facts.Import })
+}
+
+// mayServeProtocol reports whether symbol i is a method that only outside code can be calling, by a name of its own choice.
+func (s *source) mayServeProtocol(i int) bool {
+	symbol := &s.unit.Symbols[i]
+	return s.dialect.Has("duck_typed") && symbol.Kind == facts.Method && bytes.Count(s.document.Text, []byte(symbol.Name)) == 1 &&
+		!slices.ContainsFunc(s.run.snapshot.Mentioning(symbol.Name), func(f *index.File) bool { return f != s.file })
 }
 
 func (s *source) mayOverride(own lang.Symbol) bool {
@@ -174,7 +188,7 @@ func findOddVerbs(ctx context.Context, r *run, rule *Rule) error {
 			uses := func(verb string) int { return counts[key{p.dialect, path.Dir(p.file.Path), verb}] }
 			usual := slices.MaxFunc(synonyms[family], func(a, b string) int { return uses(a) - uses(b) })
 			renamed := append([]string{usual}, words[1:]...)
-			if uses(usual) >= 3 && !names[strings.Join(renamed, "_")] && !p.isImposed(i) {
+			if uses(usual) >= 3 && !names[strings.Join(renamed, "_")] && !p.isImposed(i) && !p.mayServeProtocol(i) {
 				capital := !strings.HasPrefix(strings.TrimLeft(s.Name, "_#"), words[0][:1])
 				p.suggestName(i, respelt(s.Name, renamed, styleOf(s.Name), capital), "only %s starts with %q; %d functions in its folder use %q", s.Name, words[0], uses(usual), usual)
 			}

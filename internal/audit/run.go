@@ -35,9 +35,11 @@ type run struct {
 
 var fixtureFolder = regexp.MustCompile(`(?:^|/)(?:testdata|[\w-]*fixtures?(?:__)?)/|[.-]fixture\.\w+$`)
 
-// isBorrowed reports whether f is vendored, generated or a fixture, so that nobody means to fix it.
+var bundle = regexp.MustCompile(`(?:(?:^|/)dist/.*|\.bundle)\.[cm]?js$`)
+
+// isBorrowed reports whether f is vendored, generated, bundled or a fixture, so that nobody means to fix it.
 func isBorrowed(f *index.File) bool {
-	return f.Role >= index.Generated || fixtureFolder.MatchString(f.Path)
+	return f.Role >= index.Generated || fixtureFolder.MatchString(f.Path) || bundle.MatchString(f.Path)
 }
 
 func newRun(s *index.Snapshot, request Request, policies *policies) *run {

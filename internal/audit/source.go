@@ -161,6 +161,9 @@ func (p *pass) reportAt(offset uint32, format string, args ...any) *Finding {
 // quote returns a short form of an expression for a message. It shows no string, which could be a secret.
 func quote(n syntax.Node) string {
 	written := strings.Join(strings.Fields(n.Text()), " ")
+	if n.Previous().Is("$") {
+		written = "$" + written
+	}
 	if cut := strings.IndexAny(written, "\"'`"); cut >= 0 {
 		written = written[:cut] + "…"
 	}

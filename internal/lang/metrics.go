@@ -86,6 +86,9 @@ func count(m *facts.Metrics, flow Flow, n syntax.Node, depth int) bool {
 	case Case:
 		return false
 	case Else, ElseIf:
+		if flow == Else && n.Previous().Previous().Is("if") && n.Parent().FirstChild().IsNamed() {
+			return false // "a if b else c" is one branch, as "b ? a : c" is
+		}
 		add(&m.Cognitive, 1)
 		return false
 	case Logical:

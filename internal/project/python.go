@@ -16,6 +16,8 @@ var (
 	setupRequires = regexp.MustCompile(`(?s)(?:install_requires|tests_require|extras_require)\s*=\s*(\{.*?\}|\[.*?\]\s*[,)\n])`)
 	quoted        = regexp.MustCompile(`["']([^"'\n]+)["']\s*[,\]]`)
 	cfgRequires   = regexp.MustCompile(`(?m)^(?:install_requires|tests_require)\s*=(.*(?:\r?\n[ \t]+.*)*)`)
+	cfgExtras     = regexp.MustCompile(`(?m)^\[options\.extras_require\].*((?:\n(?:[^\[\n].*)?)*)`)
+	cfgExtraName  = regexp.MustCompile(`^\S[^=]*=`)
 )
 
 func readPython(p *Project, manifest []byte, in folder) (err error) {
@@ -46,6 +48,11 @@ func readPython(p *Project, manifest []byte, in folder) (err error) {
 	settings := in.optional("setup.cfg") + in.optional("tox.ini")
 	for _, list := range groups(cfgRequires, settings) {
 		lines = slices.AppendSeq(lines, strings.Lines(list))
+	}
+	for _, section := range groups(cfgExtras, settings) {
+		for line := range strings.Lines(section) {
+			lines = append(lines, cfgExtraName.ReplaceAllString(line, ""))
+		}
 	}
 	for _, line := range lines {
 		if match := requirement.FindStringSubmatch(strings.TrimSpace(line)); match != nil && match[1] != "python" {

@@ -52,7 +52,7 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 	remarks, item := f.Text(site.Statement)+string(line), strings.Fields(f.Text(site.Item))
 	isBare := statement.Kind() == "import_statement" && len(item) == 1
 	switch {
-	case strings.HasPrefix(path.Base(f.Unit.Path), "__init__."), path.Base(f.Unit.Path) == "conftest.py", len(item) == 3 && item[0] == item[2]:
+	case isFacade(path.Base(f.Unit.Path)), len(item) == 3 && item[0] == item[2]:
 		return true // re-exports
 	case strings.Contains(remarks, "noqa"), strings.Contains(remarks, "unused-import"), d.IsMember():
 		return true
@@ -71,6 +71,11 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 		return t.Symbol.Unit != nil && hasEffect(t.Symbol.Unit) && (m.Via.Exists() || !f.Unit.LoadsOtherwise(site))
 	}
 	return isBare && !isStandardModule(site.Specifier) || lang.Among(site.Specifier, "antigravity readline rlcompleter site this")
+}
+
+// isFacade reports whether a file of that name imports for the sake of others, which may be outside the workspace.
+func isFacade(file string) bool {
+	return strings.HasPrefix(file, "__init__.") || file == "conftest.py" || strings.HasSuffix(file, "compat.py")
 }
 
 // standsFreely reports whether an import neither probes for a module nor is all of its block.
