@@ -38,10 +38,11 @@ type app struct {
 	stdout, stderr io.Writer
 	log            *slog.Logger
 
-	// options, json and catalog are set by flags.
+	// These are set by flags.
 	options tools.Options
 	json    bool
 	catalog string
+	page    pageFlags
 
 	status int
 }
@@ -120,6 +121,7 @@ func (a *app) rootCommand() *cobra.Command {
 	}
 	root.AddCommand(
 		a.serveCommand(),
+		a.uiCommand(),
 		a.indexCommand(),
 		a.callCommand(),
 		a.versionCommand(),

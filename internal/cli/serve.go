@@ -27,6 +27,7 @@ func (a *app) serveCommand() *cobra.Command {
 		},
 	}
 	overHTTP.addFlags(command)
+	a.page.addTo(command)
 	command.Flags().IntVar(&a.options.Serving.PageSize, "page-size", 0, "list the tools this `many` to a page (default: all)")
 	return command
 }
@@ -51,6 +52,11 @@ func (a *app) serve(ctx context.Context, where string, transport func(context.Co
 	if err != nil {
 		return err
 	}
+	stopPage, err := a.startPage(ctx, host)
+	if err != nil {
+		a.closeHost(host)
+		return err
+	}
 	host.StartIndexing()
 	a.cleanUpOnStart(ctx, host)
 	catalogue := mcpserver.CatalogueOf(host)
@@ -58,6 +64,7 @@ func (a *app) serve(ctx context.Context, where string, transport func(context.Co
 	if err := transport(ctx, host); err != nil {
 		return failure.From(err) // closing the host would wait for stuck calls
 	}
+	stopPage()
 	a.closeHost(host)
 	return nil
 }
