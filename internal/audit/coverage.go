@@ -40,7 +40,7 @@ func (r *run) noteUnparsed() {
 		switch {
 		case f.Status == index.Partial:
 			partial = append(partial, f.Path)
-		case !f.Status.HasFacts() && (f.Language != "" || f.Size > largestText):
+		case !f.Status.HasFacts() && (f.IsCode() || f.Size > largestText):
 			unparsed = append(unparsed, f.Path)
 		}
 	}
@@ -56,7 +56,7 @@ func (r *run) noteUnparsed() {
 func (r *run) noteTableless() {
 	names := map[string]bool{}
 	for _, f := range r.changed {
-		if f.Language != "" && !hasTable(f) {
+		if f.IsCode() && !hasTable(f) {
 			names[f.Language] = true
 		}
 	}

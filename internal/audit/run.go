@@ -80,7 +80,7 @@ func (r *run) execute(ctx context.Context) error {
 		}
 	}
 	for _, rule := range r.rules {
-		if rule.whole != nil && slices.ContainsFunc(r.scope, func(f *index.File) bool { return rule.speaks(f.Language) || rule == dotenvRule }) {
+		if rule.whole != nil && slices.ContainsFunc(r.scope, func(f *index.File) bool { return f.IsCode() && rule.speaks(f.Language) || rule == dotenvRule }) {
 			r.applied[rule] = true
 			if err := rule.whole(ctx, r, rule); err != nil {
 				return err

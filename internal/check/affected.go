@@ -121,7 +121,7 @@ func (s *Selection) AddPath(changed string) {
 	}
 	for _, f := range files {
 		switch {
-		case f.Status == index.NoLanguage || isData(f.Path):
+		case f.Status == index.NoLanguage || f.Data || isData(f.Path):
 			s.widen(f.Path, f.Path+" is not code")
 		case f.Status != index.Parsed:
 			s.widen(f.Path, f.Path+" was not parsed in full")

@@ -135,7 +135,7 @@ func (w *spread) scope() Scope {
 		code[file] = nil
 	}
 	for f := range w.reached {
-		if isData(f.Path) || f.Language == "" {
+		if isData(f.Path) || !f.IsCode() {
 			continue
 		}
 		// A Go package without tests must still compile.

@@ -1,47 +1,88 @@
 package edit
 
 import (
+	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"tenon/internal/languages"
 	"tenon/internal/text"
 )
 
 // maxDataChecked bounds the time and the stack that parsers outside the sandbox can take.
 const maxDataChecked = 256 << 10
 
-// brokenData guards the data formats that have no grammar here: a file that was
-// well formed must stay so.
-func (d *Draft) brokenData(c *change) []syntaxError {
+// maxDataParsed bounds the data whose two parses may hold the lock.
+const maxDataParsed = 1 << 20
+
+func (d *Draft) isBulkyData(c *change) bool {
+	language := d.blank.Language(c.path(), c.after.Text)
+	return language != nil && language.Data && max(len(c.before.Text), len(c.after.Text)) > maxDataParsed
+}
+
+// guardData asks a format's own parser if there is one, and else the grammar.
+func (d *Draft) guardData(ctx context.Context, c *change, before, after parsed) (found findings, err error) {
+	var checked bool
+	if found.errors, checked = d.brokenData(c); checked {
+		return found, nil
+	}
+	if found.errors, err = d.addedErrors(ctx, c, before, after); before.outline != nil && before.outline.ErrorCount > 0 {
+		// It is a template or a dialect, and its tree no guide.
+		found.limit = c.to + " did not parse in full before this change, so a new syntax error could go unnoticed"
+		found.errors = slices.DeleteFunc(found.errors, func(e syntaxError) bool { return e.inTree })
+	}
+	found.excuse(after)
+	return found, err
+}
+
+// excuse turns the grammar's errors into a warning, where it is known to reject what is valid.
+func (f *findings) excuse(after parsed) {
+	inTree := func(e syntaxError) bool { return e.inTree }
+	first := slices.IndexFunc(f.errors, inTree)
+	if first < 0 {
+		return
+	}
+	if lenient := languages.Named(after.file.Language).Lenient; lenient != nil && lenient(after.doc.Text) {
+		f.limit = fmt.Sprintf("%s does not parse; check it. It was not refused, as it may be a dialect or a template that the grammar lacks", f.errors[first])
+		f.errors = slices.DeleteFunc(f.errors, inTree)
+	}
+}
+
+// brokenData guards JSON and TOML by their own parsers: a file that was well formed must stay so.
+func (d *Draft) brokenData(c *change) (added []syntaxError, checked bool) {
 	var check func(*text.Document) (offset int, ok bool)
 	format := "JSON"
 	switch name := strings.ToLower(path.Base(c.to)); {
-	case len(c.before.Text) == 0 || max(len(c.before.Text), len(c.after.Text)) > maxDataChecked:
-		return nil
+	case len(c.before.Text) == 0:
+		return nil, false
+	case path.Ext(name) == ".json" && !allowsComments(c.to) && json.Valid(c.before.Text):
+		check = func(doc *text.Document) (int, bool) { return checkJSON(doc.Text) }
+	case max(len(c.before.Text), len(c.after.Text)) > maxDataChecked:
+		return nil, false
 	case path.Ext(name) == ".toml":
 		check, format = checkTOML, "TOML"
 	case path.Ext(name) != ".json" && path.Ext(name) != ".jsonc":
-		return nil
-	case json.Valid(c.before.Text) && !allowsComments(c.to):
-		check = func(doc *text.Document) (int, bool) { return checkJSON(doc.Text) }
+		return nil, false
 	default:
 		check = checkCommentedJSON
 	}
 	if _, ok := check(c.before); !ok {
-		return nil
+		return nil, false
 	}
 	if offset, ok := check(c.after); !ok {
 		if offset < 0 {
 			offset = c.lines[0].Start
 		}
-		return []syntaxError{d.errorAt(c.to, c.after, offset, "not valid "+format)}
+		return []syntaxError{d.errorAt(c.to, c.after, offset, "not valid "+format)}, true
 	}
-	return nil
+	return nil, true
 }
 
 // allowsComments knows the JSON files whose readers accept comments and trailing commas.

@@ -39,6 +39,9 @@ func (d *Draft) deleteText(ctx context.Context, place *target.Place, f *entry) e
 	if slices.Contains(needsOperand, before.Kind()) {
 		return invalid("%s is part of a larger statement, whose %q would then take the code after it; use patch", place, before.Kind())
 	}
+	if f.mendsCommas(place) {
+		before = syntax.Node{} // or the deletions of two neighbours would overlap
+	}
 	f.add(d.current, false, removal(place.Document, own, before))
 	return nil
 }

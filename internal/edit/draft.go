@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/index"
 	"tenon/internal/journal"
@@ -59,6 +60,8 @@ type entry struct {
 	// doc is the decoded content, once someone has needed it.
 	doc    *text.Document
 	claims []claim
+	// listTokens is set once an edit has added or removed an item of a list whose commas are then to be mended.
+	listTokens func(source []byte) []facts.Span
 	// mode, if set, is the file's new mode.
 	mode *int
 	// leftBy is the edit that deletes or moves it, or noEdit.
@@ -243,6 +246,9 @@ func (d *Draft) edited(f *entry) (journal.State, error) {
 		}
 	}
 	doc, err := f.document().Apply(splices)
+	if err == nil && f.listTokens != nil {
+		doc, err = doc.Apply(spareCommas(f.document().Text, doc.Text, f.listTokens))
+	}
 	if err != nil {
 		known := failure.From(err)
 		known.Message = f.path + ": " + known.Message

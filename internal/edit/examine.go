@@ -125,6 +125,13 @@ func (d *Draft) parse(ctx context.Context, c *change) (found findings, err error
 		}
 		return found, nil
 	}
+	if d.isBulkyData(c) {
+		var checked bool
+		if found.errors, checked = d.brokenData(c); !checked && c.to != "" {
+			found.limit = c.to + " was not checked for syntax errors: it is data of more than 1 MB"
+		}
+		return found, nil
+	}
 	before, err := d.parseSide(ctx, c.from, c.before)
 	if err != nil {
 		return found, err
@@ -133,14 +140,16 @@ func (d *Draft) parse(ctx context.Context, c *change) (found findings, err error
 	switch {
 	case err != nil:
 		return found, err
+	case after.outline != nil && after.file != nil && after.file.Data:
+		found, err = d.guardData(ctx, c, before, after)
 	case after.outline != nil:
 		found.errors, err = d.addedErrors(ctx, c, before, after)
 		found.errors = append(found.errors, d.evictions(c, before, after)...)
-		if err == nil && len(found.errors) == 0 && after.outline.ErrorCount > 0 {
+		if found.excuse(after); found.limit == "" && len(found.errors) == 0 && after.outline.ErrorCount > 0 {
 			found.limit = c.to + " had syntax errors before this change and still has, so a new one among them could go unnoticed"
 		}
 	case after.file.Status == index.NoLanguage:
-		found.errors = d.brokenData(c)
+		found.errors, _ = d.brokenData(c)
 	default:
 		found.limit = c.to + " was not checked for syntax errors: " + after.file.Detail
 	}
@@ -168,7 +177,7 @@ func (d *Draft) parseSide(ctx context.Context, path string, doc *text.Document) 
 		return side, nil
 	}
 	snapshot, file, err := d.overlay(ctx, path, doc.Raw)
-	if side.file = file; err == nil && file.Status.HasFacts() {
+	if side.file = file; err == nil && file.Status.HasOutline() {
 		side.outline, err = snapshot.Outline(file)
 	}
 	return side, err
@@ -177,7 +186,7 @@ func (d *Draft) parseSide(ctx context.Context, path string, doc *text.Document) 
 // overlay parses content through the index's cache, which spares the index from
 // parsing it again once it is written. The file is nil for binary content.
 func (d *Draft) overlay(ctx context.Context, path string, content []byte) (*index.Snapshot, *index.File, error) {
-	snapshot, err := d.blank.Overlay(ctx, []index.Change{{Path: path, Content: content}})
+	snapshot, err := d.blank.Overlay(ctx, []index.Change{{Path: path, Content: content, Demanded: true}})
 	if err != nil {
 		return nil, nil, err
 	}

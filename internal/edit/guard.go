@@ -22,6 +22,8 @@ type syntaxError struct {
 	Col     int    `json:"col"`
 	Problem string `json:"problem"`
 	Text    string `json:"text"`
+	// inTree says that only the grammar finds fault there.
+	inTree bool
 }
 
 func (e syntaxError) String() string {
@@ -39,7 +41,7 @@ func (d *Draft) errorAt(file string, doc *text.Document, offset int, problem str
 	line, col := doc.Position(offset)
 	start, end := doc.LineRange(line, line)
 	excerpt, _ := d.shown(doc, max(start, offset-reach), min(end, offset+reach))
-	return syntaxError{file, line, col, problem, strings.ToValidUTF8(strings.TrimSpace(excerpt), "")}
+	return syntaxError{file, line, col, problem, strings.ToValidUTF8(strings.TrimSpace(excerpt), ""), false}
 }
 
 // fault is a place that the parser could not read.
@@ -47,7 +49,8 @@ type fault struct {
 	patch.Span
 	problem string
 	// look is the fault's first line, by which it is known again after it has moved.
-	look string
+	look   string
+	inTree bool
 }
 
 // addedErrors returns the syntax errors that the file did not have before. Old
@@ -70,19 +73,22 @@ func (d *Draft) addedErrors(ctx context.Context, c *change, before, after parsed
 		return unmatched[f.look] >= 0
 	})
 	// An old error that the edit reaches into may come out looking different.
-	var reshaped []patch.Span
+	var reshaped []fault
 	for _, f := range earlier {
 		if unmatched[f.look] > 0 {
 			unmatched[f.look]--
-			reshaped = append(reshaped, patch.Span{Start: shift(c.lines, f.Start, false), End: shift(c.lines, f.End, true)})
+			f.Span = patch.Span{Start: shift(c.lines, f.Start, false), End: shift(c.lines, f.End, true)}
+			reshaped = append(reshaped, f)
 		}
 	}
 	var added []syntaxError
 	for _, f := range now {
-		if i := slices.IndexFunc(reshaped, func(old patch.Span) bool { return old.Start <= f.End && f.Start <= old.End }); i >= 0 {
+		if i := slices.IndexFunc(reshaped, func(old fault) bool { return old.inTree == f.inTree && old.Start <= f.End && f.Start <= old.End }); i >= 0 {
 			reshaped = slices.Delete(reshaped, i, i+1)
 		} else {
-			added = append(added, d.errorAt(c.to, c.after, blamed(c.lines, f.Span), f.problem))
+			e := d.errorAt(c.to, c.after, blamed(c.lines, f.Span), f.problem)
+			e.inTree = f.inTree
+			added = append(added, e)
 		}
 	}
 	return added, nil
@@ -94,23 +100,29 @@ func (d *Draft) faults(ctx context.Context, side parsed) ([]fault, error) {
 	}
 	language := languages.Named(side.file.Language)
 	var faults []fault
+	inTree := false
 	add := func(start, end int, problem string) {
 		const reach = 200
 		lineStart, lineEnd := side.doc.LineRange(side.doc.Line(start), side.doc.Line(start))
 		line := bytes.TrimSpace(side.doc.Text[max(lineStart, start-reach):min(lineEnd, start+reach)])
-		faults = append(faults, fault{patch.Span{Start: start, End: end}, problem, problem + string(line)})
+		faults = append(faults, fault{patch.Span{Start: start, End: end}, problem, problem + string(line), inTree})
 	}
 	if language.Flaws != nil {
 		for at, problem := range language.Flaws(side.doc.Text) {
 			add(at, at, problem)
 		}
 	}
-	if side.outline.ErrorCount == 0 {
+	if side.outline.ErrorCount == 0 && language.TreeFlaws == nil {
 		return faults, nil
 	}
 	tree, err := languages.Parse(ctx, d.editor.Sandbox, language, side.doc.Text)
 	if err != nil {
 		return nil, failure.New(failure.Unavailable, "%s could not be checked for syntax errors: %w", side.path, err)
+	}
+	if inTree = true; language.TreeFlaws != nil {
+		for node, problem := range language.TreeFlaws(tree.Root()) {
+			add(int(node.Start()), int(node.End()), problem)
+		}
 	}
 	for _, node := range tree.Errors() {
 		problem := "unexpected text"

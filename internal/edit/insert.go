@@ -35,7 +35,11 @@ func planInsert(ctx context.Context, d *Draft, e Edit) error {
 	default:
 		splice = insertLines(doc, place.End, *e.Text)
 	}
-	f.add(d.current, false, splice)
+	if f.mendsCommas(place) {
+		f.add(d.current, false, withCommas(doc.Text, splice, f.listTokens)...)
+	} else {
+		f.add(d.current, false, splice)
+	}
 	return nil
 }
 
@@ -46,7 +50,7 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 	}
 	doc, start, end := place.Document, int(symbol.Body.Start), int(symbol.Body.End)
 	body := doc.Text[start:end]
-	if hasBraces(place, symbol) || symbol.Kind.IsData() && body[0] == '[' && body[len(body)-1] == ']' {
+	if isBracketed(place, symbol) {
 		if atStart {
 			return insertAfter(doc, start+1, addition), nil
 		}
@@ -62,6 +66,18 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 		return insertAfter(doc, start+length, addition), nil
 	}
 	return insertBefore(doc, start, addition), nil
+}
+
+// isBracketed reports whether the first and last bytes of a body enclose its members.
+func isBracketed(place *target.Place, symbol *facts.Symbol) bool {
+	source, kind := place.Document.Text, symbol.Kind
+	switch string([]byte{source[symbol.Body.Start], source[symbol.Body.End-1]}) {
+	case "[]":
+		return kind.IsData() || kind == facts.Key
+	case "()":
+		return kind == facts.Table
+	}
+	return hasBraces(place, symbol)
 }
 
 var leadingString = regexp.MustCompile(`^(?s)[rRuU]?(?:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*')`)

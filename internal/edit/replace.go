@@ -48,7 +48,7 @@ func (d *Draft) replaceBody(ctx context.Context, place *target.Place, body strin
 	}
 	doc := place.Document
 	splice := text.Splice{Start: int(symbol.Body.Start), End: int(symbol.Body.End), Text: body}
-	if symbol.Kind.IsData() || !hasBraces(place, symbol) || isBraced([]byte(strings.TrimSpace(body))) {
+	if symbol.Kind.IsData() || symbol.Kind == facts.Key || !hasBraces(place, symbol) || isBraced([]byte(strings.TrimSpace(body))) {
 		return withoutRepeatedIndent(doc, splice), nil
 	}
 	d.Note("the text has no braces of its own, so it went between those of %s", place)

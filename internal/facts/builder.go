@@ -17,6 +17,8 @@ type Builder struct {
 	Scope ScopeID
 	// Package and Condition go to the facts' fields of those names.
 	Package, Condition string
+	// TooDeep says that the extractor left out what is most deeply nested.
+	TooDeep bool
 
 	tree    *syntax.Tree
 	file    *File
@@ -178,7 +180,7 @@ func (b *Builder) Finish() *File {
 
 // outline orders the listed declarations and points decls at their entries.
 func (b *Builder) outline(decls []Decl) *Outline {
-	o := &Outline{Package: b.Package, Generated: isGenerated(b.tree.Source), TooDeep: b.tree.Truncated}
+	o := &Outline{Package: b.Package, Generated: isGenerated(b.tree.Source), TooDeep: b.TooDeep || b.tree.Truncated}
 	for _, d := range b.drafts {
 		if d.Listed != nil && d.Name != "" {
 			s := *d.Listed

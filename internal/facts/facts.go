@@ -7,7 +7,7 @@ package facts
 import "sync/atomic"
 
 // FormatVersion changes with the meaning or the encoding of facts.
-const FormatVersion = 2
+const FormatVersion = 3
 
 // Indexes into a [File]. Zero means none; slot 0 of each table is unused.
 type (

@@ -25,6 +25,17 @@ const (
 	Variant  // a member of an enum
 	Constant
 	Variable
+	Resource // something that a deployment creates
+	Table
+	View
+	Index
+	Trigger
+	Stage // of an image's build
+	Key
+	Section
+	Element
+	Rule
+	Instruction
 
 	Parameter
 	TypeParameter
@@ -42,6 +53,8 @@ var kindNames = [kindCount]string{
 	Class: "class", Struct: "struct", Union: "union", Interface: "interface", Trait: "trait",
 	Enum: "enum", Type: "type", Alias: "alias", Impl: "impl", Module: "module", Namespace: "namespace",
 	Field: "field", Property: "property", Variant: "variant", Constant: "constant", Variable: "variable",
+	Resource: "resource", Table: "table", View: "view", Index: "index", Trigger: "trigger", Stage: "stage",
+	Key: "key", Section: "section", Element: "element", Rule: "rule", Instruction: "instruction",
 	Parameter: "parameter", TypeParameter: "type_parameter", Import: "import", Refinement: "refinement",
 }
 
@@ -61,6 +74,9 @@ func (k Kind) IsContainer() bool { return k == Module || k == Namespace }
 
 // IsData reports whether k is a listed kind that holds a value.
 func (k Kind) IsData() bool { return Field <= k && k <= Variable }
+
+// IsPart reports whether k only names a part of its file, as a key or a heading does.
+func (k Kind) IsPart() bool { return Key <= k && k <= Instruction }
 
 // Flags qualify a declaration.
 type Flags uint32

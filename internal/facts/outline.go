@@ -128,7 +128,7 @@ func (o *Outline) Selector(i int) string {
 	s, qualified := &o.Symbols[i], o.Qualified(i)
 	namesakes, twins, rank := 0, 0, 0
 	for j := range o.Symbols {
-		if other := &o.Symbols[j]; other.Name == s.Name && o.Qualified(j) == qualified {
+		if other := &o.Symbols[j]; strings.HasSuffix(qualified, other.Name) && o.Qualified(j) == qualified {
 			namesakes++
 			if other.Overload == s.Overload {
 				twins++
@@ -143,19 +143,19 @@ func (o *Outline) Selector(i int) string {
 
 // Selectors returns the [Outline.Selector] of every symbol, in linear time.
 func (o *Outline) Selectors() []string {
-	type key struct{ qualified, name, overload string }
+	type key struct{ qualified, overload string }
 	selectors, ranks := make([]string, len(o.Symbols)), make([]int, len(o.Symbols))
 	namesakes, twins := map[key]int{}, map[key]int{}
 	for i := range o.Symbols {
 		s := &o.Symbols[i]
 		selectors[i] = o.Qualified(i)
-		namesakes[key{selectors[i], s.Name, ""}]++
-		twins[key{selectors[i], s.Name, s.Overload}]++
-		ranks[i] = namesakes[key{selectors[i], s.Name, ""}]
+		namesakes[key{selectors[i], ""}]++
+		twins[key{selectors[i], s.Overload}]++
+		ranks[i] = namesakes[key{selectors[i], ""}]
 	}
 	for i, qualified := range selectors {
 		s := &o.Symbols[i]
-		selectors[i] = selector(qualified, s.Overload, namesakes[key{qualified, s.Name, ""}], twins[key{qualified, s.Name, s.Overload}], ranks[i])
+		selectors[i] = selector(qualified, s.Overload, namesakes[key{qualified, ""}], twins[key{qualified, s.Overload}], ranks[i])
 	}
 	return selectors
 }

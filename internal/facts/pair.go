@@ -38,7 +38,7 @@ func Pair(before, after *Outline, oldText, newText []byte) (earlier, later []int
 }
 
 // SameSignature reports whether two symbols are declared alike. It ignores
-// layout, the trailing comma that comes with it, and the initial value of data.
+// layout, the trailing comma that comes with it, and the value of data, a key or the like.
 func SameSignature(a, b *Symbol) bool {
 	declared := func(s *Symbol) string {
 		signature := s.Signature
@@ -47,5 +47,5 @@ func SameSignature(a, b *Symbol) bool {
 		}
 		return strings.ReplaceAll(strings.Join(strings.Fields(signature), ""), ",)", ")")
 	}
-	return a.Signature == b.Signature || declared(a) == declared(b)
+	return a.Signature == b.Signature || a.Kind >= Resource && a.Kind == b.Kind || declared(a) == declared(b)
 }

@@ -165,7 +165,7 @@ func (g *Graph) Hiding(s lang.Symbol) []*index.File {
 	})
 	naming := &s.Unit.Language.Editing.Naming
 	for _, f := range files {
-		if !naming.IsGuest(f.Path) || f.Language != "" && languages.Named(f.Language).Family == s.Unit.Language.Family {
+		if !naming.IsGuest(f.Path) || f.IsCode() && languages.Named(f.Language).Family == s.Unit.Language.Family {
 			continue
 		}
 		document, err := g.Snapshot.Document(f)

@@ -51,7 +51,7 @@ func answers(t *testing.T, s *index.Snapshot) (lines []string) {
 	linked, imports := must(g.Linked(t.Context()))(t), must(g.Imports(t.Context()))(t)
 	for i, f := range s.Files() {
 		lines = append(lines, fmt.Sprint(f.Path, slices.Collect(linked.In(i)), imports.Among([]*index.File{f}, false)))
-		for symbol := range f.Roster().Len() {
+		for symbol := 0; f.IsCode() && symbol < f.Roster().Len(); symbol++ {
 			for _, site := range must(g.References(t.Context(), must(resolve.Of(s).Symbol(f, symbol))(t)))(t) {
 				lines = append(lines, fmt.Sprint(f.Path, symbol, " <- ", site.From.File.Path, site.From.Symbol, site.Offset, site.Role, site.Certainty))
 			}

@@ -17,6 +17,13 @@ const (
 	Parsed Status = iota
 	// Partial files have facts, but also syntax errors or nesting that was left out.
 	Partial
+	// Outlined files are data, markup or prose. They have an outline, but no other facts.
+	Outlined
+	// OutlinedInPart is to Outlined as Partial is to Parsed.
+	OutlinedInPart
+	// OnDemand files would be Outlined, but are large or of little interest. They are
+	// parsed only in an overlay that asks for it.
+	OnDemand
 	// NoLanguage files are text in none of the known languages.
 	NoLanguage
 	// TooLarge files are above the parse limit.
@@ -29,11 +36,17 @@ const (
 
 // String is part of the tools' replies.
 func (s Status) String() string {
-	return [...]string{"parsed", "partial", "no_language", "too_large", "failed", "pending"}[s]
+	return [...]string{"parsed", "partial", "parsed", "partial", "on_demand", "no_language", "too_large", "failed", "pending"}[s]
 }
 
-// HasFacts reports whether a file of this status has an outline and facts.
+// HasFacts reports whether a file of this status is code, with an outline and facts.
 func (s Status) HasFacts() bool { return s <= Partial }
+
+// HasOutline reports whether a file of this status has an outline, be it code or not.
+func (s Status) HasOutline() bool { return s <= OutlinedInPart }
+
+// IsPartial reports whether the outline may lack something.
+func (s Status) IsPartial() bool { return s == Partial || s == OutlinedInPart }
 
 // File is one state of a text file. It is immutable, and snapshots share it for as long as
 // the file's content stays the same.
@@ -48,6 +61,8 @@ type File struct {
 	// Detail says, as a clause for people, why Status is not Parsed.
 	Detail string
 	Role   Role
+	// Data says that its language is one of data, markup or prose.
+	Data bool
 
 	content *content // nil unless the file was given to the parser
 	// entry is the last scan result known to go with Hash, if any.
@@ -61,10 +76,16 @@ type File struct {
 
 func (f *File) setContent(c *content) {
 	f.content, f.Status, f.Detail = c, c.status, c.detail
+	if f.Data && c.status.HasFacts() {
+		f.Status += Outlined - Parsed
+	}
 	if c.generated {
 		f.Role = max(f.Role, Generated)
 	}
 }
+
+// IsCode reports whether the file is in a programming language, be it parsed or not.
+func (f *File) IsCode() bool { return f.Language != "" && !f.Data }
 
 // Package returns the package that the file declares itself part of, if any.
 func (f *File) Package() string {

@@ -81,8 +81,8 @@ func (s *Snapshot) Outline(f *File) (*facts.Outline, error) { return s.outline(f
 func (s *Snapshot) OutlineOnce(f *File) (*facts.Outline, error) { return s.outline(f, false) }
 
 func (s *Snapshot) outline(f *File, keep bool) (*facts.Outline, error) {
-	if !f.Status.HasFacts() {
-		return nil, failure.New(failure.NotParsed, "%s was not parsed: %s", f.Path, f.Detail)
+	if !f.Status.HasOutline() {
+		return nil, lacksFacts(f)
 	}
 	key := recentKey{f.content.key, outlinePart}
 	if outline := recall[facts.Outline](&s.index.recent, key); outline != nil {
@@ -102,9 +102,19 @@ func (s *Snapshot) outline(f *File, keep bool) (*facts.Outline, error) {
 	return retain(&s.index.recent, key, outline, len(data)+len(outline.Symbols)*int(unsafe.Sizeof(facts.Symbol{}))), nil
 }
 
-// Facts returns all of a file's facts. It fails as [Snapshot.Outline] does. Two calls may return
-// equal facts at different addresses.
+func lacksFacts(f *File) error {
+	if f.Status.HasOutline() {
+		return failure.New(failure.NotParsed, "%s is %s, which has an outline but no code; search it as text", f.Path, f.Language)
+	}
+	return failure.New(failure.NotParsed, "%s was not parsed: %s", f.Path, f.Detail)
+}
+
+// Facts returns all of a file's facts. It fails as [Snapshot.Outline] does, and for a file that
+// is no code. Two calls may return equal facts at different addresses.
 func (s *Snapshot) Facts(f *File) (*facts.File, error) {
+	if !f.Status.HasFacts() {
+		return nil, lacksFacts(f)
+	}
 	outline, err := s.Outline(f)
 	if err != nil {
 		return nil, err

@@ -57,19 +57,19 @@ func (f nameFilter) bitAt(hash *uint64) byte {
 	return f[bit/8] >> (bit % 8)
 }
 
-// Mentioning returns, in order, the files whose facts hold a name, and now and then one that does not.
+// Mentioning returns, in order, the code whose facts hold a name, and now and then one that does not.
 func (s *Snapshot) Mentioning(name string) []*File {
 	var files []*File
 	hash := hashName(name)
 	for _, f := range s.files {
-		if f.content != nil && f.content.mentions.admits(hash) {
+		if f.content != nil && !f.Data && f.content.mentions.admits(hash) {
 			files = append(files, f)
 		}
 	}
 	return files
 }
 
-// Declaring returns, in order, the files whose outline has a symbol of some name, and very
+// Declaring returns, in order, the files of code whose outline has a symbol of some name, and very
 // seldom one that has not.
 func (s *Snapshot) Declaring(name string) []*File {
 	d, wide := s.declarations(), hashName(name)
@@ -106,16 +106,23 @@ type declarationTable struct {
 
 type declarationEntry struct{ hash, file uint32 }
 
+func codeRoster(f *File) *Roster {
+	if f.Data {
+		return &emptyRoster
+	}
+	return f.Roster()
+}
+
 func newDeclarationTable(files []*File) *declarationTable {
 	total := 0
 	for _, f := range files {
-		total += f.Roster().Len()
+		total += codeRoster(f).Len()
 	}
 	unsorted := make([]declarationEntry, 0, total)
 	mask := uint32(1)<<bits.Len(uint(total/8)) - 1
 	t := &declarationTable{files: files, starts: make([]uint32, mask+2), entries: make([]declarationEntry, total)}
 	for i, f := range files {
-		for roster, j := f.Roster(), 0; j < roster.Len(); j++ {
+		for roster, j := codeRoster(f), 0; j < roster.Len(); j++ {
 			hash := uint32(hashName(roster.Name(j)))
 			unsorted = append(unsorted, declarationEntry{hash, uint32(i)})
 			t.starts[hash&mask]++
@@ -157,7 +164,7 @@ func (s *Snapshot) findDeclarations() declarations {
 			if at < len(table.files) && table.files[at] == f {
 				d.outdated[at] = false
 				at++
-			} else if f.content != nil {
+			} else if f.content != nil && !f.Data {
 				d.added = append(d.added, f)
 			}
 		}

@@ -20,6 +20,8 @@ type Change struct {
 	Content []byte
 	// Deleted removes the file, or the folder and all in it.
 	Deleted bool
+	// Demanded has the file parsed even if its status would be OnDemand.
+	Demanded bool
 }
 
 // Blank returns, without scanning or waiting, a snapshot of no files. Overlaying it gives the
@@ -69,6 +71,11 @@ func (s *Snapshot) Overlay(ctx context.Context, changes []Change) (*Snapshot, er
 	return s.index.newSnapshot(s.setup, files, s.skipped, s.problems), nil
 }
 
+// Language returns the language that a file would have, or nil.
+func (s *Snapshot) Language(path string, source []byte) *lang.Language {
+	return s.setup.detect(path, source)
+}
+
 // unwrittenFile returns nil for binary content.
 func (s *Snapshot) unwrittenFile(ctx context.Context, change Change) (*File, error) {
 	document := text.Decode(change.Content)
@@ -77,6 +84,9 @@ func (s *Snapshot) unwrittenFile(ctx context.Context, change Change) (*File, err
 	}
 	f := s.setup.describe(change.Path, int64(len(change.Content)), sha256.Sum256(change.Content), document.Text)
 	f.unwritten = document
+	if f.Status == OnDemand && change.Demanded {
+		f.Status = Parsed
+	}
 	if f.Status != Parsed {
 		return f, nil
 	}

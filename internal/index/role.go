@@ -32,7 +32,7 @@ func roleOf(file string, language *lang.Language) Role {
 			return Vendored
 		}
 	}
-	for _, suffix := range [...]string{".min.js", ".min.css", ".map", ".lock", "-lock.json", "-lock.yaml", "go.sum"} {
+	for _, suffix := range [...]string{".min.js", ".min.css", ".map", ".lock", ".lock.hcl", ".lock.json", "-shrinkwrap.json", "-lock.json", "-lock.yaml", "go.sum"} {
 		if strings.HasSuffix(name, suffix) {
 			return Generated
 		}

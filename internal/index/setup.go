@@ -88,14 +88,19 @@ func (s *setup) describe(file string, size int64, hash [sha256.Size]byte, source
 
 const noLanguageDetail = "its language is not known; to parse it as one that is, map its extension under [languages] in " + config.ProjectFile
 
+const onDemandDetail = "large, generated and test data is outlined only when a target or find's path names the file"
+
 func (s *setup) newFile(file string, size int64, hash [sha256.Size]byte, language *lang.Language) *File {
 	f := &File{Path: file, Size: size, Hash: hash, Role: roleOf(file, language)}
 	if language == nil {
 		f.Status, f.Detail = NoLanguage, noLanguageDetail
 		return f
 	}
-	if f.Language = language.Name; size > s.settings.ParseLimit {
+	switch f.Language, f.Data = language.Name, language.Data; {
+	case size > s.settings.ParseLimit:
 		f.Status, f.Detail = TooLarge, fmt.Sprintf("it is larger than the parse limit of %.3g MB", float64(s.settings.ParseLimit)/(1<<20))
+	case f.Data && (size > language.IndexLimit || f.Role != Source):
+		f.Status, f.Detail = OnDemand, onDemandDetail
 	}
 	return f
 }

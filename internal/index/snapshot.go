@@ -41,7 +41,7 @@ type derived struct {
 
 // Coverage counts a snapshot's files by status. Skipped counts what is not among Files.
 type Coverage struct {
-	Files, Parsed, Partial, NoLanguage, TooLarge, Failed, Pending, Skipped int
+	Files, Parsed, Partial, OnDemand, NoLanguage, TooLarge, Failed, Pending, Skipped int
 }
 
 func (x *Index) newSnapshot(setup *setup, files []*File, skipped []Skip, problems []string) *Snapshot {
@@ -50,7 +50,10 @@ func (x *Index) newSnapshot(setup *setup, files []*File, skipped []Skip, problem
 	for _, f := range files {
 		counts[f.Status]++
 	}
-	s.coverage = Coverage{len(files), counts[Parsed], counts[Partial], counts[NoLanguage], counts[TooLarge], counts[Failed], counts[Pending], len(skipped)}
+	s.coverage = Coverage{
+		len(files), counts[Parsed] + counts[Outlined], counts[Partial] + counts[OutlinedInPart],
+		counts[OnDemand], counts[NoLanguage], counts[TooLarge], counts[Failed], counts[Pending], len(skipped),
+	}
 	s.derived = &derived{memos: &memos{}, id: sync.OnceValue(s.computeID), declarations: sync.OnceValue(s.findDeclarations)}
 	return s
 }

@@ -9,11 +9,10 @@ import (
 )
 
 // Tree parses a file afresh, for a question that its facts cannot answer. It
-// fails as [Snapshot.Outline] does.
+// fails as [Snapshot.Facts] does.
 func (s *Snapshot) Tree(ctx context.Context, f *File) (*syntax.Tree, error) {
 	if !f.Status.HasFacts() {
-		_, err := s.Outline(f)
-		return nil, err
+		return nil, lacksFacts(f)
 	}
 	document, err := s.Document(f)
 	if err != nil {
@@ -27,7 +26,7 @@ func (s *Snapshot) Tree(ctx context.Context, f *File) (*syntax.Tree, error) {
 // counts as holding it.
 func (s *Snapshot) Hiding(files []*File, word string) (hiding []*File) {
 	for _, f := range files {
-		if f.Status != Partial && f.Status != Failed && (f.Status != TooLarge || f.Language == "") {
+		if !f.IsCode() || f.Status != Partial && f.Status != Failed && f.Status != TooLarge {
 			continue
 		}
 		if document, err := s.Document(f); err != nil || text.HasWord(document.Text, word) {

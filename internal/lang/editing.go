@@ -19,6 +19,9 @@ type Editing struct {
 	Unbraced bool
 	// Importing is nil where imports cannot be added or dropped.
 	Importing *Importing
+	// ListTokens is set where a comma parts the items in all brackets, and none may follow
+	// the last. It returns the tokens other than comments, so that edits can mend the commas.
+	ListTokens func(source []byte) []facts.Span
 	// Follow, if set, returns a function that respells the imports of one file so
 	// that they lead to the same code once files have moved.
 	Follow func(m Relocation) func(u *Unit, source []byte) []text.Splice

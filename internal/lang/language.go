@@ -18,7 +18,16 @@ type Language struct {
 	Version int
 	// Family is shared by the languages whose files refer to each other.
 	Family *Family
+	// Data says that its files hold data, markup or prose. They have outlines, but are
+	// no code: they rank below it, and take no part in the graph.
+	Data bool
+	// IndexLimit is the size above which a Data file is outlined only when a target names it.
+	IndexLimit int64
 
+	// Files says which files are its own, if no built-in grammar does.
+	Files Files
+	// Read, if set, makes the tree in place of a grammar. It runs outside the sandbox.
+	Read func(source []byte) (*syntax.Tree, error)
 	// Claims, if set, takes a file that the patterns give to no grammar, or to
 	// this one and others. It gets the file's text.
 	Claims func(path string, source []byte) bool
@@ -34,6 +43,11 @@ type Language struct {
 	// Flaws, if set, yields the offset and wording of each syntax error that the
 	// grammar lets pass. Edits may not add one.
 	Flaws func(source []byte) iter.Seq2[int, string]
+	// TreeFlaws is like Flaws, for those that show in the tree.
+	TreeFlaws func(root syntax.Node) iter.Seq2[syntax.Node, string]
+	// Lenient, if set, reports whether source may be valid although its tree has
+	// errors or flaws. An edit is then only warned of them.
+	Lenient func(source []byte) bool
 	// Flow gives the node kinds that branch, from which metrics are counted.
 	Flow map[string]Flow
 	// FlowOf, if set, gives the part of each node whose kind Flow has, where the kind alone does not say.
@@ -43,6 +57,9 @@ type Language struct {
 	// Editing is what refactorings need to know.
 	Editing Editing
 }
+
+// Files are the names and shebang lines by which a language's files are known.
+type Files struct{ Extensions, Filenames, Interpreters []string }
 
 // Family is a set of languages that resolve names together.
 type Family struct {

@@ -3,6 +3,7 @@ package lang
 import (
 	"regexp"
 	"slices"
+	"sync"
 
 	"tenon/internal/facts"
 	"tenon/internal/syntax"
@@ -12,7 +13,7 @@ import (
 // syntax errors, and kept only if less is then in error. Nodes keep their real
 // text, and no workaround may hide a name from the extractor.
 type Workaround struct {
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	filler  string
 	within  []string
 }
@@ -20,12 +21,12 @@ type Workaround struct {
 // Respell returns the workaround that overwrites each group of pattern with as much
 // of filler, repeated, as fits. If node kinds are given, it holds only within them.
 func Respell(pattern, filler string, within ...string) Workaround {
-	return Workaround{regexp.MustCompile(pattern), filler, within}
+	return Workaround{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), filler, within}
 }
 
 // Sites returns what the workaround would overwrite in a region of source.
 func (w Workaround) Sites(source []byte, region facts.Span) (sites []facts.Span) {
-	for _, match := range w.pattern.FindAllSubmatchIndex(source[region.Start:region.End], -1) {
+	for _, match := range w.pattern().FindAllSubmatchIndex(source[region.Start:region.End], -1) {
 		for group := range slices.Chunk(match[2:], 2) {
 			if group[0] >= 0 {
 				sites = append(sites, facts.Span{Start: region.Start + uint32(group[0]), End: region.Start + uint32(group[1])})

@@ -19,7 +19,7 @@ type patterns struct {
 var known = sync.OnceValue(func() patterns {
 	p := patterns{map[string][]*lang.Language{}, map[string][]*lang.Language{}, map[string][]*lang.Language{}}
 	for _, language := range All {
-		spec := grammars.All()[slices.IndexFunc(grammars.All(), func(s grammars.Spec) bool { return s.Name == language.Name })]
+		spec := filesOf(language)
 		add := func(table map[string][]*lang.Language, keys []string) {
 			for _, key := range keys {
 				table[key] = append(table[key], language)
@@ -31,6 +31,20 @@ var known = sync.OnceValue(func() patterns {
 	}
 	return p
 })
+
+func filesOf(language *lang.Language) lang.Files {
+	for _, spec := range grammars.All() {
+		if spec.Name == language.Name {
+			return lang.Files{Extensions: spec.Extensions, Filenames: spec.Filenames, Interpreters: spec.Interpreters}
+		}
+	}
+	return language.Files
+}
+
+// IsCode reports whether a file's name alone says that it is code.
+func IsCode(file string) bool {
+	return slices.ContainsFunc(ByName(file), func(language *lang.Language) bool { return !language.Data })
+}
 
 // ByName returns the languages that a file's name alone fits.
 func ByName(file string) []*lang.Language {

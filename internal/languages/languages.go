@@ -12,6 +12,7 @@ import (
 	"tenon/internal/lang/cfamily"
 	"tenon/internal/lang/csharp"
 	"tenon/internal/lang/elixir"
+	"tenon/internal/lang/formats"
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/java"
 	"tenon/internal/lang/javascript"
@@ -28,7 +29,7 @@ import (
 
 // All is every language. Of those that share an extension, the first is taken
 // unless a later one claims the file.
-var All = []*lang.Language{
+var All = append([]*lang.Language{
 	golang.Language,
 	java.Language,
 	csharp.Language,
@@ -43,7 +44,7 @@ var All = []*lang.Language{
 	ruby.Language,
 	elixir.Language,
 	lua.Language,
-}
+}, formats.All...)
 
 // Named returns the language of that name, or nil.
 func Named(name string) *lang.Language {
@@ -62,6 +63,9 @@ func Key(language *lang.Language) string {
 
 // Parse returns the tree of source, which is decoded text.
 func Parse(ctx context.Context, box *sandbox.Sandbox, language *lang.Language, source []byte) (*syntax.Tree, error) {
+	if language.Read != nil {
+		return language.Read(source)
+	}
 	prepared := source
 	if language.Prepare != nil {
 		prepared = language.Prepare(source)

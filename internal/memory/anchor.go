@@ -100,7 +100,7 @@ func (c Code) Check(ctx context.Context, a Anchor) Standing {
 	case failure.Is(err, failure.Ambiguous):
 		s.State = Changed
 	case failure.Is(err, failure.NotFound):
-		if f := snapshot.File(file); f == nil || f.Status != index.Partial { // else a syntax error may hide it
+		if f := snapshot.File(file); f == nil || !f.Status.IsPartial() { // else a syntax error may hide it
 			s.State = Gone
 		}
 	case err != nil:

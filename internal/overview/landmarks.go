@@ -22,11 +22,11 @@ type LanguageShare struct {
 	Bytes int64  `json:"bytes"`
 }
 
-// Languages returns those under a path, the most used first.
+// Languages returns those of the code under a path, the most used first.
 func Languages(s *index.Snapshot, under string) []LanguageShare {
 	shares := map[string]LanguageShare{}
 	for _, f := range s.Under(under) {
-		if share := shares[f.Language]; f.Language != "" {
+		if share := shares[f.Language]; f.IsCode() {
 			share.Name, share.Files, share.Bytes = f.Language, share.Files+1, share.Bytes+f.Size
 			if f.Role == index.Test {
 				share.Tests++

@@ -32,8 +32,12 @@ type Entry struct {
 	Nested int `json:"nested,omitempty"`
 }
 
+// Keys are listed to keyDepth only, unless a depth is asked for or their text is
+// short, since a list of them all is longer than the file.
+const keyDepth, fewKeysSize = 2, 1000
+
 // OutlineOf lists the symbols of a file, those that touch some lines, or a symbol
-// with its members, down to a depth. Depth 0 means all.
+// with its members, down to a depth. Depth 0 means all but deep keys.
 func OutlineOf(ctx context.Context, p *target.Place, depth int) (Outline, error) {
 	outline, err := p.Outline(ctx)
 	if err != nil {
@@ -51,7 +55,7 @@ func OutlineOf(ctx context.Context, p *target.Place, depth int) (Outline, error)
 		if depths[i] = 1; s.Parent != facts.NoSymbol {
 			depths[i] += depths[s.Parent]
 		}
-		if depth > 0 && depths[i] > depth {
+		if depth > 0 && depths[i] > depth || depth == 0 && s.Kind == facts.Key && depths[i] > keyDepth && p.End-p.Start > fewKeysSize {
 			entries[i] = entries[s.Parent]
 			result.Symbols[entries[i]].Nested++
 			continue

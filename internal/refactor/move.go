@@ -37,7 +37,7 @@ func (m *moving) to(file string) string {
 // followMoves respells the imports that a move would break, in the languages that
 // can. It then resolves the result, and lists what no longer leads where it did.
 func followMoves(ctx context.Context, d *edit.Draft, moves []edit.Move) (err error) {
-	isCode := func(move edit.Move) bool { return languages.ByName(move.From) != nil }
+	isCode := func(move edit.Move) bool { return languages.IsCode(move.From) }
 	if !slices.ContainsFunc(d.Edits(), func(e edit.Edit) bool { return e.Op == "move" || e.Op == "diff" }) {
 		return nil // a rename has checked the files that it moves
 	}
@@ -95,7 +95,7 @@ func (m *moving) affected() (families [][]*index.File) {
 	slot := map[*lang.Family]int{}
 	for _, f := range m.before.Files() {
 		language := languages.Named(f.Language)
-		if language == nil || !moves[language.Family] && (!moves[nil] || language.Editing.Follow == nil) {
+		if !f.IsCode() || !moves[language.Family] && (!moves[nil] || language.Editing.Follow == nil) {
 			continue
 		}
 		if !f.Status.HasFacts() {

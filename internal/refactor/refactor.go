@@ -26,9 +26,9 @@ var Extensions = edit.Extensions{
 	Review: review,
 }
 
-// familyOf returns nil for a file in no known language.
+// familyOf returns nil for a file that is no code.
 func familyOf(f *index.File) *lang.Family {
-	if language := languages.Named(f.Language); language != nil {
+	if language := languages.Named(f.Language); f.IsCode() {
 		return language.Family
 	}
 	return nil

@@ -75,8 +75,8 @@ func reviewAll(ctx context.Context, d *edit.Draft, changes []edit.SymbolChange) 
 		if err != nil {
 			return err
 		}
-		if place.Snapshot != r.before || place.Kind != target.Declaration {
-			continue // the index skips its file, so nothing is bound to it
+		if place.Snapshot != r.before || place.Kind != target.Declaration || place.File.Data {
+			continue // the index skips its file or it is no code, so nothing is bound to it
 		}
 		symbol, err := resolve.Of(r.before).Symbol(place.File, place.Symbol)
 		if err == nil {

@@ -49,7 +49,7 @@ func (r *renaming) respelledUses(ctx context.Context, s lang.Symbol) (doubts []d
 }
 
 func (r *renaming) inGuests(name string) (doubts []doubt, err error) {
-	isOther := func(f *index.File) bool { return !r.naming.IsGuest(f.Path) || f.Language != "" && !r.isForeign(f) }
+	isOther := func(f *index.File) bool { return !r.naming.IsGuest(f.Path) || f.IsCode() && !r.isForeign(f) }
 	for _, f := range slices.DeleteFunc(slices.Clone(r.snapshot.Files()), isOther) {
 		doc, err := r.snapshot.Document(f)
 		if err != nil {

@@ -47,7 +47,7 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 			match := doubt{path: f.Path, at: at, why: "text that still says " + r.old}
 			switch {
 			case slices.Contains(known[f.Path], at) || !within.Holds(uint32(at)):
-			case f.Language == "" && !isGuest:
+			case !f.IsCode() && !isGuest:
 				prose = append(prose, match)
 			case isForeign && !isComment(root.Covering(uint32(at), uint32(at+len(r.old)))):
 				unread = append(unread, doubt{path: f.Path, at: at, why: "stands in another language, whose uses are not followed"})
@@ -65,7 +65,7 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 
 // isForeign reports whether f is in a language of another family than the subject's.
 func (r *renaming) isForeign(f *index.File) bool {
-	return f.Language != "" && familyOf(f) != r.subject.Unit.Language.Family
+	return f.IsCode() && familyOf(f) != r.subject.Unit.Language.Family
 }
 
 // reach returns the files, and the bytes of each, in which the old name could mean the subject.

@@ -91,10 +91,12 @@ func (s *symbolSearch) findUnparsed(ctx context.Context) error {
 	var files []*index.File
 	for _, f := range s.files {
 		switch f.Status {
-		case index.Failed, index.TooLarge, index.Partial:
-			files = append(files, f)
+		case index.Failed, index.TooLarge, index.Partial, index.OutlinedInPart, index.OnDemand:
+			if !f.Data || s.alone || f.Role == index.Source {
+				files = append(files, f)
+			}
 		case index.NoLanguage:
-			if len(s.files) == 1 || f.Role <= index.Test && f.Size <= 1<<20 && !isProseOrData(f.Path) {
+			if s.alone || f.Role <= index.Test && f.Size <= 1<<20 && !isProseOrData(f.Path) {
 				files = append(files, f)
 			}
 		}
@@ -116,10 +118,10 @@ func (s *symbolSearch) findUnparsed(ctx context.Context) error {
 // noteGaps fills in Unparsed, unless findUnparsed has, and Skipped.
 func (s *symbolSearch) noteGaps(sel selection) {
 	// Most partly parsed files have all their symbols, so they are named only when they may explain the answer.
-	suspect := s.Len() == 0 || len(s.files) == 1
+	suspect := s.Len() == 0 || s.alone
 	for _, f := range s.files {
 		lacking := f.Status == index.Failed || f.Status == index.TooLarge ||
-			f.Status == index.Partial && suspect || f.Status == index.NoLanguage && len(s.files) == 1
+			f.Status == index.Partial && suspect || f.Status == index.NoLanguage && s.alone
 		if lacking && !s.soughtUnparsed {
 			s.Unparsed = append(s.Unparsed, f)
 		}
@@ -129,7 +131,7 @@ func (s *symbolSearch) noteGaps(sel selection) {
 	}
 	for _, skip := range s.snapshot.Skipped() {
 		unintended := skip.Reason == scan.Binary || skip.Reason == scan.TooLarge || skip.Reason == scan.Unreadable
-		if unintended && (skip.IsDir || languages.ByName(skip.Path) != nil) && sel.admits(skip.Path) {
+		if unintended && (skip.IsDir || languages.IsCode(skip.Path)) && sel.admits(skip.Path) {
 			s.Skipped = append(s.Skipped, skip)
 		}
 	}

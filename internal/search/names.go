@@ -96,8 +96,8 @@ func (s *symbolSearch) foldedNames() []foldedNames {
 
 // perFile returns collect's list, which the snapshot keeps if the selection is all of it.
 func perFile[T any](s *symbolSearch, key any, collect func() ([]T, error)) ([]T, error) {
-	if len(s.files) == len(s.snapshot.Files()) {
-		return index.Memo(s.snapshot, key, collect)
+	if s.whole {
+		return index.Memo(s.snapshot, [2]any{key, s.data}, collect)
 	}
 	return collect()
 }

@@ -21,6 +21,8 @@ type SymbolQuery struct {
 	// Labels are the kinds to keep. "type" stands for every kind of type.
 	Labels []string
 	Scope  Scope
+	// WithData adds the keys, headings and the like of data files, below the code that fits as well.
+	WithData bool
 }
 
 // Match says how a symbol fits the query. The best come first.
@@ -98,6 +100,12 @@ type symbolSearch struct {
 	snapshot       *index.Snapshot
 	kinds          kindSet
 	soughtUnparsed bool
+	// data says that the files are data, and whole that they are all of the snapshot's of that sort.
+	data, whole bool
+	// alone says that only one file was selected.
+	alone bool
+	// onlyByName forgoes near names, words and unparsed files, as another search has answered.
+	onlyByName bool
 }
 
 // Symbols finds declarations by name or, failing that, by the words of their names and docs.
@@ -118,21 +126,31 @@ func Symbols(ctx context.Context, s *index.Snapshot, q SymbolQuery) (*SymbolResu
 	if err != nil {
 		return nil, err
 	}
-	search := &symbolSearch{SymbolResults: &SymbolResults{files: sel.files}, snapshot: s, kinds: kinds}
-	switch {
-	case query == "":
-		search.addAll()
-	case q.Regex:
-		err = search.addByRegex(ctx, q.Query)
-	default:
-		err = search.addByQuery(ctx, query)
+	if !q.Regex {
+		q.Query = query
 	}
-	if err != nil {
+	code := newSymbolSearch(s, sel, kinds, false)
+	if err := code.run(ctx, q); err != nil {
 		return nil, err
 	}
-	search.noteGaps(sel)
-	slices.Sort(search.order)
-	return search.SymbolResults, nil
+	code.noteGaps(sel)
+	if q.WithData {
+		err = code.addData(ctx, q, sel)
+	}
+	return code.SymbolResults, err
+}
+
+func (s *symbolSearch) run(ctx context.Context, q SymbolQuery) (err error) {
+	switch {
+	case strings.TrimSpace(q.Query) == "":
+		s.addAll()
+	case q.Regex:
+		err = s.addByRegex(ctx, q.Query)
+	default:
+		err = s.addByQuery(ctx, q.Query)
+	}
+	slices.Sort(s.order)
+	return err
 }
 
 func (s *symbolSearch) addByQuery(ctx context.Context, query string) error {
@@ -143,7 +161,9 @@ func (s *symbolSearch) addByQuery(ctx context.Context, query string) error {
 			return nil
 		}
 	}
-	if !isName {
+	if !isName && s.onlyByName {
+		return nil
+	} else if !isName {
 		return s.addByWords(ctx, query, false)
 	}
 	s.Name = name.last
@@ -151,7 +171,7 @@ func (s *symbolSearch) addByQuery(ctx context.Context, query string) error {
 		s.Name = ""
 		return s.addByWildcard(ctx, name)
 	}
-	if slices.ContainsFunc(s.hits, func(h hit) bool { return h.match == Exact }) {
+	if s.onlyByName || slices.ContainsFunc(s.hits, func(h hit) bool { return h.match == Exact }) {
 		return nil
 	}
 	if s.Len() == 0 {
@@ -201,7 +221,7 @@ func looksPublic(roster *index.Roster, symbol int) bool {
 // standing is 0 for the definition of a type or function, and higher for what is sought less often.
 func standing(kind facts.Kind, flags facts.Flags) uint32 {
 	switch {
-	case flags.Has(facts.Local):
+	case flags.Has(facts.Local), kind.IsPart():
 		return 6
 	case kind == facts.Impl:
 		return 5

@@ -143,7 +143,7 @@ func searchFiles(ctx context.Context, s *index.Snapshot, files []*index.File, q 
 
 // textRank puts code before the other files of its role.
 func textRank(f *index.File) int {
-	if f.Language == "" {
+	if !f.IsCode() {
 		return 2*int(f.Role) + 1
 	}
 	return 2 * int(f.Role)

@@ -116,7 +116,7 @@ func (p *Place) locateSymbol(ctx context.Context, selector string) (*Place, erro
 }
 
 func locateUnder(s *index.Snapshot, folder, selector string) (*Place, error) {
-	found, err := newQuery(selector).inFiles(s, s.Under(folder))
+	found, err := newQuery(selector).inCodeFirst(s, s.Under(folder))
 	switch found = principal(found); {
 	case err != nil:
 		return nil, err
@@ -130,7 +130,7 @@ func locateUnder(s *index.Snapshot, folder, selector string) (*Place, error) {
 
 // locateName finds the one symbol or file that has a name.
 func locateName(s *index.Snapshot, t Target) (*Place, error) {
-	found, err := newQuery(t.Selector).inFiles(s, s.Files())
+	found, err := newQuery(t.Selector).inCodeFirst(s, s.Files())
 	if err != nil {
 		return nil, err
 	}
@@ -139,6 +139,9 @@ func locateName(s *index.Snapshot, t Target) (*Place, error) {
 		if path.Base(file.Path) == t.Selector {
 			files = append(files, file.Path)
 		}
+	}
+	if len(files) > 0 && len(found) > 0 && s.File(found[0].path).Data {
+		found = nil
 	}
 	switch found = principal(found); {
 	case len(found)+len(files) > 1:

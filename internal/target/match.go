@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"tenon/internal/facts"
 	"tenon/internal/index"
@@ -18,6 +19,8 @@ type query struct {
 	written string
 	// name is the selector less its rank, in normal form.
 	name string
+	// path is the selector less its rank, as a path of keys: "steps[2].run" is "steps.2.run".
+	path string
 	// rank is n of "@n", or 0.
 	rank int
 	// word is the last word of the symbol's own name, or "".
@@ -33,11 +36,17 @@ var (
 	normalForm  = strings.NewReplacer("::", ".", `\`, ".", " ", "")
 )
 
+var subscript = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.?\[(?:(\d+)|["']([^"']+)["'])\]`) })
+
 func newQuery(selector string) query {
 	q := query{written: selector}
 	if m := rankSuffix.FindStringSubmatch(selector); m != nil {
 		q.rank, _ = strconv.Atoi(m[1][1:])
 		selector = strings.TrimSuffix(selector, m[1])
+	}
+	q.path = selector
+	if strings.Contains(selector, "]") {
+		q.path = strings.TrimPrefix(subscript().ReplaceAllString(selector, ".$1$2"), ".")
 	}
 	selector = goReceiver.ReplaceAllString(selector, "$1.")
 	q.name = normalForm.Replace(selector)
@@ -73,6 +82,9 @@ func (q query) inFile(file string, outline *facts.Outline) []match {
 		// A name may itself look like a rank or a receiver, so the literal reading comes first.
 		literal := q.written == qualified || q.written == qualified+symbol.Overload || q.written == qualified+"@"+strconv.Itoa(ranks[qualified])
 		fits, whole := q.fits(normalForm.Replace(qualified), symbol, file, outline.Package)
+		if symbol.Kind.IsPart() { // spaces and colons are part of its name
+			fits, whole = endsAtPart(outline, i, qualified, q.path), qualified == q.path
+		}
 		if literal || fits && (q.rank == 0 || q.rank == ranks[qualified]) {
 			found = append(found, match{file, outline, i, whole || literal})
 		}
@@ -94,6 +106,21 @@ func (q query) fits(qualified string, symbol *facts.Symbol, file, pkg string) (f
 	return fits, false
 }
 
+// endsAtPart reports whether tail is the name of symbol i after some of its owners' whole names.
+func endsAtPart(outline *facts.Outline, i int, qualified, tail string) bool {
+	if !endsWith(qualified, tail) {
+		return false
+	}
+	left := len(tail) + 1
+	for ; i != facts.NoSymbol && left > 0; i = outline.Symbols[i].Parent {
+		s := &outline.Symbols[i]
+		if left -= len(s.Name) + 1; s.Qualifier != "" && left > 0 {
+			left = max(0, left-len(s.Qualifier)-1)
+		}
+	}
+	return left == 0
+}
+
 // endsWith reports whether the last parts of a dotted name are tail.
 func endsWith(name, tail string) bool { return strings.HasSuffix("."+name, "."+tail) }
 
@@ -102,6 +129,22 @@ func namesModule(prefix, file, pkg string) bool {
 	dotted := strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".")
 	folder := strings.ReplaceAll(path.Dir(file), "/", ".")
 	return prefix != "" && (endsWith(normalForm.Replace(pkg), prefix) || endsWith(dotted, prefix) || endsWith(folder, prefix))
+}
+
+// inCodeFirst returns the matches in code or, if there are none, what data files define,
+// such as tables and resources. A key or a heading must be named with its file.
+func (q query) inCodeFirst(s *index.Snapshot, files []*index.File) ([]match, error) {
+	found, err := q.inFiles(s, filesOf(files, false))
+	if len(found) > 0 || err != nil {
+		return found, err
+	}
+	found, err = q.inFiles(s, filesOf(files, true))
+	return slices.DeleteFunc(found, func(m match) bool { return m.declared().Kind.IsPart() || m.declared().Kind.IsData() }), err
+}
+
+// filesOf returns the data files among files, or the others.
+func filesOf(files []*index.File, data bool) []*index.File {
+	return slices.DeleteFunc(slices.Clone(files), func(f *index.File) bool { return f.Data != data })
 }
 
 // inFiles returns the matches in source before those in tests and the like.

@@ -95,7 +95,7 @@ func noSuchSymbolIn(p *Place, outline *facts.Outline, selector string) error {
 	q := newQuery(selector)
 	var near []string
 	if p.Snapshot != nil { // it may have moved to another file
-		if elsewhere, err := q.inFiles(p.Snapshot, p.Snapshot.Files()); err == nil && len(elsewhere) <= 2 {
+		if elsewhere, err := q.inFiles(p.Snapshot, filesOf(p.Snapshot.Files(), p.File.Data)); err == nil && len(elsewhere) <= 2 {
 			for _, m := range elsewhere {
 				near = append(near, m.String())
 			}
@@ -115,7 +115,9 @@ func noSuchSymbolIn(p *Place, outline *facts.Outline, selector string) error {
 
 func noSuchName(s *index.Snapshot, folder, selector string) error {
 	q, files := newQuery(selector), s.Under(folder)
-	near := nearSymbols(s, files, q)
+	near := nearSymbols(s, filesOf(files, false), q)
+	parts, _ := q.inFiles(s, filesOf(files, true)) // a hint is not worth failing for
+	near = append(near, q.closest(parts)...)
 	what := "no symbol in " + folder
 	if folder == "." {
 		what = "no symbol or file"
@@ -125,7 +127,11 @@ func noSuchName(s *index.Snapshot, folder, selector string) error {
 			near = append(near, paths...)
 		}
 	}
-	miss := withNear(failure.New(failure.NotFound, "%s is named %s%s", what, selector, hidingPlaces(s, files, q.word)), near)
+	hint := hidingPlaces(s, files, q.word)
+	if len(parts) > 0 {
+		hint += "; a key, a heading or the like is named with its file, as in " + parts[0].String()
+	}
+	miss := withNear(failure.New(failure.NotFound, "%s is named %s%s", what, selector, hint), near)
 	if len(near) == 0 && q.word != "" {
 		miss = miss.Then("find", map[string]any{"query": q.word, "kind": "text"})
 	}

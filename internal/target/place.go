@@ -65,8 +65,8 @@ func (p *Place) Outline(ctx context.Context) (*facts.Outline, error) {
 		return nil, failure.New(failure.NotParsed, "%s was not parsed: it is binary", p.Path)
 	case p.outline != nil:
 		return p.outline()
-	case p.File == nil || p.File.Status == index.Pending:
-		overlay, err := p.Snapshot.Overlay(ctx, []index.Change{{Path: p.Path, Content: p.Document.Raw}})
+	case p.File == nil || p.File.Status == index.Pending || p.File.Status == index.OnDemand:
+		overlay, err := p.Snapshot.Overlay(ctx, []index.Change{{Path: p.Path, Content: p.Document.Raw, Demanded: true}})
 		if err != nil {
 			return nil, err
 		}

@@ -40,6 +40,9 @@ func subjectAt(ctx context.Context, s *index.Snapshot, place *Place) (lang.Symbo
 	if err != nil {
 		return lang.Symbol{}, err
 	}
+	if place.File.Data {
+		return lang.Symbol{}, failure.New(failure.NotParsed, "%s is %s, whose names are not resolved; search for it as text", place, place.File.Language)
+	}
 	if place.Snapshot != s {
 		return lang.Symbol{}, failure.New(failure.NotParsed, "%s is not indexed, so its names are not resolved; admin's coverage says why", place.Path)
 	}
@@ -80,7 +83,7 @@ func localIn(err error) lang.Symbol {
 // referredTo returns the place of what the name at an offset of p's file refers
 // to, or nil if no name stands there.
 func (p *Place) referredTo(offset uint32, position string) (*Place, error) {
-	if p.File == nil {
+	if p.File == nil || p.File.Data {
 		return nil, nil
 	}
 	program := resolve.Of(p.Snapshot)

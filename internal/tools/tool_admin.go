@@ -112,6 +112,8 @@ type indexStatus struct {
 	// Unparsed files are in a known language; Text files are in none.
 	Unparsed int `json:"unparsed"`
 	Text     int `json:"text"`
+	// OnDemand files are data that is outlined when a target names it.
+	OnDemand int `json:"on_demand,omitempty"`
 	Pending  int `json:"pending"`
 	Skipped  int `json:"skipped"`
 	Symbols  int `json:"symbols"`
@@ -170,7 +172,7 @@ func describeIndex(ctx context.Context, c *Call, snapshot *index.Snapshot) (*ind
 	n := snapshot.Coverage()
 	s := &indexStatus{
 		Root: snapshot.Root().Path(), Files: n.Files, Parsed: n.Parsed, Partial: n.Partial,
-		Unparsed: n.TooLarge + n.Failed, Text: n.NoLanguage, Pending: n.Pending, Skipped: n.Skipped,
+		Unparsed: n.TooLarge + n.Failed, Text: n.NoLanguage, OnDemand: n.OnDemand, Pending: n.Pending, Skipped: n.Skipped,
 	}
 	for _, file := range snapshot.Files() {
 		s.Symbols += file.Roster().Len()
@@ -186,7 +188,7 @@ func (s *indexStatus) write(w *Writer) {
 	for _, state := range []struct {
 		count int
 		label string
-	}{{s.Partial, "partly parsed"}, {s.Unparsed, "unparsed"}, {s.Text, "plain text"}, {s.Pending, "not indexed yet"}} {
+	}{{s.Partial, "partly parsed"}, {s.Unparsed, "unparsed"}, {s.OnDemand, "outlined on demand"}, {s.Text, "plain text"}, {s.Pending, "not indexed yet"}} {
 		if state.count > 0 {
 			states = append(states, fmt.Sprint(state.count, " ", state.label))
 		}
@@ -256,9 +258,9 @@ func adminCoverage(ctx context.Context, c *Call, written string) (*Reply, error)
 		totals.Files++
 		totals.Languages[cmp.Or(file.Language, "none")]++
 		switch g := (gap{File: file.Path, Reason: file.Status.String(), Detail: file.Detail}); {
-		case file.Status == index.Partial:
+		case file.Status.IsPartial():
 			partial = append(partial, g)
-		case file.Status == index.TooLarge || file.Status == index.Failed || file.Status == index.NoLanguage && file.Path == path:
+		case file.Status == index.TooLarge || file.Status == index.Failed || file.Detail != "" && file.Path == path:
 			skipped = append(skipped, g)
 		}
 	}

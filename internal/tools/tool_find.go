@@ -146,7 +146,7 @@ func listOrNear(list Section, count int, noun string, near []string) *Reply {
 
 func (f *finding) symbols(ctx context.Context) (*Reply, error) {
 	labels := strings.FieldsFunc(f.Label, func(c rune) bool { return c == ',' || c == '|' || c == ' ' })
-	results, err := search.Symbols(ctx, f.snapshot, search.SymbolQuery{Query: f.Query, Regex: f.Regex, Labels: labels, Scope: f.scope})
+	results, err := search.Symbols(ctx, f.snapshot, search.SymbolQuery{Query: f.Query, Regex: f.Regex, Labels: labels, Scope: f.scope, WithData: true})
 	if err != nil {
 		return nil, err
 	}

@@ -134,8 +134,14 @@ func (c *Call) warnOfHiding(g *graph.Graph, s lang.Symbol) {
 
 // warnOfGaps says how much code an answer about the whole workspace lacks.
 func (c *Call) warnOfGaps(s *index.Snapshot) {
-	if coverage := s.Coverage(); coverage.Partial+coverage.Failed+coverage.TooLarge > 0 {
-		c.Limit("%s parsed in part or not at all; admin's coverage lists them", Count(coverage.Partial+coverage.Failed+coverage.TooLarge, "file"))
+	gaps := 0
+	for _, f := range s.Files() {
+		if f.IsCode() && f.Status != index.Parsed && f.Status != index.Pending {
+			gaps++
+		}
+	}
+	if gaps > 0 {
+		c.Limit("%s parsed in part or not at all; admin's coverage lists them", Count(gaps, "file"))
 	}
 }
 
@@ -159,7 +165,7 @@ func (c *Call) startsOf(ctx context.Context, g *graph.Graph, written string) (st
 
 // noCodeIn says why a file or folder has no place in the graph.
 func noCodeIn(ctx context.Context, place *target.Place) error {
-	if place.Kind == target.File {
+	if place.Kind == target.File && (place.File == nil || !place.File.Data) {
 		if _, err := place.Outline(ctx); err != nil {
 			return err
 		}

@@ -218,6 +218,9 @@ func (r *reading) addOutlines(ctx context.Context, folder string) (outlined bool
 		return false, err
 	}
 	code := slices.DeleteFunc(snapshot.In(folder), func(f *index.File) bool { return !f.Status.HasFacts() })
+	if len(code) == 0 {
+		code = slices.DeleteFunc(snapshot.In(folder), func(f *index.File) bool { return !f.Status.HasOutline() })
+	}
 	for _, file := range code {
 		r.items = append(r.items, func() (Divisible, error) {
 			place, err := target.InFile(snapshot, file)
@@ -231,14 +234,14 @@ func (r *reading) addOutlines(ctx context.Context, folder string) (outlined bool
 	if others := len(snapshot.Under(folder)) - len(code); len(code) == 0 {
 		r.Limit("%s holds no parsed file of its own, so its entries are listed", folder)
 	} else if others > 0 {
-		r.Limit("not outlined: %s of %s, in subfolders or not parsed; the source view lists them", Count(others, "file"), folder)
+		r.Limit("not outlined: %s of %s, in subfolders or not code; the source view lists them", Count(others, "file"), folder)
 	}
 	return len(code) > 0, nil
 }
 
 func (r *reading) outline(ctx context.Context, place *target.Place, depth int) (read.Outline, error) {
 	outline, err := read.OutlineOf(ctx, place, depth)
-	if err == nil && place.File.Status == index.Partial {
+	if err == nil && place.File.Status.IsPartial() {
 		r.Limit("%s was only partly parsed (%s), so symbols may be missing", place.Path, place.File.Detail)
 	}
 	return outline, err

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"tenon/internal/failure"
-	"tenon/internal/index"
 	"tenon/internal/read"
 	"tenon/internal/target"
 )
@@ -18,7 +17,7 @@ func (r *reading) sourceItem(ctx context.Context, place *target.Place) (Divisibl
 	if err != nil {
 		return Divisible{}, err
 	}
-	if place.Kind == target.Declaration && place.File.Status == index.Partial {
+	if place.Kind == target.Declaration && place.File.Status.IsPartial() {
 		if err := r.warnOfBrokenRange(place); err != nil {
 			return Divisible{}, err
 		}

@@ -2,6 +2,7 @@ package main
 
 import (
 	"os"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -29,7 +30,7 @@ func TestCommittedModulesAreUpToDate(t *testing.T) {
 
 func TestEveryPackageHasItsLicence(t *testing.T) {
 	for _, spec := range grammars.All() {
-		if text, err := os.ReadFile(root + outputDir + "/licenses/" + spec.Package + ".txt"); !strings.Contains(string(text), "Copyright") {
+		if text, err := os.ReadFile(root + outputDir + "/licenses/" + path.Base(spec.Package) + ".txt"); !strings.Contains(string(text), "Copyright") {
 			t.Errorf("%s has no licence (%v)", spec.Package, err)
 		}
 	}

@@ -119,7 +119,7 @@ func (f *fixture) checkDamagedSources() {
 		damaged, err := f.snapshot.Overlay(f.Context(), changes)
 		f.must(err)
 		for _, change := range changes {
-			if file := damaged.File(change.Path); file.Status != index.NoLanguage {
+			if file := damaged.File(change.Path); file.IsCode() {
 				u, err := resolve.Of(damaged).Unit(file)
 				if err == nil {
 					err = Validate(u.File, change.Content)

@@ -91,7 +91,7 @@ func load(t *testing.T, sources *txtar.Archive, mayHaveErrors bool) *fixture {
 	snapshot := indextest.Snapshot(t, string(txtar.Format(sources)))
 	f := &fixture{T: t, snapshot: snapshot, program: resolve.Of(snapshot), documents: map[string]*text.Document{}}
 	for _, file := range snapshot.Files() {
-		if file.Status == index.NoLanguage {
+		if !file.IsCode() {
 			continue
 		}
 		if file.Status != index.Parsed && !mayHaveErrors {

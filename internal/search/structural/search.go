@@ -35,7 +35,7 @@ type Gaps struct {
 // Search calls visit, concurrently, for each of files that has matches. It fails
 // with invalid_input if the pattern is one in none of their languages.
 func Search(ctx context.Context, s *index.Snapshot, files []*index.File, pattern string, visit func(Found) error) (gaps Gaps, err error) {
-	files = slices.DeleteFunc(slices.Clone(files), func(f *index.File) bool { return f.Language == "" })
+	files = slices.DeleteFunc(slices.Clone(files), func(f *index.File) bool { return !f.IsCode() })
 	if len(files) == 0 {
 		return gaps, failure.New(failure.NotParsed, "there is no code in a known language there")
 	}

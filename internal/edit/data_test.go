@@ -1,0 +1,134 @@
+package edit_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+
+	"tenon/internal/text"
+	"tenon/internal/tools/toolstest"
+)
+
+func TestDeletingKeysLeavesValidJSON(t *testing.T) {
+	p := toolstest.New(t, "")
+	for _, source := range []string{
+		"{\n  \"a\": 1,\n  \"b\": [\n    2\n  ],\n  \"c\": {}\n}\n",
+		"{\r\n\t\"a\": 1,\r\n\t\"b\": [2],\r\n\t\"c\": {}\r\n}",
+		`{"a":1,"b":[2],"c":{}}`,
+		`{ "a": 1, "b": [2], "c": {} }`,
+		"{ \"a\": 1\n, \"b\": [2]\n, \"c\": {}\n}\n",
+		"{\"a\": 1,\n \"b\": [2],\n \"c\": {}}\n",
+	} {
+		for _, keys := range []string{"a", "b", "c", "ab", "bc", "ac", "abc"} {
+			want, got := map[string]any{"a": 1.0, "b": []any{2.0}, "c": map[string]any{}}, map[string]any{}
+			var deletions []args
+			for _, key := range keys {
+				deletions = append(deletions, args{"op": "delete", "target": fmt.Sprintf("x.json#%c", key), "version": text.Version([]byte(source))})
+				delete(want, string(key))
+			}
+			p.Write("x.json", source)
+			p.JSON("edit", edits(deletions...), &result{})
+			if err := json.Unmarshal([]byte(p.Read("x.json")), &got); err != nil || !reflect.DeepEqual(got, want) {
+				t.Errorf("%q less %s is %q", source, keys, p.Read("x.json"))
+			}
+		}
+	}
+}
+
+func TestEditsByNameInDataFiles(t *testing.T) {
+	p := toolstest.New(t, "")
+	for _, c := range []struct{ target, before, op, text, after string }{
+		{"a.json#s", "{\"s\": {\n  \"a\": 1\n}}", "insert end", `  "b": 2`, "{\"s\": {\n  \"a\": 1,\n  \"b\": 2\n}}"},
+		{"a.json#s", `{"s": {}}`, "insert start", `"b": 2,`, `{"s": {"b": 2}}`},
+		{"a.json#s", `{"s": [1]}`, "insert end", `2`, `{"s": [1,2]}`},
+		{"a.json#a", "{\n\"a\": 1\n}", "insert before", `"b": 2`, "{\n\"b\": 2,\n\"a\": 1\n}"},
+		{"a.jsonc#a", "{\n\"a\": 1 // one\n}", "insert after", `"b": 2 // two`, "{\n\"a\": 1, // one\n\"b\": 2 // two\n}"},
+		{"a.jsonc#b", "{\n\"a\": 1,\n\"b\": 2,\n}", "delete", "", "{\n\"a\": 1,\n}"},
+		{"a.json#s", `{"s": {"a": 1}}`, "replace body", "null", `{"s": null}`},
+		{"a.json#l[1]", `{"l": [{"a": 1}, {"a": 2}]}`, "delete", "", `{"l": [{"a": 1}]}`},
+		{"a.yml#a", "x: 0\na:\n  b: 1\n\n# About c.\nc: 2\n", "delete", "", "x: 0\n\n# About c.\nc: 2\n"},
+		{"a.yml#a", "a:\n  b: 1\nc: 2\n", "insert end", "  d: 3", "a:\n  b: 1\n  d: 3\nc: 2\n"},
+		{"a.yml#l.0", "l:\n- a: 1\n  b: 2\n- a: 3\n", "delete", "", "l:\n- a: 3\n"},
+		{"a.yml#m.b", "m: {\n  a: 1,\n  b: 2\n}\n", "delete", "", "m: {\n  a: 1,\n}\n"},
+		{"a.toml#t.d.b", "[t]\nd = { a = 1, b = 2 }\n", "delete", "", "[t]\nd = { a = 1 }\n"},
+		{"a.toml#t", "[t]\na = 1\n\n# About u.\n[u]\n", "insert end", "b = 2", "[t]\na = 1\nb = 2\n\n# About u.\n[u]\n"},
+		{"a.md#B", "# A\n## B\n\n{{< x >}}\n\n## C\n", "replace body", "New.", "# A\n## B\n\nNew.\n\n## C\n"},
+		{"a.md#B", "# A\n## B\n\nb\n### D\n\n## C\n", "delete", "", "# A\n\n## C\n"},
+		{"a.md#B", "# A\n\nx =\n\n## B\n\nb,\n", "delete", "", "# A\n\nx =\n\n"},
+		{"a.sql#t.b", "CREATE TABLE t (\n  a int,\n  b int\n);\n", "delete", "", "CREATE TABLE t (\n  a int\n);\n"},
+		{"a.sql#t", "CREATE TABLE t (\n  a int\n);\n", "insert end", "  b int", "CREATE TABLE t (\n  a int,\n  b int\n);\n"},
+		{"a.sql#t", "CREATE TABLE t (a int);\n", "insert after", "VACUUM;", "CREATE TABLE t (a int);\nVACUUM;\n"},
+		{"a.css#.a", ".a {\n  top: 0;\n}\n", "insert end", "  left: 0;", ".a {\n  top: 0;\n  left: 0;\n}\n"},
+		{"a.html#x", "<ul id=x>\n  <li>a</li>\n</ul>\n", "insert end", "  <li>b</li>", "<ul id=x>\n  <li>a</li>\n  <li>b</li>\n</ul>\n"},
+		{"a.tf#b.c.d", "resource \"b\" \"c\" {\n  d = 1\n}\n", "replace body", "2", "resource \"b\" \"c\" {\n  d = 2\n}\n"},
+		{"Dockerfile#one", "FROM a AS one\nRUN x\n\n# Two.\nFROM b\n", "delete", "", "\n# Two.\nFROM b\n"},
+	} {
+		file, _, _ := strings.Cut(c.target, "#")
+		op, how, _ := strings.Cut(c.op, " ")
+		edit := args{"op": op, "target": c.target, "version": text.Version([]byte(c.before))}
+		if how != "" {
+			edit[map[string]string{"insert": "where", "replace": "part"}[op]], edit["text"] = how, c.text
+		}
+		p.Write(file, c.before)
+		p.JSON("edit", edits(edit), &result{})
+		wantFile(t, p, file, c.after)
+	}
+}
+
+func TestGuardOfDataFiles(t *testing.T) {
+	const refused, warned, passed = "refused", "warned", "passed"
+	p := toolstest.New(t, "")
+	for _, c := range []struct{ file, before, after, want string }{
+		{"a.json", `{"a": 1}`, `{"a": 1,}`, refused},
+		{"a.json", `{"a": 1}`, `{"a": 1e+5}`, passed},
+		{"a.json", `{"a": {{ x }}}`, `{"a": {{ x }}, "b": {{ y }}}`, warned},
+		{"tsconfig.json", `{"a": 1}`, "{\"a\": 1, // why\n}", passed},
+		{"tsconfig.json", `{"a": 1,}`, `{"a": 1 "b": 2}`, refused},
+		{"a.toml", "a = 1\n", "a = 1\na = 2\n", refused},
+		{"a.yml", "a: 1\n", "a: 1\n b: 2\n", refused},
+		{"a.yml", "a: 1\n", "a: [1\n", refused},
+		{"a.yml", "a: 1\n", "a: 1\na: 2\n", refused},
+		{"a.yml", "a: 1\n", "a: 1\n---\na: !Ref x\nb: ${{ a.b }}\n", passed},
+		{"a.yml", "a: 1\n", "{{- if .x }}\na: {{ .y | quote }} z\n{{- end }}\n", passed},
+		{"a.yml", "a: 1\n", "{% if x %}\na: 1\n{% else %}\na: 2\n{% endif %}\n", warned},
+		{"a.md", "# A\n", "# A\n```go\n# B\n", refused},
+		{"a.md", "# A\n", "# A\n```go\n```", warned},
+		{"a.md", "# A\n", "# A\n[x](\n<b\n## B", passed},
+		{"a.html", "<p>a</p>\n", "<main><div><p>a</p></main>\n", refused},
+		{"a.html", "<p>a</p>\n", "<p>a</p></div>\n", refused},
+		{"a.html", "<p>a</p>\n", "<ul><li>a & b<li>1 < 2</ul>\n", passed},
+		{"a.html", "<p>a</p>\n", "<body><p>a\n", warned},
+		{"a.html", "<p>a</p>\n", "{% if a %}<div>{% endif %}\n", warned},
+		{"a.css", "a { top: 0 }\n", "a { top: 0\n", refused},
+		{"a.css", "a { top: 0 }\n", "@container (width >= 40em) { a { top: 0 } }\n", warned},
+		{"a.sql", "SELECT 1;\n", "SELECT (1;\n", refused},
+		{"a.sql", "SELECT 1;\n", "SELECT 'a;\n", refused},
+		{"a.sql", "SELECT 1;\n", "SELEC 1;\n", refused},
+		{"a.sql", "SELECT 1;\n", "CREATE TABLE t (a int,, b int);\n", refused},
+		{"a.sql", "SELECT 1;\n", "CREATE TABLE t (a int,);\n", warned},
+		{"a.sql", "SELECT 1;\n", "PRAGMA x = 1;\nDO $$ BEGIN RAISE 'it''s ('; END $$;\nSELECT 'C:\\', a #> b, $1;\n", passed},
+		{"a.sql", "SELECT 1;\n", "# it's\nSELECT 'it\\'s';\n", passed},
+		{"a.tf", "a = 1\n", "a = {\n", refused},
+		{"a.tf", "a = 1\n", "a = 1\na = 2\n", refused},
+		{"a.tf", "a = 1\n", "a = provider::aws::arn_parse(var.x).id\n", passed},
+		{"Dockerfile", "FROM a\nRUN b \\\n && c\n", "FROM a\nRUN b\n && c\n", refused},
+		{"Dockerfile", "FROM a\n", "FROM a\nRUN <<END\nb\n", refused},
+		{"Dockerfile", "FROM a\n", "FROM a\nRUN echo $((1 << 2)) '<<x'\n", passed},
+	} {
+		p.Write(c.file, c.before)
+		request := edits(patch(c.file, c.before, c.after))
+		request["dry_run"], request["format"] = true, "json"
+		got, reply := passed, p.Call("edit", request)
+		switch {
+		case strings.Contains(reply.Text, `"code":"syntax_error"`):
+			got = refused
+		case reply.IsError() || strings.Contains(reply.Text, `"limits"`):
+			got = warned
+		}
+		if got != c.want || reply.IsError() != (c.want == refused) {
+			t.Errorf("%s: %q is %s, want %s: %s", c.file, c.after, got, c.want, reply.Text)
+		}
+	}
+}
