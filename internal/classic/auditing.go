@@ -68,8 +68,10 @@ func auditing() []entry {
 		name: "sweep_dead_code", summary: "Find unused imports, symbols and files.",
 		args: takes(path("scope"), hidden(flag("include_files"))), run: audits("dead_code,imports"),
 	}, {
-		name: "mock_sync", summary: "Find mocks that no longer fit the function that they stand for.",
-		args: takes(file(), text("function")), run: mockSync,
+		name: "mock_sync", summary: "Find mocks that no longer fit the file's functions.",
+		args:     takes(file(), hidden(text("function"))),
+		unheeded: map[string]string{"function": "the mocks of all the file's functions are checked"},
+		run:      audits("mocks"),
 	}, {
 		name: "active_todos", summary: "List TODO, FIXME, XXX and HACK comments.",
 		args:     takes(path("scope"), hidden(texts("current_files"))),
@@ -82,13 +84,4 @@ func auditing() []entry {
 			return c.to("audit", args{"checks": "syntax,imports", "path": c.text("file"), "text": c.text("new_content")})
 		},
 	}}
-}
-
-// mockSync audits the whole root, since the mocks of a function stand in other files.
-func mockSync(c *call) (*tools.Reply, error) {
-	if _, err := c.exactFile(c.text("file")); err != nil {
-		return nil, err
-	}
-	c.Limit("this covers the mocks of every function, not only those of %s", symbolIn(c.text("file"), c.text("function")))
-	return c.to("audit", args{"checks": "mocks"})
 }

@@ -8,6 +8,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/target"
+	source "tenon/internal/text"
 	"tenon/internal/tools"
 )
 
@@ -65,10 +66,10 @@ func (c *call) exactFile(written string) (string, error) {
 // writeTarget is [targetOf] for a write: every part of the locator must hold.
 func (c *call) writeTarget(locator args) (string, error) {
 	written, err := targetOf(locator)
-	if err != nil || !locator.has("file_path") {
-		return written, err
+	name := ""
+	if err == nil && locator.has("file_path") {
+		name, err = c.exactFile(locator.text("file_path"))
 	}
-	name, err := c.exactFile(locator.text("file_path"))
 	if err != nil || !locator.has("symbol_id") && !locator.has("kind") {
 		return written, err
 	}
@@ -76,7 +77,7 @@ func (c *call) writeTarget(locator args) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if place.Path != name {
+	if name != "" && place.Path != name {
 		return "", invalid("symbol_id names something in %s, not in %s", place.Path, name)
 	}
 	return written, c.checkSymbol(place, locator)
@@ -91,7 +92,9 @@ func (c *call) locate(written string) (*target.Place, error) {
 }
 
 func (c *call) checkSymbol(place *target.Place, locator args) error {
-	if place.Kind != target.Declaration {
+	if place.Kind != target.Declaration && locator.has("name") {
+		return invalid("symbol_id names %s, not the symbol %s", place, locator.text("name"))
+	} else if place.Kind != target.Declaration {
 		return nil
 	}
 	outline, err := place.Outline(c.ctx)
@@ -99,7 +102,7 @@ func (c *call) checkSymbol(place *target.Place, locator args) error {
 		return err
 	}
 	symbol, name := outline.Symbols[place.Symbol], locator.text("name")
-	if locator.has("symbol_id") && !strings.Contains(name, symbol.Name) && name != "" {
+	if locator.has("symbol_id") && name != "" && !source.HasWord([]byte(name), symbol.Name) {
 		return invalid("symbol_id names %s, not %s", place, name)
 	}
 	families := map[string]func(facts.Kind) bool{

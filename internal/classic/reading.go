@@ -17,10 +17,12 @@ func reading() []entry {
 		run:      readSymbol,
 	}, {
 		name: "read_outline", summary: "List a file's declarations, with signatures and lines.",
-		args:     takes(file(), byDefault(1, number("depth")), number("max_items"), hidden(flag("include_refs")), hidden(flag("include_test_refs"))),
-		unheeded: map[string]string{"include_refs": "ask references for a symbol", "include_test_refs": "ask find_tests for a symbol"},
+		args: takes(file(), byDefault(1, number("depth")), hidden(number("max_items")), hidden(flag("include_refs")), hidden(flag("include_test_refs"))),
+		unheeded: map[string]string{
+			"max_items": "budget bounds the reply", "include_refs": "ask references for a symbol", "include_test_refs": "ask find_tests for a symbol",
+		},
 		run: func(c *call) (*tools.Reply, error) {
-			return c.paged("max_items", "read", args{"targets": takesOne(c.text("file")), "view": "outline", "depth": levels(c.number("depth"))})
+			return c.to("read", args{"targets": takesOne(c.text("file")), "view": "outline", "depth": levels(c.number("depth"))})
 		},
 	}, {
 		name: "symbol_search", summary: "Find declarations by a name or a part of one.",

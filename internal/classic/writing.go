@@ -3,6 +3,7 @@ package classic
 import (
 	"cmp"
 	"maps"
+	"regexp"
 	"slices"
 
 	"tenon/internal/failure"
@@ -119,7 +120,24 @@ func (c *call) writeSymbols(writes []args) (*tools.Reply, error) {
 			return nil, err
 		}
 	}
-	return c.edit(args{"edits": edits})
+	reply, err := c.edit(args{"edits": edits})
+	if failure.Is(err, failure.SyntaxError) && dropClosingBraces(edits) {
+		if reply, err := c.edit(args{"edits": edits}); err == nil {
+			return reply, nil
+		}
+	}
+	return reply, err
+}
+
+// dropClosingBraces reads bodies as Malong does, where one runs to the symbol's last line and so
+// holds the closing brace. Only the parser can tell which was meant, so this is the second try.
+func dropClosingBraces(edits []args) (dropped bool) {
+	for _, edit := range edits {
+		if closing := regexp.MustCompile(`\r?\n[ \t]*\}\s*$`).FindStringIndex(edit.text("text")); closing != nil && edit["part"] == "body" {
+			edit["text"], dropped = edit.text("text")[:closing[0]], true
+		}
+	}
+	return dropped
 }
 
 func (c *call) symbolEdit(write args) (args, error) {

@@ -41,13 +41,11 @@ func (a *app) applyMovingOptions() {
 	a.options.ReadOnly = config.IsOn("MALONG_READONLY")
 }
 
-// cleanUpOnStart removes the expired tasks in the background, if codeviewer's variable asks for it.
+// cleanUpOnStart removes the expired tasks, if codeviewer's variable asks for it.
 func (a *app) cleanUpOnStart(ctx context.Context, host *tools.Host) {
 	if !config.IsOn("MCP_CLEANUP_ON_STARTUP") {
 		return
 	}
-	go func() {
-		response := host.Call(ctx, tools.Request{Tool: "task", Args: []byte(`{"action":"cleanup"}`)})
-		a.log.Info("cleaning up tasks", "result", strings.TrimSpace(response.Text))
-	}()
+	response := host.Call(ctx, tools.Request{Tool: "task", Args: []byte(`{"action":"cleanup"}`)})
+	a.log.Info("cleaning up tasks", "result", strings.TrimSpace(response.Text))
 }

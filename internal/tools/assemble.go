@@ -30,7 +30,7 @@ func (p *page) progress() progress {
 		divided := p.end.part > 0 && first <= p.end.item && p.end.item < last
 		before := min(max(p.start.item-first, 0), section.count)
 		switch shown := len(p.shown[i]); {
-		case section.count == 0:
+		case section.count == 0 || section.heading:
 		case !section.block && p.total == 1 && more:
 			spans = append(spans, "a part")
 		case !section.block && p.total == 1:

@@ -2,7 +2,6 @@ package tools
 
 import (
 	"context"
-	"fmt"
 	"slices"
 
 	"tenon/internal/failure"
@@ -82,7 +81,7 @@ func (r *Reply) PageSize(n int) *Reply {
 
 // Part is one of several answers in a reply.
 type Part struct {
-	// Key names the part, and prefixes the keys of its lists.
+	// Key names the part's only list, or prefixes the keys of several.
 	Key   string
 	Reply *Reply
 	// Most, unless zero, cuts each of its lists.
@@ -100,13 +99,17 @@ func (c *Call) Join(parts ...Part) *Reply {
 				part.Reply.Text(w)
 			}
 		})
-		whole.Sections = append(whole.Sections, Section{key: part.Key, count: 1, block: true, item: func(int) (Divisible, error) { return head, nil }})
+		whole.Sections = append(whole.Sections, Section{key: part.Key + "_summary", count: 1, block: true, heading: true, item: func(int) (Divisible, error) { return head, nil }})
 		for _, section := range part.Reply.Sections {
 			if part.Most > 0 && section.count > part.Most {
 				c.Limit("%s: the first %d of %d %s", part.Key, part.Most, section.count, section.key)
 				section.count = part.Most
 			}
-			section.key, section.empty = fmt.Sprint(part.Key, "_", section.key), ""
+			if section.empty = ""; len(part.Reply.Sections) == 1 {
+				section.key = part.Key
+			} else {
+				section.key = part.Key + "_" + section.key
+			}
 			whole.Sections = append(whole.Sections, section)
 		}
 	}

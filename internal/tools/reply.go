@@ -43,6 +43,8 @@ type Section struct {
 	atMost int
 	// block marks a single item whose value is the key's value, not an array's entry.
 	block bool
+	// heading marks a block that only introduces others, and is not counted as shown or left out.
+	heading bool
 }
 
 // Divisible is an item that may be shown a few parts at a time, such as lines.

@@ -33,7 +33,7 @@ var graphTool = define(Tool{
 		{Name: "target", Positional: true, Path: true, Aliases: []string{"symbol"}, Help: "The symbol, file or folder to ask about"},
 		{Name: "to", Positional: true, Path: true, Help: "For path: the symbol to reach"},
 		{Name: "depth", Type: Int, Help: fmt.Sprintf("Steps to follow (default: 1; for impact and changes, %d; for path, any)", impactDepth)},
-		{Name: "since", Aliases: []string{"change", "base"}, Brief: "git revision or change id", Help: "For changes: a git revision, or the id of a change in the history"},
+		{Name: "since", Aliases: []string{"change", "base"}, Brief: "git revision or change id", Help: "For changes: a git revision, or the id of a change or transaction in the history"},
 		{Name: "query", Multiline: true, Brief: "SELECT over files, symbols, edges", Help: "For sql: the statement"},
 		{Name: "as", Enum: []string{"mermaid", "dot"}, Aliases: []string{"diagram"}, Help: "For imports: give the graph as a diagram's source"},
 		{Name: "level", Enum: []string{"file", "package"}, Unlisted: true, Help: "For imports: whether nodes are files (the default for a file) or folders (for a folder)"},
