@@ -153,6 +153,10 @@ const steps = {
   async "loses no package by folding, and no path by thinning"() {
     assert.deepEqual(await page.evaluate(tryRandomGraphs), []);
   },
+
+  async "keeps boxes apart when it narrows a diagram"() {
+    assert.deepEqual(await page.evaluate(tryRandomLayouts), []);
+  },
 };
 
 /** Runs in the page, and returns the seeds that break a rule. */
@@ -168,6 +172,20 @@ async function tryRandomGraphs() {
     const kept = [...backboneOf(nodes.toSorted(), ties)];
     const isMinimal = kept.every((tie) => !reaches(kept.filter((other) => other !== tie), tie.from, tie.to));
     return !(groups.length <= 6 && `${placed.sort()}` === `${nodes.sort()}` && isMinimal && ties.every(({ from, to }) => reaches(kept, from, to)));
+  });
+}
+
+/** Runs in the page, and returns the seeds whose boxes overlap or stick out. */
+async function tryRandomLayouts() {
+  const { placeWithin } = await import("/graph/layout.js");
+  return Array.from({ length: 10 }, (_, i) => i + 1).filter((seed) => {
+    const below = (n) => (seed = (seed * 48271) % 2147483647) % n;
+    const sizes = Array.from({ length: 14 }, () => ({ width: 40 + below(120), height: 28 }));
+    const links = sizes.slice(1).flatMap((_, i) => [...new Set([below(i + 1), below(i + 1)])].map((from) => ({ from, to: i + 1, shaping: true })));
+    const { frames, width, height, paths } = placeWithin(sizes, links, seed % 2 ? { width: 300, height: 600 } : { width: 1200, height: 100 });
+    const overlap = (a, b) => a !== b && Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
+    const isInside = (f) => Math.abs(f.x - width / 2) <= (width - f.width) / 2 && Math.abs(f.y - height / 2) <= (height - f.height) / 2;
+    return paths.join().includes("NaN") || frames.some((a) => !isInside(a) || frames.some((b) => overlap(a, b)));
   });
 }
 

@@ -96,7 +96,7 @@ async function watchIndexing(signal, wasIndexing = false) {
   const status = await ask("admin", { action: "status" }).catch(() => undefined); // the view reports any failure
   if (signal.aborted) return;
   const { files = 0, pending = 0 } = status?.index ?? {};
-  byId("progress").textContent = pending ? `Indexing: ${count(pending, "file")} of ${files.toLocaleString("en")} to go` : "";
+  byId("progress").textContent = pending ? `Indexing: ${(files - pending).toLocaleString("en")} of ${count(files, "file")}` : "";
   if (pending) setTimeout(() => signal.aborted || watchIndexing(signal, true), progressPause);
   else if (wasIndexing && [...document.querySelectorAll(".gap")].some((gap) => gap.textContent?.startsWith("indexing"))) show();
 }

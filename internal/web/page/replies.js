@@ -23,7 +23,7 @@
 /** @typedef {{from: string, to: string}} Edge */
 /** @typedef {{members: string[], size: number, loop: string[]}} Cycle */
 /** @typedef {Gaps & {nodes: string[], edges: Edge[], cycles: Cycle[], importers?: string[], outside?: string[], unresolved?: string[]}} Imports */
-/** @typedef {Gaps & {packages: {path: string, depends_on: string[]}[], cycles: Cycle[]}} Architecture */
+/** @typedef {Gaps & {packages: {path: string, symbols: number, depends_on: string[]}[], cycles: Cycle[]}} Architecture */
 /** @typedef {Gaps & {symbols: Declared[]}} RankedMap */
 /** @typedef {Gaps & {total: number, callers?: Use[], callees?: Use[], references?: Use[], outside?: string[], unresolved?: string[]}} Uses */
 /** @typedef {Gaps & {total: number, implementations: Declared[], implements?: string[]}} Implementations */

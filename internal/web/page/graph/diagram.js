@@ -11,10 +11,11 @@ const boxHeight = 28;
 const boxPadding = 11;
 const noteGap = 7;
 const longestLabel = 34;
-/** Labels stay readable: a diagram that would need to be smaller scrolls instead. */
-const smallestFit = 0.7;
 const largestFit = 1.1;
 const zoomStep = 1.25;
+
+/** Labels stay readable: a diagram that would need to be smaller scrolls instead. */
+export const smallestFit = 0.72;
 
 const ruler = /** @type {CanvasRenderingContext2D} */ (document.createElement("canvas").getContext("2d"));
 

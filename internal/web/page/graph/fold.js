@@ -17,7 +17,7 @@ function stepToward(folder, path) {
 
 /**
  * Groups the packages under a folder by the folders that hold them, and opens the
- * largest group for as long as there are at most `most` groups.
+ * largest group for as long as there are at most `most` groups, or too few to tell anything.
  * @param {string} folder
  * @param {string[]} packages
  * @param {number} most
@@ -31,7 +31,8 @@ export function foldFolders(folder, packages, most) {
     const choices = closed.map(([path, members]) => ({ path, size: members.length, parts: open(path, members) })).sort((a, b) => b.size - a.size);
     // A folder with one way down, such as src/main/java, opens for free.
     const choice = choices.find(({ parts }) => parts.size === 1) ?? choices[0];
-    if (!choice || (choice.parts.size > 1 && groups.size + choice.parts.size - 1 > most)) return groups;
+    const hasRoom = choice && groups.size + choice.parts.size - 1 <= Math.max(most, groups.size);
+    if (!choice || (!hasRoom && groups.size > most / 4)) return groups;
     groups.delete(choice.path);
     for (const [path, members] of choice.parts) groups.set(path, members);
   }

@@ -51,15 +51,26 @@ function elsewhereSection({ folder, edges, byFile }) {
 }
 
 /** @param {Structure} structure */
-function centralSection({ folder, nodes, byFile }) {
+function mostImportedSection({ folder, edges }) {
+  const importers = [...Map.groupBy(edges, ({ to }) => to)].filter(([path]) => holds(folder, path)).sort((a, b) => b[1].length - a[1].length);
+  const list = rows(importers.slice(0, centralSymbols), ([path, those]) => {
+    return row({ href: hrefKeeping({ folder: path }), mark: kindMark("folder"), name: nameWithin(folder, path), end: `by ${those.length}` });
+  });
+  return importers.length > 0 && section("Most imported", undefined, list);
+}
+
+/** @param {Structure} structure */
+function centralSections(structure) {
+  const { folder, nodes, byFile } = structure;
   const ranked = () =>
     later("Ranking…", async () => {
       /** @type {RankedMap} */
       const { symbols } = await ask("overview", { view: "map", path: folder, budget: 40_000 });
       return symbols.length > 0 ? rows(symbols.slice(0, centralSymbols), (symbol) => symbolRow(symbol)) : aside("None are declared here.");
     });
-  const request = button("button", "Rank them", () => request.replaceWith(ranked()));
-  return section("Central symbols", undefined, byFile || nodes.length <= mostPackagesRanked ? ranked() : el("p", "lead", request));
+  if (byFile || nodes.length <= mostPackagesRanked) return [section("Central symbols", undefined, ranked())];
+  const request = button("more", "Rank them", () => request.replaceWith(ranked()));
+  return [section("Central symbols", undefined, request), mostImportedSection(structure)];
 }
 
 /** @param {Structure} structure */
@@ -93,7 +104,7 @@ export function folderView(folder, route) {
   });
   const facts = async () => {
     const known = await structure.catch(() => undefined); // the picture reports the failure
-    return known && [cycleSection(known, route), elsewhereSection(known), centralSection(known)];
+    return known && [cycleSection(known, route), elsewhereSection(known), ...centralSections(known)];
   };
   return columns({
     left: later("Listing…", () => contents(folder)),

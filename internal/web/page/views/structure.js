@@ -1,11 +1,11 @@
 // The diagram of a folder: its packages or its files, and what depends on what.
 import { ask, rootName, wholeBudget } from "../api.js";
 import { el } from "../dom.js";
-import { diagram, zoomable } from "../graph/diagram.js";
-import { backboneOf, cyclesOf, foldFolders, tiesBetween } from "../graph/fold.js";
-import { emptyState, gaps } from "../parts.js";
+import { cyclesOf, foldFolders, tiesBetween } from "../graph/fold.js";
+import { drawBoxes } from "../graph/summary.js";
+import { gaps } from "../parts.js";
 import { hrefKeeping } from "../route.js";
-import { count, folderOf, holds, partsOf } from "../words.js";
+import { baseOf, count, folderOf, holds, partsOf } from "../words.js";
 
 /** @import {Box} from "../graph/diagram.js" */
 /** @import {Tie} from "../graph/fold.js" */
@@ -17,19 +17,15 @@ import { count, folderOf, holds, partsOf } from "../words.js";
  * @property {boolean} byFile
  * @property {boolean} hasBoth The folder has both files of its own and packages below it.
  * @property {string[]} nodes
+ * @property {Map<string, number>} [sizes] The symbols in each file.
  * @property {Edge[]} edges Those from the nodes; some lead out of the folder.
  * @property {Cycle[]} cycles
  * @property {Gaps} reply
  */
 
 const mostGroups = 48;
-const mostBoxes = 44;
-/** Up to this many ties are all drawn. */
-const fewTies = 12;
 /** A path is dropped from the labels only if this many share it. */
 const fewestShortened = 6;
-/** What the header, the side panes and the legend leave of the window, roughly. */
-const frameSize = { width: 546, height: 195 };
 
 /**
  * Asks for the packages under a folder, which takes only the import graph, or for
@@ -48,7 +44,8 @@ export async function askStructure(folder, level) {
   /** @type {Architecture} */
   const reply = await ask("overview", { view: "architecture", path: folder, level: "file", aspects: ["packages", "cycles"], budget: wholeBudget });
   const edges = reply.packages.flatMap(({ path, depends_on }) => depends_on.map((to) => ({ from: path, to })));
-  return { folder, byFile: true, hasBoth, nodes: reply.packages.map(({ path }) => path), edges, cycles: reply.cycles, reply };
+  const sizes = new Map(reply.packages.map(({ path, symbols }) => [path, symbols]));
+  return { folder, byFile: true, hasBoth, nodes: [...sizes.keys()], sizes, edges, cycles: reply.cycles, reply };
 }
 
 /**
@@ -58,32 +55,39 @@ export async function askStructure(folder, level) {
  */
 export function nameWithin(folder, path) {
   if (path === ".") return rootName();
-  if (path === folder) return partsOf(path, path).name;
+  if (path === folder) return baseOf(path);
   return folder !== "." && holds(folder, path) ? path.slice(folder.length + 1) : path;
 }
 
 /**
+ * Makes a box for each group, the best connected first. A file counts by its size too.
  * @param {Structure} structure
- * @param {string} path
- * @param {string[]} members
+ * @param {Map<string, string[]>} groups
  * @param {Tie[]} ties
- * @returns {Box}
+ * @returns {Box[]}
  */
-function boxOf({ folder, byFile }, path, members, ties) {
-  const users = ties.filter(({ to }) => to === path).length;
-  const isGroup = members.length > 1;
-  const facts = [isGroup && count(members.length, "package"), `uses ${ties.filter(({ from }) => from === path).length}`, `used by ${users}`];
-  const route = byFile ? { file: path } : { folder: path, level: isGroup ? undefined : "file" };
-  const looks = [isGroup && "group", users >= 10 ? "hub" : users >= 4 && "shared"].filter((look) => look !== false);
-  const title = `${nameWithin(".", path)}: ${facts.filter(Boolean).join(", ")}`;
-  return { id: path, label: nameWithin(folder, path), href: hrefKeeping(route), title, note: isGroup ? `${members.length}` : undefined, looks };
+function boxesOf({ folder, byFile, sizes }, groups, ties) {
+  const [outward, inward] = [Map.groupBy(ties, ({ from }) => from), Map.groupBy(ties, ({ to }) => to)];
+  const mostUsers = Math.max(10, ...[...inward.values()].map((those) => those.length));
+  const boxes = [...groups].map(([path, members]) => {
+    const [uses, users, isGroup] = [outward.get(path)?.length ?? 0, inward.get(path)?.length ?? 0, members.length > 1];
+    const facts = [isGroup && count(members.length, "package"), `uses ${uses}`, `used by ${users}`].filter(Boolean);
+    const looks = [isGroup && "group", users >= mostUsers * 0.6 ? "hub" : users >= mostUsers * 0.3 && "shared"].filter((look) => look !== false);
+    const href = hrefKeeping(byFile ? { file: path } : { folder: path, level: isGroup ? undefined : "file" });
+    const worth = (uses + users) * (sizes?.get(path) ?? 1);
+    const note = isGroup ? `${members.length}` : undefined;
+    return { id: path, label: nameWithin(folder, path), href, title: `${nameWithin(".", path)}: ${facts.join(", ")}`, note, looks, worth };
+  });
+  return boxes.sort((a, b) => b.worth - a.worth || a.id.localeCompare(b.id));
 }
 
 /**
  * Drops from the labels the longest path that most of them start with, and returns it.
- * @param {Box[]} boxes
+ * @param {Box[]} all
+ * @param {string} folder Its own box keeps its name.
  */
-function dropCommonPath(boxes) {
+function dropCommonPath(all, folder) {
+  const boxes = all.filter(({ id }) => id !== folder);
   const starts = boxes.flatMap(({ label }) => [...label.matchAll(/\//g)].map(({ index }) => label.slice(0, index + 1)));
   const shared = [...Map.groupBy(starts, (start) => start)].filter(([, those]) => those.length >= Math.max(fewestShortened, boxes.length * 0.7));
   const common = shared.map(([start]) => start).sort((a, b) => b.length - a.length)[0];
@@ -132,29 +136,6 @@ function markCycles(boxes, { edges, cycles, byFile }, groupOf, member) {
 }
 
 /**
- * Keeps the boxes that are highlighted, then those with the most ties.
- * @param {Box[]} boxes
- * @param {Tie[]} ties
- */
-function boxesToDraw(boxes, ties) {
-  const scored = boxes.map((box) => ({ box, ties: ties.filter(({ from, to }) => from === box.id || to === box.id).length, faded: Number(box.looks.includes("faded")) }));
-  const best = scored.filter((entry) => entry.ties > 0).sort((a, b) => a.faded - b.faded || b.ties - a.ties).slice(0, mostBoxes);
-  const ids = new Set(best.map(({ box }) => box.id));
-  const among = ties.filter(({ from, to }) => ids.has(from) && ids.has(to));
-  const tied = new Set(among.flatMap(({ from, to }) => [from, to]));
-  return { drawn: boxes.filter(({ id }) => tied.has(id)), among };
-}
-
-/**
- * @param {string} label
- * @param {Box[]} boxes
- */
-function chips(label, boxes) {
-  const links = boxes.map(({ href, title, label, note, looks }) => el("a", { class: ["chip", ...looks].join(" "), href, title }, label, note && el("small", "", note)));
-  return boxes.length > 0 && el("div", "chips", el("span", "", label), links);
-}
-
-/**
  * Explains the colours that are in use.
  * @param {Box[]} boxes
  * @param {boolean} isImpact
@@ -168,25 +149,6 @@ function keysFor(boxes, isImpact) {
 }
 
 /**
- * Draws the best connected boxes, and lists the others below.
- * @param {Box[]} boxes
- * @param {Tie[]} ties
- * @param {Tie[]} loop The ties to draw as a cycle.
- * @param {boolean} byFile
- */
-function drawBoxes(boxes, ties, loop, byFile) {
-  const { drawn, among } = boxesToDraw(boxes, ties);
-  const rest = Map.groupBy(boxes.filter((box) => !drawn.includes(box)), ({ id }) => ties.some(({ from, to }) => from === id || to === id));
-  const lists = [chips("Less connected", rest.get(true) ?? []), chips("Unconnected", rest.get(false) ?? [])];
-  if (drawn.length === 0) return { stage: emptyState("Nothing to connect", `No ${byFile ? "file" : "package"} here is known to depend on another.`), notes: lists };
-  const backbone = among.length <= fewTies ? new Set(among) : backboneOf(drawn.map(({ id }) => id), among);
-  const arrows = among.map((tie) => ({ ...tie, shaping: backbone.has(tie), looks: loop.some(({ from, to }) => from === tie.from && to === tie.to) ? ["cycle"] : [] }));
-  const { stage, controls } = zoomable(diagram(drawn, arrows, { width: innerWidth - frameSize.width, height: innerHeight - frameSize.height }));
-  const hidden = backbone.size < ties.length && ` ${backbone.size} of ${ties.length} are drawn; point at a box for its own.`;
-  return { stage, notes: [...lists, el("div", "caption", el("p", "", `An arrow means “${byFile ? "uses" : "imports"}”; tests are left out.`, hidden), controls)] };
-}
-
-/**
  * Draws a folder's structure.
  * @param {Structure} structure
  * @param {{impact?: Impact, cycle?: string}} highlight
@@ -196,8 +158,8 @@ export function drawStructure(structure, { impact, cycle }) {
   const groups = byFile ? new Map(nodes.map((node) => [node, [node]])) : foldFolders(folder, nodes, mostGroups);
   const groupOf = new Map([...groups].flatMap(([path, members]) => members.map((member) => [member, path])));
   const ties = tiesBetween(edges, groupOf);
-  const boxes = [...groups].map(([path, members]) => boxOf(structure, path, members, ties)).sort((a, b) => a.id.localeCompare(b.id));
-  const common = dropCommonPath(boxes);
+  const boxes = boxesOf(structure, groups, ties);
+  const common = dropCommonPath(boxes, folder);
   const loop = markCycles(boxes, structure, groupOf, cycle);
   if (impact) markImpact(boxes, impact, (file) => groupOf.get(byFile ? file : folderOf(file)));
   const { stage, notes } = drawBoxes(boxes, ties, loop, byFile);
