@@ -1,10 +1,12 @@
 package scala
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang"
 	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
@@ -28,6 +30,8 @@ func (x *extractor) modifiers(n syntax.Node) facts.Flags {
 		switch text := modifier.Text(); {
 		case text == "private", text == "private[this]":
 			flags = flags&^facts.Exported | facts.Private
+		case modifier.Has("access_qualifier") && isCapitalised(modifier.Part(0).Part(0).Text()):
+			x.name(modifier.Part(0).Part(0), facts.AsType, facts.Types|facts.Values)
 		case text == "override":
 			flags |= nominal.Overrides
 		case text == "abstract":
@@ -38,7 +42,7 @@ func (x *extractor) modifiers(n syntax.Node) facts.Flags {
 		}
 	}
 	for part := range n.Parts() {
-		if part.Kind() == "annotation" {
+		if part.Kind() == "annotation" && bytes.HasPrefix(part.Bytes(), []byte("@")) {
 			if x.typ(part); part.Child("name").Is("Test") {
 				flags |= facts.Test
 			}
@@ -60,10 +64,37 @@ func (x *extractor) list(d *facts.Draft, n syntax.Node, end uint32, body syntax.
 	if body.Exists() {
 		s.Body = facts.Span{Start: body.Start(), End: codeEnd(body)}
 	}
-	if marker := n.Next(); marker.Kind() == "end" && marker.Next().Exists() {
-		s.Range.End = marker.Next().End()
-	}
+	s.Range.End = x.endMarker(d, n)
 	return s
+}
+
+// endMarker makes the name in an "end" that closes the definition n a use of d, and returns
+// where the two end. The grammar puts a marker inside the definition, beside it or further out.
+func (x *extractor) endMarker(d *facts.Draft, n syntax.Node) uint32 {
+	source, end := x.Source(), codeEnd(n)
+	column := func(at uint32) int { return int(at) - bytes.LastIndexByte(source[:at], '\n') }
+	for _, at := range []uint32{end - min(end, uint32(len("end "+d.Name))), uint32(len(source) - len(skipComments(source[end:])))} {
+		line, _, _ := bytes.Cut(source[at:], []byte("\n"))
+		words := strings.Fields(string(line[:min(len(line), len(d.Name)+8)]))
+		if len(words) < 2 || words[0] != "end" || at <= n.Start() || column(at) != column(n.Start()) {
+			continue
+		}
+		if words[1] == d.Name && bytes.HasPrefix(line, []byte("end "+d.Name)) {
+			x.MemberAt(x.Refer(d), d.Name, at+uint32(len("end ")), facts.AsValue, closed)
+		} else if !lang.Among(words[1], "given val") {
+			continue
+		}
+		return max(end, at+uint32(len("end "+words[1])))
+	}
+	return end
+}
+
+// skipComments returns source from the first thing that is no space or line comment.
+func skipComments(source []byte) []byte {
+	for source = bytes.TrimLeft(source, " \t\r\n"); bytes.HasPrefix(source, []byte("//")); source = bytes.TrimLeft(source, " \t\r\n") {
+		_, source, _ = bytes.Cut(source, []byte("\n"))
+	}
+	return source
 }
 
 // codeEnd returns where n ends, less the comments and blank lines that an indented body takes in.
@@ -101,6 +132,9 @@ func hasCompanion(n syntax.Node) bool {
 func (x *extractor) declareClass(n syntax.Node) *facts.Draft {
 	d := x.bind(facts.Class, n.Child("name"), facts.Types)
 	d.Flags = x.modifiers(n)
+	if within := n.ChildOfKind("access_modifier").Part(0).Part(0); isCapitalised(within.Text()) { // of its constructor
+		x.name(within, facts.AsType, facts.Types|facts.Values)
+	}
 	switch n.Kind() {
 	case "object_definition":
 		d.Space, d.Flags = facts.Values, d.Flags|object

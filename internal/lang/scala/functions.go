@@ -173,6 +173,7 @@ func (x *extractor) value(n, name syntax.Node, flags facts.Flags) *facts.Draft {
 	case x.isInClass():
 		d.Kind = facts.Field
 	case !flags.Has(topLevel):
+		x.endMarker(d, n)
 		return d
 	case n.Has("val"):
 		d.Kind = facts.Constant

@@ -156,8 +156,16 @@ func (r *rules) selection(site lang.Site) lang.Meaning {
 	return m
 }
 
+// standardPackages are those of "scala" whose types the prelude has, all in one.
+const standardPackages = "scala collection collection.immutable collection.mutable util concurrent"
+
 func (r *rules) selected(site lang.Site, t *lang.Type) lang.Meaning {
 	name, space := site.Name(), site.Expr().Space
+	if t.Is(lang.Outside) && lang.Among(strings.TrimPrefix(t.Name, "scala."), standardPackages) {
+		if found := r.standard(name, space); len(found) > 0 {
+			return r.Mean(found...)
+		}
+	}
 	m := r.Member(site, t, name, space)
 	if len(m.Symbols) == 0 && isAssignment(name) && t.Is(lang.Named) {
 		if operator := r.Member(site, t, strings.TrimSuffix(name, "="), space); operator.Found() {

@@ -109,7 +109,7 @@ func (r *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		return r.Mean(found...)
 	case space.Meets(facts.Values) && r.isPackage(name):
 		return lang.Typed(nominal.Package(name))
-	case site.Unit.Partial() || r.mayInherit(site):
+	case site.Unit.Partial() || r.mayInherit(site) || nominal.MayBeDisplaced(r, name):
 		return lang.Meaning{}
 	}
 	return nominal.Undeclared(r, name, guests)

@@ -90,6 +90,8 @@ func (r *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		return lang.Typed(lang.StaticType(lang.NamedType(nominal.EnclosingType(site.Enclosing())))), true
 	case x.Op == facts.OpName && x.Space.Meets(facts.Values):
 		return r.run(site, r.bareName(site)), true
+	case x.Op == facts.OpMember && x.Space == closed:
+		return r.Eval(site.X()), true
 	case x.Op == facts.OpMember && x.Space == applied:
 		return r.applied(site), true
 	case x.Op == facts.OpMember && x.Space == unapplied:

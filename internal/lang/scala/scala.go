@@ -16,12 +16,13 @@ var prelude string
 
 // Language is Scala.
 var Language = &lang.Language{
-	Name:    "scala",
-	Version: 1,
-	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this"}},
-	Extract: extract,
-	IsTest:  isTestFile,
-	Editing: editing,
+	Name:        "scala",
+	Version:     1,
+	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this"}},
+	Workarounds: workarounds,
+	Extract:     extract,
+	IsTest:      isTestFile,
+	Editing:     editing,
 	Flow: map[string]lang.Flow{
 		"if_expression": lang.Branch, "catch_clause": lang.Branch, "else": lang.Else,
 		"for_expression": lang.Loop, "while_expression": lang.Loop, "do_while_expression": lang.Loop,
@@ -40,6 +41,8 @@ func isTestFile(file string) bool {
 const (
 	// constructors is reached by "this(…)" alone.
 	constructors = facts.Tags
+	// closed is that of the name in an "end" marker.
+	closed = facts.Modules
 	// applied and unapplied are those of a second use of a name, for the method that
 	// calling it or matching with it runs.
 	applied   = facts.Functions

@@ -57,24 +57,7 @@ func (x *extractor) statement(n syntax.Node) facts.ExprID {
 	default:
 		return x.apart(n)
 	}
-	x.endMarker(n)
 	return 0
-}
-
-// endMarker makes the name in "end Name" a use of the definition n.
-func (x *extractor) endMarker(n syntax.Node) {
-	name := n.Next().Next()
-	if n.LastChild().LastChild().Kind() == "_end_ident" { // an indented body takes it in
-		name = n.LastChild().LastChild()
-	}
-	if name.Kind() != "_end_ident" {
-		return
-	}
-	space := facts.Values
-	if slices.Contains([]string{"class_definition", "trait_definition", "enum_definition"}, n.Kind()) {
-		space = facts.Types
-	}
-	x.name(name, facts.AsValue, space)
 }
 
 // cases reads the clauses of a match on subject.

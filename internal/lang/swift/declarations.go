@@ -42,10 +42,21 @@ func extract(b *facts.Builder, root syntax.Node) {
 // spelled returns a name and its place, without the backticks that let a keyword be one.
 func spelled(name syntax.Node) (string, facts.Span) {
 	text, at := name.Text(), facts.SpanOf(name)
+	if name.HasError() || name.Part(1).Exists() {
+		return "", facts.Span{Start: at.Start}
+	}
 	if len(text) > 2 && text[0] == '`' && text[len(text)-1] == '`' {
 		return text[1 : len(text)-1], facts.Span{Start: at.Start + 1, End: at.End - 1}
 	}
 	return text, at
+}
+
+// labelledBy returns the argument value under the label that a node holds.
+func (x *extractor) labelledBy(label syntax.Node, value facts.ExprID) facts.ExprID {
+	if name, _ := spelled(label); name == "" || !label.IsNamed() {
+		return value
+	}
+	return x.Keyword(label, value)
 }
 
 func compact(n syntax.Node) string { return strings.Join(strings.Fields(n.Text()), "") }
@@ -124,7 +135,7 @@ func (x *extractor) attribute(n syntax.Node) facts.Flags {
 		}
 		arg := x.expression(part)
 		if colon := part.Previous(); colon.Kind() == ":" {
-			arg = x.Keyword(colon.Previous(), arg)
+			arg = x.labelledBy(colon.Previous(), arg)
 		}
 		args = append(args, arg)
 	}

@@ -107,7 +107,7 @@ func (x *extractor) call(callee facts.ExprID, suffixes []syntax.Node) facts.Expr
 			switch colon := part.Previous(); {
 			case part.Kind() != "lambda_literal":
 			case colon.Kind() == ":":
-				args = append(args, x.Keyword(colon.Previous(), x.closure(part)))
+				args = append(args, x.labelledBy(colon.Previous(), x.closure(part)))
 			default:
 				closure := x.closure(part)
 				x.Draft(x.Expr(closure).Decl()).Flags |= trailing
@@ -139,7 +139,7 @@ func (x *extractor) argument(n syntax.Node) (args []facts.ExprID) {
 		}
 		value := x.expression(nextValue(part))
 		if !part.Is("_") {
-			value = x.Keyword(part, value)
+			value = x.labelledBy(part, value)
 		}
 		args = append(args, value)
 	}
@@ -153,7 +153,7 @@ func (x *extractor) argument(n syntax.Node) (args []facts.ExprID) {
 func (x *extractor) labelled(tuple syntax.Node) (args []facts.ExprID) {
 	for value := range tuple.Children() {
 		if colon := value.Previous(); colon.Kind() == ":" {
-			args = append(args, x.Keyword(colon.Previous(), x.expression(value)))
+			args = append(args, x.labelledBy(colon.Previous(), x.expression(value)))
 		} else if value.Field() == "value" {
 			args = append(args, x.expression(value))
 		}
@@ -205,6 +205,9 @@ func (x *extractor) primary(n syntax.Node) facts.ExprID {
 
 // valuePath reads what the grammar takes for a type, though its last parts may be values.
 func (x *extractor) valuePath(n syntax.Node) facts.ExprID {
+	if n.Kind() != "user_type" {
+		return x.collection(n)
+	}
 	id := x.typ(n)
 	for e := x.Expr(id); e.Op == facts.OpMember || e.Op == facts.OpName || e.Op == facts.OpApply; e = x.Expr(e.X) {
 		if e.Space = anything; e.IsUse() && !isCapitalised(string(x.Source()[e.At:e.At+1])) {
@@ -212,6 +215,25 @@ func (x *extractor) valuePath(n syntax.Node) facts.ExprID {
 		}
 	}
 	return id
+}
+
+// collection reads "[a.b]" or "[a: b]" before a dot, which is a type only if its parts look like types.
+func (x *extractor) collection(n syntax.Node) facts.ExprID {
+	name, isType := "Dictionary", true
+	if n.Kind() == "array_type" {
+		name = "Array"
+	} else if n.Kind() != "dictionary_type" {
+		return x.typ(n)
+	}
+	var parts []facts.ExprID
+	for part := range n.Parts() {
+		last := part.LastChild()
+		parts, isType = append(parts, x.valuePath(part)), isType && (last.Kind() != "type_identifier" || isCapitalised(last.Text()))
+	}
+	if isType {
+		return x.Shape(name, parts...)
+	}
+	return x.Literal(name, parts...)
 }
 
 // selfValue is "self", which in a static member is the type.

@@ -42,6 +42,7 @@ func (x *extractor) function(n syntax.Node) {
 	generics := map[string]*facts.Draft{}
 	x.typeParameters(n, generics)
 	x.constraints(n, generics)
+	x.thrown(n)
 	listed.Overload = x.parameters(n, d)
 	if d.Type = x.typ(after(n, "->")); d.Kind == facts.Constructor {
 		d.Type = x.self()
@@ -161,6 +162,7 @@ func (x *extractor) closure(n syntax.Node) facts.ExprID {
 			x.DeclareAs(facts.Parameter, "$"+strconv.Itoa(i), facts.Span{})
 		}
 	}
+	x.thrown(header)
 	d.Type = x.typ(after(header, "->"))
 	outer, binds := x.body, x.binds
 	x.body, x.binds = body{wants: d.Type}, false

@@ -7,6 +7,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
 // nameOf returns the name of a type as an extension of it spells that.
@@ -153,7 +154,7 @@ func (r *rules) member(site lang.Site, receiver *lang.Type, name string, space f
 
 // usable drops the members that are static where the receiver is not, and the reverse.
 func (r *rules) usable(site lang.Site, receiver *lang.Type, found []candidate) []candidate {
-	isStatic, mayBeOther := receiver.Is(lang.Static), receiver.Is(lang.Static) && site.Call().ID == 0 && site.X().Op() != facts.OpOperator
+	isStatic, mayBeOther := receiver.Is(lang.Static), receiver.Is(lang.Static) && (site.Call().ID == 0 || site.X().Op() == facts.OpShape) && site.X().Op() != facts.OpOperator
 	if site.Op() == facts.OpName {
 		around := site.Enclosing()
 		for around.Exists() && around.Parent() != enclosingType(around) && around != enclosingType(around) {
@@ -164,8 +165,8 @@ func (r *rules) usable(site lang.Site, receiver *lang.Type, found []candidate) [
 		isStatic, mayBeOther = around.Has(facts.Static) || !isOwn, isOwn
 	}
 	fitting := slices.DeleteFunc(slices.Clone(found), func(c candidate) bool { return !c.Kind().IsType() && c.Has(facts.Static) != isStatic })
-	if len(fitting) == 0 && mayBeOther && (site.Op() != facts.OpName || site.Call().ID == 0) {
-		return found // as a key path, a selector or a default value names one
+	if len(fitting) == 0 && mayBeOther {
+		return found // as a key path, a selector, an attribute or an initial value names one
 	}
 	return fitting
 }
@@ -178,7 +179,7 @@ func (r *rules) undeclared(site lang.Site, receiver *lang.Type, ancestors []*lan
 		return lang.Typed(r.builtin("Array", []*lang.Type{t}))
 	case t.Symbol.Kind() == facts.Enum && name == "rawValue":
 		return lang.Typed(someLibraryType)
-	case !slices.ContainsFunc(ancestors, isOpaque) || slices.Contains(ancestors, nil) || t.Symbol.Has(forwards):
+	case !slices.ContainsFunc(ancestors, isOpaque) || slices.Contains(ancestors, nil) || t.Symbol.Has(forwards), nominal.MayBeDisplaced(r, name):
 		return lang.Meaning{}
 	}
 	if adopted := r.throughLibrary(site, receiver, ancestors, name, space); len(adopted) > 0 {

@@ -10,6 +10,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
 // module is a target of a Swift package. The files that no target holds, such as those of
@@ -189,21 +190,8 @@ func (r *rules) reach(from *lang.Unit, s lang.Symbol) reach {
 		return imported
 	case isImported && home.name != "", home.name != "" && r.moduleOf(from.Path).name != "" && !(s.IsMember() && s.Has(facts.Exported)):
 		return unreachable
-	case home.name == "" && r.moduleOf(from.Path).name != "" && !r.importsUnknown(from):
-		return unreachable
 	}
 	return unproven
-}
-
-// importsUnknown reports whether a file imports a module that may be made of files which
-// no target is known to hold: one whose name the workspace has for a folder.
-func (r *rules) importsUnknown(u *lang.Unit) bool {
-	for name := range r.imports(u) {
-		if len(r.files(&lang.Type{Name: name})) == 0 && slices.ContainsFunc(r.byModule[""], func(file string) bool { return strings.Contains("/"+file, "/"+name+"/") }) {
-			return true
-		}
-	}
-	return false
 }
 
 // topLevel returns the nearest declarations of a name that a file sees, and their reach.
@@ -244,6 +232,8 @@ func (r *rules) standardNamed(site lang.Site, name string, space facts.Space) la
 		return r.moduleNamed(name)
 	case name == "Swift", name == "Foundation":
 		return lang.Typed(&lang.Type{Form: lang.Module, Name: name})
+	case nominal.MayBeDisplaced(r, name), isConstrainedAt(site, name):
+		return lang.Meaning{}
 	case isCapitalised(name):
 		return lang.Typed(lang.StaticType(r.library(name)))
 	case site.Unit.Partial() || inProtocol(site):
@@ -261,4 +251,14 @@ func (r *rules) export(site lang.Site, m *lang.Type, name string, space facts.Sp
 		return lang.Meaning{}
 	}
 	return r.standardNamed(site, name, space)
+}
+
+// isConstrainedAt reports whether the extension around site bounds an associated type of that name.
+func isConstrainedAt(site lang.Site, name string) bool {
+	around := enclosingType(site.Enclosing())
+	if !around.Has(constrained) {
+		return false
+	}
+	signature := around.Listed().Signature
+	return strings.Contains(signature, " "+name+":") || strings.Contains(signature, " "+name+" ==")
 }

@@ -128,7 +128,7 @@ func (r *rules) chosen(site lang.Site, receiver *lang.Type, found []candidate, r
 	isRivalled := rivalled && verdict != lang.Yes && !first.Unit.Prelude && !first.Has(overrides) && lang.Among(first.Name(), commonNames) &&
 		!slices.ContainsFunc(call.Args(), func(arg lang.Site) bool { return arg.Op() == facts.OpKeyword }) && isLibrary(first.owner)
 	isAmbiguous := !first.Kind().IsCallable() && slices.ContainsFunc(fitting[1:], func(c candidate) bool { return !slices.Contains(r.Same(first.Symbol), c.Symbol) })
-	if isRivalled || isAmbiguous {
+	if isRivalled || isAmbiguous || first.reach == unproven {
 		return m.Doubted()
 	}
 	return m

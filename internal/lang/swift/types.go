@@ -1,6 +1,7 @@
 package swift
 
 import (
+	"bytes"
 	"slices"
 	"strings"
 	"unicode"
@@ -24,6 +25,9 @@ func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) fact
 	if inner, ok := x.wrappedBy(name); ok {
 		x.NameAt(inner, at.Start+1, role, space)
 		return 0
+	}
+	if macro, ok := strings.CutPrefix(name, "#"); ok && macro != "" { // by a workaround
+		return x.NameAt(macro, at.Start+1, role, facts.Macros)
 	}
 	if name == "" || name == "_" {
 		return 0
@@ -114,7 +118,30 @@ func (x *extractor) path(n syntax.Node) (id facts.ExprID) {
 	return id
 }
 
+// thrown reads the type in the "throws(…)" of n, which a workaround keeps from the grammar.
+func (x *extractor) thrown(n syntax.Node) {
+	keyword := n.ChildOfKind("throws")
+	rest, isTyped := bytes.CutPrefix(x.Source()[keyword.End():], []byte("("))
+	written, _, isClosed := bytes.Cut(rest[:min(len(rest), 200)], []byte(")"))
+	if !keyword.Exists() || !isTyped || !isClosed {
+		return
+	}
+	path := strings.TrimPrefix(string(written), "any ")
+	id, at := facts.ExprID(0), keyword.End()+1+uint32(len(written)-len(path))
+	for name := range strings.SplitSeq(path, ".") {
+		switch {
+		case name == "":
+		case id == 0:
+			id = x.NameAt(name, at, facts.AsType, facts.Types)
+		default:
+			id = x.MemberAt(id, name, at, facts.AsType, facts.Types)
+		}
+		at += uint32(len(name)) + 1
+	}
+}
+
 func (x *extractor) functionType(n syntax.Node) facts.ExprID {
+	x.thrown(n)
 	parameters := []facts.ExprID{0}
 	if list := n.Part(0); list.Kind() == "tuple_type" {
 		parameters = x.types(list)

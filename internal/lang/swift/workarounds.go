@@ -4,6 +4,13 @@ import "tenon/internal/lang"
 
 var workarounds = []lang.Workaround{
 	lang.Respell(`[(:,=]\s*(\(\))\s*[),\n]`, "0", "value_argument", "tuple_expression", "assignment", "property_declaration"),
+	lang.Respell(`@[\w.]+(\(\))`, " "),
+	// The extractor reads the type from the source; see [extractor.thrown].
+	lang.Respell(`\bthrows(\([\w. ]+\))`, " "),
+	// A macro without arguments is read as a variable; see [extractor.name].
+	lang.Respell(`[=(,:]\s*(#)[A-Za-z_]\w*\s*[,)\n]`, "X"),
+	lang.Respell(`\bin (try) `, " ", "for_statement"),
+	lang.Respell(`\n\s*(<) `, "+", "additive_expression"),
 	lang.Respell(`\breturn (\(\))`, "0"),
 	lang.Respell(`\bnonisolated(\((?:unsafe|nonsending)\))`, " "),
 	lang.Respell(`\b(nonisolated\((?:unsafe|nonsending)\))`, " "),
