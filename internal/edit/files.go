@@ -44,7 +44,7 @@ func (d *Draft) create(written string, state journal.State) error {
 
 // destination returns the real path of something that is to be made.
 func (d *Draft) destination(written string) (string, error) {
-	if t, err := target.Parse(d.editor.Root, written); err == nil && t.Exists && t.Form != target.PathForm {
+	if t, err := target.Parse(d.editor.Root, written); err == nil && t.Exists && t.Form != target.PathForm && t.Form != target.NameForm {
 		return "", invalid("%s names a place inside %s, where a path is needed; to add text there, use insert", written, t.Path)
 	}
 	rel, err := d.editor.Root.Rel(written)

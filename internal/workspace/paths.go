@@ -181,7 +181,20 @@ func (r *Root) resolve(rel string, followLast bool) (string, error) {
 			return "", failure.New(failure.PathBlocked, "%s is off limits: %s", rel, reason)
 		}
 	}
-	return real, nil
+	return real, checkEndings(path.Clean(rel))
+}
+
+// checkEndings refuses a name whose end Windows would drop, so that one file has one name.
+func checkEndings(rel string) error {
+	if runtime.GOOS != "windows" || rel == "." {
+		return nil
+	}
+	for part := range strings.SplitSeq(rel, "/") {
+		if asFileSystemReads(part) != part {
+			return failure.New(failure.InvalidInput, "%s: on Windows a name cannot end in a dot or a space", rel)
+		}
+	}
+	return nil
 }
 
 // Blocked returns why a root-relative path is off limits by its name, or "".
