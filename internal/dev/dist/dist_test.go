@@ -151,7 +151,7 @@ func TestEveryLicenceInTheRepositoryBelongsToAComponent(t *testing.T) {
 	held := slices.DeleteFunc(tracked, func(name string) bool {
 		return !strings.HasPrefix(name, wasmLicences) && !strings.Contains(path.Base(name), "LICENSE")
 	})
-	if slices.Sort(claimed); !slices.Equal(held, claimed) {
+	if claimed = slices.Compact(slices.Sorted(slices.Values(claimed))); !slices.Equal(held, claimed) {
 		t.Errorf("the repository holds\n%v\nbut allVendored lists\n%v", held, claimed)
 	}
 }

@@ -11,7 +11,13 @@ import (
 	"tenon/grammars"
 )
 
-const wasmLicences = "vendor-wasm/licenses/"
+const (
+	wasmLicences = "vendor-wasm/licenses/"
+	pageScripts  = "internal/web/page/third_party/"
+)
+
+// scriptPin matches a line of internal/web/vendor-scripts such as prism=prismjs@1.30.0.
+var scriptPin = regexp.MustCompile(`(?m)^(\w+)=(\S+)@(\d\S*)$`)
 
 // vendored is a component that the repository holds, and the paths of its licence files there.
 type vendored struct {
@@ -40,6 +46,31 @@ func embeddedComponents(repository fs.FS) ([]component, error) {
 }
 
 func allVendored(repository fs.FS) ([]vendored, error) {
+	parser, err := parserParts(repository)
+	if err != nil {
+		return nil, err
+	}
+	page, err := pageLibraries(repository)
+	return slices.Concat(parser, page), err
+}
+
+func pageLibraries(repository fs.FS) ([]vendored, error) {
+	script, err := fs.ReadFile(repository, "internal/web/vendor-scripts")
+	if err != nil {
+		return nil, err
+	}
+	var all []vendored
+	for _, pin := range scriptPin.FindAllStringSubmatch(string(script), -1) {
+		files, name, version := []string{pageScripts + pin[1] + ".LICENSE"}, pin[2], pin[3]
+		all = append(all, vendored{component{name: name, version: version, role: "A script of the web page", purl: packageURL("npm", name, version)}, files})
+		if name == "@dagrejs/dagre" { // the two have the same licence file
+			all = append(all, vendored{component{name: "@dagrejs/graphlib", role: "A script of the web page, as dagre " + version + " bundles it"}, files})
+		}
+	}
+	return all, nil
+}
+
+func parserParts(repository fs.FS) ([]vendored, error) {
 	runtimePin, err := readPin(repository, "wasm/runtime.json")
 	if err != nil {
 		return nil, err
