@@ -38,10 +38,15 @@ func (s *source) mockAt(c *code.Call) mock {
 	if at, ok := v.In("mock_expectation", c); ok {
 		return s.expectationAt(c, at)
 	}
-	name, ok := v.Literal(c.Arg(1))
-	if !ok || !v.Is("mock_member", c) {
-		return mock{}
+	if name, ok := v.Literal(c.Arg(1)); ok && v.Is("mock_member", c) {
+		return s.mockOfMember(c, name)
 	}
+	return mock{}
+}
+
+// mockOfMember understands a call that takes a module, class or object, and then the name of its member.
+func (s *source) mockOfMember(c *code.Call, name string) mock {
+	v := s.view()
 	m, owner := mock{call: c, name: name, given: c.Arg(2)}, v.Meaning(c.Arg(0)).Type
 	class := owner
 	if class.Is(lang.Static) {

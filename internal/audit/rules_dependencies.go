@@ -87,7 +87,7 @@ func reportUndeclared(p *pass, nearest *project.Project, declared []string, loca
 			slices.ContainsFunc(declared, func(dependency string) bool { return provides(d, dependency, name) }) {
 			continue
 		}
-		if module := p.moduleOf(imported.ImportSite); code.Own(module).Exists() || module.Type.Is(lang.Module) && module.Type.Symbol.Exists() && !module.Type.Symbol.Unit.Prelude {
+		if isOfWorkspace(p.moduleOf(imported.ImportSite)) {
 			continue
 		}
 		if seen[name] = true; p.isListedElsewhere(name) {
@@ -102,6 +102,10 @@ func reportUndeclared(p *pass, nearest *project.Project, declared []string, loca
 			f.Severity, f.Message = Low, f.Message+" under that name"
 		}
 	}
+}
+
+func isOfWorkspace(module lang.Meaning) bool {
+	return code.Own(module).Exists() || module.Type.Is(lang.Module) && module.Type.Symbol.Exists() && !module.Type.Symbol.Unit.Prelude
 }
 
 // placeOf returns the start of an import's statement, or of its item where one statement lists several modules.
