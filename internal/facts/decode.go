@@ -14,28 +14,30 @@ var ErrCorrupt = errors.New("stored facts are corrupt")
 type decoder struct {
 	text    string
 	numbers []byte
-	bad     bool
+	// What has been read is counted, since cutting it off would make the collector watch every step.
+	textRead, numbersRead int
+	bad                   bool
 }
 
 func newDecoder(data []byte) *decoder {
 	d := &decoder{numbers: data}
 	size := d.count()
-	d.text, d.numbers = string(d.numbers[:size]), d.numbers[size:]
+	d.text = string(data[d.numbersRead:][:size])
+	d.numbersRead += size
 	return d
 }
 
 func (d *decoder) wide() uint64 {
-	if len(d.numbers) > 0 && d.numbers[0] < 0x80 {
-		n := d.numbers[0]
-		d.numbers = d.numbers[1:]
-		return uint64(n)
+	if at := d.numbersRead; at < len(d.numbers) && d.numbers[at] < 0x80 {
+		d.numbersRead++
+		return uint64(d.numbers[at])
 	}
-	n, size := binary.Uvarint(d.numbers)
+	n, size := binary.Uvarint(d.numbers[d.numbersRead:])
 	if size <= 0 {
 		d.bad = true
 		return 0
 	}
-	d.numbers = d.numbers[size:]
+	d.numbersRead += size
 	return n
 }
 
@@ -55,7 +57,7 @@ func (d *decoder) below(n uint32, limit int) uint32 {
 // count reads a number of things that each take a byte or more.
 func (d *decoder) count() int {
 	n := d.uint()
-	return int(d.below(n, len(d.numbers)+1))
+	return int(d.below(n, len(d.numbers)-d.numbersRead+1))
 }
 
 func (d *decoder) delta(last *uint32) uint32 {
@@ -75,10 +77,9 @@ func (d *decoder) optional(last *uint32, limit int) uint32 {
 }
 
 func (d *decoder) string() string {
-	size := d.below(d.uint(), len(d.text)+1)
-	s := d.text[:size]
-	d.text = d.text[size:]
-	return s
+	start := d.textRead
+	d.textRead += int(d.below(d.uint(), len(d.text)-start+1))
+	return d.text[start:d.textRead]
 }
 
 func (d *decoder) span(last *uint32) Span {
@@ -87,7 +88,7 @@ func (d *decoder) span(last *uint32) Span {
 }
 
 func (d *decoder) finish() error {
-	if d.bad || len(d.numbers) > 0 || d.text != "" {
+	if d.bad || d.numbersRead < len(d.numbers) || d.textRead < len(d.text) {
 		return ErrCorrupt
 	}
 	return nil

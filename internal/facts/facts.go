@@ -38,6 +38,7 @@ type File struct {
 
 	arguments []ExprID // runs of a count and that many expressions
 	tables    atomic.Pointer[tables]
+	uses      atomic.Pointer[usesByName]
 }
 
 // Decl binds a name. It also stands for a function, function type or type that
@@ -162,5 +163,5 @@ type ImportSite struct {
 
 // Footprint estimates the bytes of memory that f holds beyond its outline.
 func (f *File) Footprint() int {
-	return 150*len(f.Decls) + 12*len(f.Scopes) + 28*len(f.Exprs) + 4*len(f.arguments) + 28*len(f.Names) + 64*len(f.Imports)
+	return 140*len(f.Decls) + 12*len(f.Scopes) + 31*len(f.Exprs) + 4*len(f.arguments) + 28*len(f.Names) + 64*len(f.Imports)
 }

@@ -15,10 +15,14 @@ type tables struct {
 	// The children of declaration i are children[firstChild[i]:firstChild[i+1]].
 	children   []DeclID
 	firstChild []int32
+	imports    []DeclID
 	users      []ExprID
 	starts     map[ExprID]DeclID
 	referrers  map[DeclID]ExprID
 }
+
+// Prepare builds now what the first look-up would.
+func (f *File) Prepare() { f.derived() }
 
 func (f *File) derived() *tables {
 	if t := f.tables.Load(); t != nil {
@@ -61,6 +65,9 @@ func (t *tables) indexDecls(f *File) {
 		if ids[i], numbers[id] = id, number; d.Value != 0 && d.Type != 0 {
 			t.starts[d.Value] = id
 		}
+		if d.Kind == Import {
+			t.imports = append(t.imports, id)
+		}
 	}
 	t.children, t.firstChild = group(ids, len(f.Decls), func(id DeclID) int32 { return int32(f.Decls[id].Parent) })
 	byScope, _ := group(ids, len(f.Scopes), func(id DeclID) int32 { return int32(f.Decls[id].Scope) })
@@ -68,8 +75,8 @@ func (t *tables) indexDecls(f *File) {
 }
 
 // group sorts ids, stably, by a key below keys. Those with key k are sorted[first[k]:first[k+1]].
-func group(ids []DeclID, keys int, keyOf func(DeclID) int32) (sorted []DeclID, first []int32) {
-	sorted, first = make([]DeclID, len(ids)), make([]int32, keys+2)
+func group[ID DeclID | ExprID](ids []ID, keys int, keyOf func(ID) int32) (sorted []ID, first []int32) {
+	sorted, first = make([]ID, len(ids)), make([]int32, keys+2)
 	for _, id := range ids {
 		first[keyOf(id)+2]++
 	}
@@ -120,3 +127,33 @@ func (f *File) Starts(id ExprID) DeclID { return f.derived().starts[id] }
 
 // Referrer returns the first OpDecl of id that has a context.
 func (f *File) Referrer(id DeclID) ExprID { return f.derived().referrers[id] }
+
+// ImportDecls returns the declarations of kind Import.
+func (f *File) ImportDecls() []DeclID { return f.derived().imports }
+
+// usesByName holds the uses of name i in uses[first[i]:first[i+1]].
+type usesByName struct {
+	uses  []ExprID
+	first []int32
+}
+
+// UsesOf returns the expressions that are uses of a name, in order.
+func (f *File) UsesOf(name string) []ExprID {
+	i := slices.Index(f.Names, name)
+	if i < 0 {
+		return nil
+	}
+	t := f.uses.Load()
+	if t == nil {
+		ids := make([]ExprID, 0, len(f.Exprs))
+		for id := range f.Exprs {
+			if f.Exprs[id].IsUse() {
+				ids = append(ids, ExprID(id))
+			}
+		}
+		t = new(usesByName)
+		t.uses, t.first = group(ids, len(f.Names), func(id ExprID) int32 { return int32(f.Exprs[id].Name) })
+		f.uses.Store(t)
+	}
+	return t.uses[t.first[i]:t.first[i+1]]
+}

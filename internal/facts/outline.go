@@ -4,6 +4,7 @@ import (
 	"sort"
 	"strconv"
 	"strings"
+	"sync/atomic"
 )
 
 // Span is a range of bytes in a file's decoded text.
@@ -31,6 +32,8 @@ type Outline struct {
 	ErrorCount int
 	// TooDeep reports that the most deeply nested code was left out.
 	TooDeep bool
+
+	selectors atomic.Pointer[[]string]
 }
 
 // Partial reports whether some of the file was not understood.
@@ -141,8 +144,11 @@ func (o *Outline) Selector(i int) string {
 	return selector(qualified, s.Overload, namesakes, twins, rank)
 }
 
-// Selectors returns the [Outline.Selector] of every symbol, in linear time.
+// Selectors returns the [Outline.Selector] of every symbol, in linear time. The caller must not change them.
 func (o *Outline) Selectors() []string {
+	if known := o.selectors.Load(); known != nil {
+		return *known
+	}
 	type key struct{ qualified, overload string }
 	selectors, ranks := make([]string, len(o.Symbols)), make([]int, len(o.Symbols))
 	namesakes, twins := map[key]int{}, map[key]int{}
@@ -157,6 +163,7 @@ func (o *Outline) Selectors() []string {
 		s := &o.Symbols[i]
 		selectors[i] = selector(qualified, s.Overload, namesakes[key{qualified, ""}], twins[key{qualified, s.Overload}], ranks[i])
 	}
+	o.selectors.Store(&selectors)
 	return selectors
 }
 

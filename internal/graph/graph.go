@@ -13,7 +13,6 @@ import (
 	"tenon/internal/lang"
 	"tenon/internal/languages"
 	"tenon/internal/resolve"
-	"tenon/internal/text"
 )
 
 // Node is a listed symbol, or with the Symbol [facts.NoSymbol], the code of a file
@@ -156,24 +155,36 @@ func (g *Graph) usesOf(ctx context.Context, n Node) ([]Site, error) {
 // Hiding returns the files that may use s but were not parsed in full, or at all,
 // or whose language is not resolved with that of s, as Kotlin is not with Java.
 func (g *Graph) Hiding(s lang.Symbol) []*index.File {
-	files := g.Snapshot.Files()
+	files, guests := g.Snapshot.Files(), Guests(g.Snapshot, s.Unit.Language)
 	if s.Listed() == nil && !s.IsMember() {
-		files = g.Snapshot.Under(s.Unit.Path)
+		files, guests = g.Snapshot.Under(s.Unit.Path), nil
 	}
 	hiding := slices.DeleteFunc(g.Snapshot.Hiding(files, s.Name()), func(f *index.File) bool {
 		return languages.Named(f.Language).Family != s.Unit.Language.Family
 	})
-	naming := &s.Unit.Language.Editing.Naming
-	for _, f := range files {
-		if !naming.IsGuest(f.Path) || f.IsCode() && languages.Named(f.Language).Family == s.Unit.Language.Family {
-			continue
-		}
-		document, err := g.Snapshot.Document(f)
-		if err != nil || slices.ContainsFunc(naming.ForGuests(s), func(name string) bool { return text.HasWord(document.Text, name) }) {
+	names := s.Unit.Language.Editing.Naming.ForGuests(s)
+	for _, f := range guests {
+		if slices.ContainsFunc(names, func(name string) bool { return g.Snapshot.HasWord(f, name) }) {
 			hiding = append(hiding, f)
 		}
 	}
 	return hiding
+}
+
+type guestsKey struct{ language *lang.Language }
+
+// Guests returns the files whose code can use a language's names without being resolved with it.
+// The caller must not change them.
+func Guests(s *index.Snapshot, language *lang.Language) []*index.File {
+	guests, _ := index.Memo(s, guestsKey{language}, func() (guests []*index.File, _ error) { // it cannot fail
+		for _, f := range s.Files() {
+			if language.Editing.Naming.IsGuest(f.Path) && (!f.IsCode() || languages.Named(f.Language).Family != language.Family) {
+				guests = append(guests, f)
+			}
+		}
+		return guests, nil
+	})
+	return guests
 }
 
 // Implementations returns the subtypes of a type, or the members that override or

@@ -194,7 +194,7 @@ func TestHelperServer(t *testing.T) {
 	p := indextest.New(t, "")
 	p.Root, p.Dirs = must(workspace.Open(dir, true)), config.Dirs{Cache: os.Getenv("HELPER_CACHE")}
 	p.Restart()
-	p.Index.Start()
+	go func(x *index.Index) { _, _ = x.Snapshot(t.Context()) }(p.Index)
 	for input := bufio.NewScanner(os.Stdin); input.Scan(); {
 		s, answer := p.Snapshot(), ""
 		for _, f := range s.Declaring(input.Text()) {

@@ -57,7 +57,7 @@ type Index struct {
 	last atomic.Pointer[Snapshot]
 }
 
-// Open returns the index of a root. It reads next to nothing until [Index.Start] or the first snapshot.
+// Open returns the index of a root. It reads next to nothing until the first snapshot.
 func Open(root *workspace.Root, box *sandbox.Sandbox, options Options) *Index {
 	x := &Index{
 		root: root, sandbox: box, once: options.Once,
@@ -81,13 +81,8 @@ func CacheRoot(root string) string {
 	return root
 }
 
-// Start begins indexing in the background.
-func (x *Index) Start() {
-	go func() { _, _ = x.catchUp(x.life) }() // The first call meets the same error.
-}
-
 // Snapshot returns a complete snapshot that reflects every change made before the call.
-// While nothing changes it returns the same one.
+// While nothing changes it returns the same one, but see [Scratch].
 func (x *Index) Snapshot(ctx context.Context) (*Snapshot, error) { return x.Await(ctx, Wait{}) }
 
 // Wait says how long a call waits for indexing.
@@ -109,7 +104,7 @@ func (x *Index) Await(ctx context.Context, wait Wait) (*Snapshot, error) {
 		return nil, err
 	}
 	if s := v.complete.Load(); s != nil {
-		return s, nil
+		return x.lightened(v, s), nil
 	}
 	if err := x.hasten(ctx, v, wait.Need); err != nil {
 		return nil, err

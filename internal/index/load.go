@@ -5,6 +5,8 @@ import (
 	"crypto/sha256"
 	"errors"
 	"slices"
+	"sync"
+	"sync/atomic"
 	"unsafe"
 
 	"tenon/internal/facts"
@@ -132,6 +134,24 @@ func (s *Snapshot) Facts(f *File) (*facts.File, error) {
 		return nil, failure.New(failure.Internal, "%s: %w", f.Path, err)
 	}
 	return retain(&s.index.recent, key, file, file.Footprint()), nil
+}
+
+// FactsOfAll is [Snapshot.Facts] for many files, on several cores.
+func (s *Snapshot) FactsOfAll(files []*File) ([]*facts.File, []error) {
+	read, errs := make([]*facts.File, len(files)), make([]error, len(files))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(workerCount(), 4) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(files)); i = next.Add(1) - 1 {
+				if read[i], errs[i] = s.Facts(files[i]); errs[i] == nil {
+					read[i].Prepare()
+				}
+			}
+		})
+	}
+	workers.Wait()
+	return read, errs
 }
 
 // encoded returns one part of a file's facts. If the database has lost them, it parses the file again.

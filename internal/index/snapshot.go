@@ -28,6 +28,7 @@ type Snapshot struct {
 	skipped  []Skip
 	problems []string
 	coverage Coverage
+	scratch  *scratch
 
 	*derived
 }
@@ -45,7 +46,7 @@ type Coverage struct {
 }
 
 func (x *Index) newSnapshot(setup *setup, files []*File, skipped []Skip, problems []string) *Snapshot {
-	s := &Snapshot{index: x, setup: setup, files: files, skipped: skipped, problems: problems}
+	s := &Snapshot{index: x, setup: setup, files: files, skipped: skipped, problems: problems, scratch: new(scratch)}
 	var counts [Pending + 1]int
 	for _, f := range files {
 		counts[f.Status]++

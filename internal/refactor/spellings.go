@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"tenon/internal/facts"
-	"tenon/internal/index"
+	"tenon/internal/graph"
 	"tenon/internal/lang"
 	"tenon/internal/text"
 )
@@ -49,8 +49,7 @@ func (r *renaming) respelledUses(ctx context.Context, s lang.Symbol) (doubts []d
 }
 
 func (r *renaming) inGuests(name string) (doubts []doubt, err error) {
-	isOther := func(f *index.File) bool { return !r.naming.IsGuest(f.Path) || f.IsCode() && !r.isForeign(f) }
-	for _, f := range slices.DeleteFunc(slices.Clone(r.snapshot.Files()), isOther) {
+	for _, f := range graph.Guests(r.snapshot, r.subject.Unit.Language) {
 		doc, err := r.snapshot.Document(f)
 		if err != nil {
 			return nil, err

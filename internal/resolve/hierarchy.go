@@ -81,7 +81,7 @@ func (e *engine) Subtypes(s lang.Symbol) []lang.Symbol {
 	return e.symbols(subtypesKey(s), func() (subtypes []lang.Symbol) {
 		same := e.Same(s)
 		isTarget := func(t *lang.Type) bool { return t.Is(lang.Named) && slices.Contains(same, t.Symbol) }
-		for _, place := range e.spellings(same) {
+		for _, place := range e.spellings(same, nil) {
 			for id := range place.unit.Decls {
 				candidate := lang.Symbol{Unit: place.unit, ID: facts.DeclID(id)}
 				for _, base := range place.unit.Sites(candidate.Decl().Bases) {

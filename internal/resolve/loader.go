@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/tools/txtar"
 
+	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
 	"tenon/internal/languages"
@@ -99,26 +100,39 @@ func (l *loader) Text(path string) []byte {
 func (l *loader) Unit(path string) *lang.Unit { return l.unitOf(l.file(path)) }
 
 func (l *loader) unitOf(f *index.File) *lang.Unit {
-	if u := l.units[f]; u != nil || f == nil || !f.Status.HasFacts() {
-		return u
+	if l.lacks(f) {
+		file, err := l.snapshot.Facts(f)
+		l.add(f, file, err)
 	}
-	language := languages.Named(f.Language)
-	if language.Family != l.family {
-		return nil
-	}
-	l.looks.note(lookContent, f.Path)
-	file, err := l.snapshot.Facts(f)
-	if err != nil {
-		l.failed = err
-		return nil
-	}
-	l.units[f] = &lang.Unit{File: file, Path: f.Path, Language: language, Serial: l.loaded}
-	l.loaded++
-	l.footprint += file.Footprint()
 	return l.units[f]
 }
 
+// lacks reports whether f is to be a unit, and is none yet.
+func (l *loader) lacks(f *index.File) bool {
+	return l.units[f] == nil && f != nil && f.Status.HasFacts() && languages.Named(f.Language).Family == l.family
+}
+
+func (l *loader) add(f *index.File, file *facts.File, err error) {
+	l.looks.note(lookContent, f.Path)
+	if err != nil {
+		l.failed = err
+		return
+	}
+	l.units[f] = &lang.Unit{File: file, Path: f.Path, Language: languages.Named(f.Language), Serial: l.loaded}
+	l.loaded++
+	l.footprint += file.Footprint()
+}
+
+// manyFiles is how many files are worth reading on several cores.
+const manyFiles = 8
+
 func (l *loader) unitsOf(files []*index.File) []*lang.Unit {
+	if lacking := slices.DeleteFunc(slices.Clone(files), func(f *index.File) bool { return !l.lacks(f) }); len(lacking) >= manyFiles {
+		read, errs := l.snapshot.FactsOfAll(lacking)
+		for i, f := range lacking {
+			l.add(f, read[i], errs[i])
+		}
+	}
 	return slices.DeleteFunc(each(files, l.unitOf), func(u *lang.Unit) bool { return u == nil })
 }
 

@@ -25,6 +25,7 @@ import (
 type Program struct {
 	snapshot *index.Snapshot
 	families map[*lang.Family]*guardedEngine
+	shared   bool  // the snapshot is charged for what p loads
 	looks    looks // nil unless a [Witness] watches, and then p has one goroutine
 }
 
@@ -38,8 +39,11 @@ type programKey struct{}
 
 // Of returns the Program that all users of a snapshot share.
 func Of(snapshot *index.Snapshot) *Program {
-	p, _ := index.Memo(snapshot, programKey{}, func() (*Program, error) { return New(snapshot), nil }) // it cannot fail
-	return p
+	return index.Scratch(snapshot, programKey{}, func() *Program {
+		p := New(snapshot)
+		p.shared = true
+		return p
+	})
 }
 
 // New returns a Program of the caller's own. A Program keeps the facts of every
@@ -61,7 +65,11 @@ func ask[T any](p *Program, language *lang.Language, question func(e *engine) T)
 	if g.loader == nil {
 		g.loader = newLoader(p.snapshot, language.Family, p.looks)
 	}
+	before := g.loader.footprint
 	defer func() {
+		if p.shared {
+			p.snapshot.Charge(g.loader.footprint - before)
+		}
 		if cause := recover(); cause != nil {
 			g.loader.failed = failure.New(failure.Internal, "resolving %s names failed: %v", language.Name, cause)
 		}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"slices"
-	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
@@ -32,135 +31,10 @@ type Reference struct {
 	Certainty Certainty
 }
 
-// spelling is a name under which a file may mention something.
-type spelling struct {
-	unit *lang.Unit
-	name string
-}
-
-// spellings returns where declarations that are the same thing may be mentioned:
-// under their name, and under each that imports and re-exports give them.
-func (e *engine) spellings(same []lang.Symbol) []spelling {
-	var places []spelling
-	seen, everywhere := map[spelling]bool{}, map[string]bool{}
-	add := func(u *lang.Unit, name string, escapes bool) {
-		units := []*lang.Unit{u}
-		if escapes && !everywhere[name] {
-			everywhere[name] = true
-			units = append(e.audience(same[0], name), u)
-		}
-		for _, u := range units {
-			if place := (spelling{u, name}); !seen[place] && !u.Prelude {
-				seen[place] = true
-				places = append(places, place)
-			}
-		}
-	}
-	for _, s := range same {
-		add(s.Unit, s.Name(), s.IsMember() || !s.Has(facts.Local) || s.Listed() != nil || s.Kind() == facts.Parameter && e.hasKeywords(s))
-	}
-	for _, name := range same[0].Unit.Language.Editing.Naming.OtherSpellings(same[0]) {
-		add(same[0].Unit, name, true)
-	}
-	for i := 0; i < len(places); i++ {
-		u, name := places[i].unit, places[i].name
-		for id := range u.Decls {
-			d := &u.Decls[id]
-			if d.Kind != facts.Import || d.Name == name && (everywhere[name] || !d.Flags.Has(facts.Exported)) || d.Name == "" || d.Name == facts.Wildcard {
-				continue
-			}
-			value := u.Site(d.Value)
-			if value.Name() != name && value.Symbol().Name() != name {
-				continue
-			}
-			// An alias for a namesake that was not found may stand for it too.
-			if m := e.Eval(value); lang.Overlap(m.Symbols, same) || m.IsUnknown() && name == same[0].Name() && value.Expr().IsUse() {
-				add(u, d.Name, d.Flags.Has(facts.Exported) || u.Language.Family.SharesImports)
-			}
-		}
-	}
-	return places
-}
-
-// otherCases returns where the names of places are written in another case.
-func (e *engine) otherCases(places []spelling) (others []spelling) {
-	seen := map[string]bool{}
-	for _, place := range places {
-		if seen[place.name] {
-			continue
-		}
-		seen[place.name] = true
-		for _, u := range e.Mentioning(strings.ToLower(place.name)) {
-			for _, name := range u.Names {
-				if name != place.name && strings.EqualFold(name, place.name) {
-					others = append(others, spelling{u, name})
-				}
-			}
-		}
-	}
-	return others
-}
-
-// audience returns the units that mention name and are able to name s.
-func (e *engine) audience(s lang.Symbol, name string) []*lang.Unit {
-	if e.rules.Home != nil {
-		if dir, only := e.rules.Home(s); only {
-			return e.unitsOf(directlyIn(dir, e.filesMentioning(name)))
-		}
-	}
-	return e.Mentioning(name)
-}
-
-// hasKeywords reports whether other files could pass an argument by this name.
-func (e *engine) hasKeywords(param lang.Symbol) bool {
-	return param.Unit.Language.Family.Keywords && param.Parent().Listed() != nil
-}
-
-// constructorSpellings returns where a constructor may be run without its name.
-func (e *engine) constructorSpellings(constructor lang.Symbol) (places []spelling) {
-	owner := e.OwnerOf(constructor)
-	if !owner.Is(lang.Named) {
-		return nil
-	}
-	for _, class := range append(e.descendants(owner.Symbol), owner.Symbol) {
-		places = append(places, e.spellings(e.Same(class))...)
-	}
-	// An extension of a library's type is all that spells that type's name.
-	if name := ownerExpr(constructor).Name(); name != "" && owner.Symbol.Kind() == facts.Impl {
-		places = append(places, e.mentions(name)...)
-	}
-	for _, place := range slices.Clone(places) {
-		for _, name := range place.unit.Language.Family.SelfNames {
-			places = append(places, spelling{place.unit, name})
-		}
-		for _, alias := range aliasesOf(place) {
-			places = append(places, e.mentions(alias)...)
-		}
-	}
-	return places
-}
-
-func (e *engine) mentions(name string) []spelling {
-	return each(e.Mentioning(name), func(u *lang.Unit) spelling { return spelling{u, name} })
-}
-
-// aliasesOf returns the names that a file's type aliases give to what it spells so.
-func aliasesOf(place spelling) (names []string) {
-	for i := range place.unit.Decls {
-		if d := &place.unit.Decls[i]; d.Kind == facts.Alias && d.Type != 0 {
-			aliased := place.unit.Site(d.Type)
-			if aliased.Name() == place.name || aliased.Op() == facts.OpApply && aliased.X().Name() == place.name {
-				names = append(names, d.Name)
-			}
-		}
-	}
-	return names
-}
-
 func (e *engine) references(ctx context.Context, target lang.Symbol) []Reference {
 	// A receiver from outside the workspace rules a use out, even an interface.
 	same, bases := e.Same(target), slices.DeleteFunc(slices.Clone(e.overridden(target)), func(s lang.Symbol) bool { return s.Unit.Prelude })
-	places := e.spellings(same)
+	places := e.spellings(same, appendMarks(appendMarks(nil, same), bases))
 	if target.Kind() == facts.Constructor {
 		places = append(places, e.constructorSpellings(target)...)
 	}
@@ -168,17 +42,18 @@ func (e *engine) references(ctx context.Context, target lang.Symbol) []Reference
 		places = append(places, e.otherCases(places)...)
 	}
 	var found []Reference
+	var uses []Use
 	for _, place := range places {
 		if ctx.Err() != nil {
 			return nil
 		}
-		name := uint32(max(0, slices.Index(place.unit.Names, place.name)))
-		for id := range place.unit.Exprs {
-			if x := &place.unit.Exprs[id]; x.Name == name && x.IsUse() {
-				use := e.bind(place.unit.Site(facts.ExprID(id)))
-				if certainty := e.certainty(use, target, same, bases); certainty != 0 {
-					found = append(found, Reference{use, certainty})
-				}
+		uses = e.appendBound(uses[:0], place.unit, place.unit.UsesOf(place.name))
+		if len(places) >= commonName && e.failed == nil {
+			sieveOf(e.snapshot).learn(e.snapshot.File(place.unit.Path), place.unit, place.name, uses)
+		}
+		for _, use := range uses {
+			if certainty := e.certainty(use, target, same, bases); certainty != 0 {
+				found = append(found, Reference{use, certainty})
 			}
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -90,5 +91,30 @@ func TestAFaultInARuleCostsOneAnswer(t *testing.T) {
 	}
 	if got := certainties(t, p, m); got[resolve.Certain] != 1 {
 		t.Errorf("afterwards got %v", got)
+	}
+}
+
+// What one question taught about a common name must not hide a use from the next.
+func TestNamesakesInManyFilesKeepTheirOwnReferences(t *testing.T) {
+	archive := "-- a.py --\ndef run(): pass\n-- b.py --\ndef run(): pass\nclass Job:\n    def run(self): pass\n"
+	for i := range 40 {
+		archive += fmt.Sprintf("-- user%d.py --\nimport %s as m\nm.run()\n", i, []string{"a", "a", "a", "b"}[i%4])
+	}
+	archive += "-- alias.py --\nfrom b import run as go\n-- far.py --\nfrom alias import go\ngo()\n-- vague.py --\ndef f(x): x.run()\n"
+	s := indextest.Snapshot(t, archive)
+	for _, c := range []struct {
+		file         string
+		symbol, want int
+	}{{"a.py", 0, 30}, {"b.py", 0, 13}, {"b.py", 2, 1}, {"a.py", 0, 30}} {
+		p := resolve.New(s)
+		symbol, err := p.Symbol(s.File(c.file), c.symbol)
+		if err != nil {
+			t.Fatal(err)
+		}
+		found, err := p.References(t.Context(), symbol)
+		found = slices.DeleteFunc(found, func(r resolve.Reference) bool { return r.Certainty == resolve.Possible && c.symbol == 0 })
+		if err != nil || len(found) != c.want {
+			t.Errorf("symbol %d of %s has %d references (%v), want %d", c.symbol, c.file, len(found), err, c.want)
+		}
 	}
 }

@@ -7,10 +7,17 @@ import (
 	"unicode/utf8"
 )
 
+func isWordPart(r rune) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+
+// Words yields the identifiers and numbers of content. Where a word has [Occurrences], each of its own Words is one of them.
+func Words(content []byte) iter.Seq[[]byte] {
+	return bytes.FieldsFuncSeq(content, func(r rune) bool { return !isWordPart(r) })
+}
+
 // Occurrences yields the offsets at which word stands in content without being
 // part of a longer identifier or number.
 func Occurrences(content []byte, word string) iter.Seq[int] {
-	continues := func(r rune, _ int) bool { return r == '_' || unicode.IsLetter(r) || unicode.IsDigit(r) }
+	continues := func(r rune, _ int) bool { return isWordPart(r) }
 	return func(yield func(int) bool) {
 		needle := []byte(word)
 		opens, closes := continues(utf8.DecodeRune(needle)), continues(utf8.DecodeLastRune(needle))
