@@ -155,7 +155,7 @@ func (b *batch) add(answer []byte) []byte {
 
 // deliver hands one message to the SDK, or returns the error to answer it with.
 func (c *lineConn) deliver(data []byte, b *batch) (refused []byte) {
-	message, err := jsonrpc.DecodeMessage(data)
+	message, err := decodeMessage(data)
 	if err != nil && !json.Valid(data) {
 		return refusal(nil, jsonrpc.CodeParseError, "the line is not valid JSON")
 	} else if err != nil {
@@ -172,6 +172,18 @@ func (c *lineConn) deliver(data []byte, b *batch) (refused []byte) {
 	case <-c.closed:
 	}
 	return nil
+}
+
+// decodeMessage is jsonrpc.DecodeMessage, less the 64 KB that that allocates for every tool call.
+func decodeMessage(data []byte) (jsonrpc.Message, error) {
+	var fields map[string]json.RawMessage
+	var given any
+	if json.Unmarshal(data, &fields) == nil && string(fields["jsonrpc"]) == `"2.0"` && string(fields["method"]) == `"tools/call"` && json.Unmarshal(fields["id"], &given) == nil {
+		if id, err := jsonrpc.MakeID(given); err == nil {
+			return &jsonrpc.Request{ID: id, Method: "tools/call", Params: fields["params"]}, nil
+		}
+	}
+	return jsonrpc.DecodeMessage(data)
 }
 
 func (c *lineConn) expectAnswer(id jsonrpc.ID, data []byte, b *batch) (refused []byte) {

@@ -41,10 +41,15 @@ func Mask(text []byte) ([]byte, bool) { return MaskRange(text, 0, len(text)) }
 // hides the part of a secret that the range cuts through.
 func MaskRange(text []byte, start, end int) ([]byte, bool) {
 	from := max(0, start-maxLength)
+	return MaskFound(text[from:], Find(text[from:min(len(text), end+maxLength)]), start-from, end-from)
+}
+
+// MaskFound is [MaskRange] for a text whose secrets have been found already.
+func MaskFound(text []byte, found []Match, start, end int) ([]byte, bool) {
 	var out []byte
 	copied := start
-	for _, match := range Find(text[from:min(len(text), end+maxLength)]) {
-		first, last := max(from+match.Start, start), min(from+match.End, end)
+	for _, match := range found {
+		first, last := max(match.Start, start), min(match.End, end)
 		if first >= last {
 			continue
 		}

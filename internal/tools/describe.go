@@ -75,7 +75,7 @@ func (d *describer) site(site graph.Site) (describedSite, error) {
 		described.Kind = site.Role.String()
 	}
 	described.Line, described.Col = document.Position(int(site.Offset))
-	described.Text, described.Masked = d.lineAround(document, int(site.Offset))
+	described.Text, described.Masked = d.lineAround(site.From.File, document, int(site.Offset))
 	described.From, err = d.target(site.From)
 	return described, err
 }
@@ -88,8 +88,10 @@ func (d *describer) edge(edge graph.Edge) (describedSite, error) {
 	return described, err
 }
 
+type secretsKey struct{}
+
 // lineAround returns the line that holds offset, or of a long one, the part near it.
-func (d *describer) lineAround(document *text.Document, offset int) (line string, masked bool) {
+func (d *describer) lineAround(f *index.File, document *text.Document, offset int) (line string, masked bool) {
 	const longest = 240
 	number := document.Line(offset)
 	lineStart := document.LineStart(number)
@@ -104,7 +106,8 @@ func (d *describer) lineAround(document *text.Document, offset int) (line string
 	}
 	shown := document.Text[start:end]
 	if d.Masking() {
-		shown, masked = secret.MaskRange(document.Text, start, end)
+		found, _ := index.FileMemo(f, secretsKey{}, func() ([]secret.Match, error) { return secret.Find(document.Text), nil }) // it cannot fail
+		shown, masked = secret.MaskFound(document.Text, found, start, end)
 	}
 	if line = string(shown); start > lineStart {
 		line = "…" + line

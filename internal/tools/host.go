@@ -5,7 +5,6 @@ import (
 	"errors"
 	"io"
 	"log/slog"
-	"runtime/debug"
 	"slices"
 	"sync"
 	"time"
@@ -13,8 +12,6 @@ import (
 	"tenon/internal/config"
 	"tenon/internal/failure"
 )
-
-const defaultIdleAfter = 5 * time.Minute
 
 // Options configure a host.
 type Options struct {
@@ -78,6 +75,9 @@ type Host struct {
 	quiet   sync.Cond  // signalled when running drops to zero
 	running int
 	idle    *time.Timer
+	paused  *time.Timer
+	// tidied is how many bytes the process had allocated when it last gave garbage back.
+	tidied uint64
 	closed  bool
 }
 
@@ -147,25 +147,11 @@ func (h *Host) leave() {
 	}
 	h.quiet.Broadcast()
 	if after := cmp.Or(h.options.IdleAfter, defaultIdleAfter); h.idle == nil {
-		h.idle = time.AfterFunc(after, h.rest)
+		h.idle, h.paused = time.AfterFunc(after, h.rest), time.AfterFunc(pauseAfter, h.pause)
 	} else {
 		h.idle.Reset(after)
+		h.paused.Reset(pauseAfter)
 	}
-}
-
-// rest drops caches, watches and connections. The next call opens them again.
-func (h *Host) rest() {
-	h.mu.Lock()
-	defer h.mu.Unlock()
-	if h.running > 0 || h.closed {
-		return
-	}
-	for _, value := range h.openServices() {
-		if value, ok := value.(releaser); ok {
-			value.Release()
-		}
-	}
-	debug.FreeOSMemory()
 }
 
 func (h *Host) openServices() []any {
@@ -191,6 +177,7 @@ func (h *Host) Close() error {
 	}
 	if h.idle != nil {
 		h.idle.Stop()
+		h.paused.Stop()
 	}
 	var errs []error
 	for _, value := range h.openServices() {

@@ -53,10 +53,19 @@ func (h *Host) StartIndexing() {
 		defer leave()
 		for _, w := range h.roots.given {
 			if x, err := indexService.of(context.Background(), w); err == nil { // else the first call says why
-				x.Start()
+				go h.awaitIndexing(x)
 			}
 		}
 	}()
+}
+
+// awaitIndexing makes the end of indexing count as that of a call, from which idle time runs.
+// It does not enter before, since closing the host must not wait for it.
+func (h *Host) awaitIndexing(x *index.Index) {
+	_, _ = x.Snapshot(context.Background()) // the first call meets the same error
+	if leave, err := h.enter(); err == nil {
+		leave()
+	}
 }
 
 // Snapshot returns the call's root as it is now, and binds cursors to that. If

@@ -206,7 +206,7 @@ func (d *describer) declaration(n graph.Node) (describedNode, error) {
 	document, err := d.snapshot.Document(n.File)
 	if err == nil {
 		described.Certainty = resolve.Certain.String()
-		described.Text, _ = d.lineAround(document, document.LineStart(described.Line))
+		described.Text, _ = d.lineAround(n.File, document, document.LineStart(described.Line))
 	}
 	return described, err
 }
