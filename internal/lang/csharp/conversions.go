@@ -37,6 +37,9 @@ func widenings(t *lang.Type) (string, bool) {
 }
 
 func isValueType(t *lang.Type) bool {
+	if t.IsParameter() {
+		return slices.ContainsFunc(t.Symbol.Unit.Sites(t.Symbol.Decl().Bases), func(bound lang.Site) bool { return bound.Name() == "ValueType" })
+	}
 	return t.Is(lang.Named) && (t.Symbol.Kind() == facts.Struct || t.Symbol.Kind() == facts.Enum) && !t.IsStandard("Nullable") || isTuple(t)
 }
 

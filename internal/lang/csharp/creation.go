@@ -79,12 +79,14 @@ func (x *extractor) initialize(n syntax.Node, object facts.ExprID) {
 	switch left, right := n.Child("left"), n.Child("right"); {
 	case n.Kind() == "preproc_if":
 		x.branches(n, func(part syntax.Node) { x.initialize(part, object) })
-	case n.Kind() == "initializer_expression": // the arguments of Add, of which the last is a map's value
+	case n.Kind() == "initializer_expression":
+		var items []facts.ExprID
 		for part := range n.Parts() {
-			x.expect(x.expression(part), x.TypeOf(x.Operator(index, object)))
+			items = append(items, x.expression(part))
 		}
+		x.Call(x.MemberAt(object, "Add", n.Start(), facts.Hidden, facts.Values), items...)
 	case n.Kind() != "assignment_expression":
-		x.expect(x.expression(n), x.TypeOf(x.Operator(element, object)))
+		x.Call(x.MemberAt(object, "Add", n.Start(), facts.Hidden, facts.Values), x.expression(n))
 	case left.Kind() == "identifier":
 		x.set(x.member(object, left, facts.AsWrite, facts.Values), right)
 	default:

@@ -219,7 +219,9 @@ func (x *extractor) applied(generic facts.ExprID, list syntax.Node) facts.ExprID
 	if arguments == nil { // as in typeof(Map<,>)
 		arguments = make([]facts.ExprID, 1+strings.Count(list.Text(), ","))
 	}
-	return x.Apply(generic, arguments...)
+	applied := x.Apply(generic, arguments...)
+	x.Expect(x.TypeOf(applied), applied) // keeps it where nothing uses the type, since its arity decides the name
+	return applied
 }
 
 func (x *extractor) invocation(n syntax.Node) facts.ExprID {

@@ -19,6 +19,8 @@ func (c *rules) supertypes(t *lang.Type) (all []*lang.Type) {
 		return []*lang.Type{c.standard("Array"), c.standard("IList", t.Arg(0)), c.standard("IReadOnlyList", t.Arg(0))}
 	case t.IsBuiltin(matrix):
 		return []*lang.Type{c.standard("Array")}
+	case t.IsStandard("Nullable"): // it meets no constraint
+		return []*lang.Type{c.standard("Object")}
 	case t.IsStandard("Object"):
 		return nil
 	case t.Symbol.Has(partial | conditional):

@@ -21,7 +21,8 @@ func newRules(r lang.Resolver) lang.Rules {
 	c := &rules{projects: map[string]*project{}, types: map[[2]string][]lang.Symbol{}, standards: map[string][]lang.Symbol{}}
 	c.System = &nominal.System{
 		Resolver: r, Root: "Object", InfersFirst: true, IsAbridged: isAbridged, IsUnbindable: isSpan,
-		Convert: c.convert, Pass: pass, Callable: c.callable, Outranks: c.outranks,
+		IsInvariant: func(t *lang.Type) bool { return isValueType(t) || t.IsStandard("Nullable") },
+		Convert:     c.convert, Pass: pass, Callable: c.callable, Outranks: c.outranks,
 		Whole: func(item *lang.Type) *lang.Type { return lang.BuiltinType(array, item) },
 	}
 	return lang.Rules{

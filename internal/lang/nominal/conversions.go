@@ -170,6 +170,9 @@ func (c *comparison) argumentsFit(from, to *lang.Type) lang.Verdict {
 		if c.Identical(given, wanted) == lang.Yes {
 			continue
 		}
+		if c.IsInvariant != nil && c.IsInvariant(given) && !c.isOpen(wanted) && !isVague(wanted) && !c.isSameHead(given, wanted) {
+			return lang.No
+		}
 		fits := c.converts(given, wanted)
 		isExact := c.isOpen(wanted) || wanted != nil && c.isSameHead(given, wanted) || i < len(params) && params[i].Has(Covariant)
 		if fits == lang.Yes && !isExact || fits == lang.No && !c.isOpen(wanted) && c.Converts(wanted, given) != lang.No {

@@ -16,6 +16,8 @@ type System struct {
 	IsAbridged func(s lang.Symbol) bool
 	// IsUnbindable reports whether a type parameter may be unable to stand for t.
 	IsUnbindable func(t *lang.Type) bool
+	// IsInvariant reports whether t, as a type argument, stands for no other type.
+	IsInvariant func(t *lang.Type) bool
 	// Convert takes over any conversion between known types for which it returns true.
 	Convert func(from, to *lang.Type) (lang.Verdict, bool)
 	// Pass takes over any argument for which it returns true. It must do so, without

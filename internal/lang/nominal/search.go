@@ -46,7 +46,7 @@ func (q *Search) Offer(level ...lang.Meaning) {
 		}
 		if f := q.system.fitOf(q.call, m.Type); f.verdict != lang.No {
 			fits, meanings[m.Type] = append(fits, f), m
-		} else if f.args != nil && (m.Type.Receiver == nil || !ReceiverOf(m.Type.Symbol).Exists()) {
+		} else if len(f.args) > 1 || len(f.args) == 1 && (m.Type.Receiver == nil || !ReceiverOf(m.Type.Symbol).Exists()) {
 			q.rejected = append(q.rejected, m)
 		}
 	}
