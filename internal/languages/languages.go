@@ -16,6 +16,7 @@ import (
 	"tenon/internal/lang/golang"
 	"tenon/internal/lang/java"
 	"tenon/internal/lang/javascript"
+	"tenon/internal/lang/kotlin"
 	"tenon/internal/lang/lua"
 	"tenon/internal/lang/php"
 	"tenon/internal/lang/python"
@@ -33,6 +34,7 @@ var All = append([]*lang.Language{
 	golang.Language,
 	java.Language,
 	csharp.Language,
+	kotlin.Language,
 	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
 	python.Language,
 	cfamily.C, cfamily.CPP,

@@ -169,7 +169,7 @@ func (c *rules) member(site lang.Site, receiver *lang.Type, name string, space f
 func (c *rules) selected(site lang.Site, receiver *lang.Type) lang.Meaning {
 	name, space := site.Name(), site.Expr().Space
 	switch {
-	case receiver == nil || receiver.Is(lang.Nothing):
+	case receiver == nil || receiver.Is(lang.Nothing) || c.IsUninferred(receiver, site):
 		return lang.Meaning{}
 	case receiver.Is(lang.Union):
 		var arms []lang.Meaning
@@ -208,7 +208,7 @@ func (c *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 		return
 	}
 	isStatic := receiver.Is(lang.Static)
-	extensions := nominal.Keep(append(c.Declaring(site.Name()), c.standardNamed(site.Name())...), func(s lang.Symbol) bool {
+	extensions := nominal.Keep(append(c.Declaring(site.Name()), c.Standard(site.Name())...), func(s lang.Symbol) bool {
 		isOnType := s.Parent().Kind() == facts.Impl && s.Has(facts.Static)
 		return nominal.ReceiverOf(s).Exists() && nominal.EnclosingType(s).Exists() && isOnType == isStatic && c.admits(site, s, facts.Values)
 	})
@@ -223,7 +223,7 @@ func (c *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 		// A library's type may have a member of the name, unless the extension was made
 		// for that type. One under #if is often there for the versions that lack it.
 		q.Rival(slices.ContainsFunc(level, func(s lang.Symbol) bool { return s.Has(conditional) || receiver.Is(lang.Outside) && c.TakesAnything(s) }))
-		q.OfferExtensions(receiver, c.meanings(level)...)
+		q.OfferExtensions(receiver, c.Meanings(level)...)
 	}
 	for _, scope := range c.scopesAround(site) {
 		offer(func(class lang.Symbol) bool { return !class.Unit.Prelude && namespaceOf(class) == scope.namespace })
@@ -232,13 +232,6 @@ func (c *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 				slices.ContainsFunc(scope.statics, func(t *lang.Type) bool { return t.Is(lang.Named) && slices.Contains(c.Same(class), t.Symbol) })
 		})
 	}
-}
-
-func (c *rules) meanings(symbols []lang.Symbol) (each []lang.Meaning) {
-	for _, s := range symbols {
-		each = append(each, c.Mean(s))
-	}
-	return each
 }
 
 // outranks lets a method hide those of its base classes, unless it overrides one.

@@ -19,21 +19,9 @@ func namespaceOf(s lang.Symbol) (name string) {
 	return name
 }
 
-// standardNamed returns the listed declarations of a name in the prelude.
-func (c *rules) standardNamed(name string) []lang.Symbol {
-	found, ok := c.standards[name]
-	if !ok {
-		for _, u := range c.PreludeMentioning(name) {
-			found = append(found, u.Listed(name)...)
-		}
-		c.standards[name] = found
-	}
-	return slices.Clip(found)
-}
-
 // standard returns a value of a type of the standard library.
 func (c *rules) standard(name string, args ...*lang.Type) *lang.Type {
-	for _, s := range c.standardNamed(name) {
+	for _, s := range c.Standard(name) {
 		if s.Kind().IsType() && arity(s) == len(args) {
 			return lang.NamedType(s, args...)
 		}
@@ -46,7 +34,7 @@ func (c *rules) declaredIn(namespace, name string) []lang.Symbol {
 	key := [2]string{namespace, name}
 	found, ok := c.types[key]
 	if !ok {
-		found = nominal.Keep(append(c.Declaring(name), c.standardNamed(name)...), func(s lang.Symbol) bool {
+		found = nominal.Keep(append(c.Declaring(name), c.Standard(name)...), func(s lang.Symbol) bool {
 			return s.Kind().IsType() && !s.IsMember() && namespaceOf(s) == namespace
 		})
 		c.types[key] = found
@@ -98,7 +86,7 @@ func (c *rules) packages() map[string][]string {
 
 // listedNamespaces returns the declarations of one in the files that have several.
 func (c *rules) listedNamespaces(full string) []lang.Symbol {
-	return nominal.Keep(append(c.Declaring(nominal.Unqualified(full)), c.standardNamed(nominal.Unqualified(full))...), func(s lang.Symbol) bool {
+	return nominal.Keep(append(c.Declaring(nominal.Unqualified(full)), c.Standard(nominal.Unqualified(full))...), func(s lang.Symbol) bool {
 		return s.Kind() == facts.Namespace && nominal.Qualify(namespaceOf(s), s.Name()) == full
 	})
 }
@@ -268,7 +256,7 @@ func (c *rules) undeclared(site lang.Site, m lang.Meaning, mayBeGenerated bool) 
 		return m
 	}
 	// The usings that a project's kind implies are not known, so all of the prelude is in scope.
-	for _, s := range c.standardNamed(name) {
+	for _, s := range c.Standard(name) {
 		if s.Kind().IsType() && !s.IsMember() && space.Meets(facts.Types) && arity(s) == givenArity(site) {
 			return c.Mean(s)
 		}

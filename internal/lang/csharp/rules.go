@@ -14,11 +14,10 @@ type rules struct {
 	namespaces map[string][]string // see [nominal.PackageFiles]
 	projects   map[string]*project // by any folder in them
 	types      map[[2]string][]lang.Symbol
-	standards  map[string][]lang.Symbol
 }
 
 func newRules(r lang.Resolver) lang.Rules {
-	c := &rules{projects: map[string]*project{}, types: map[[2]string][]lang.Symbol{}, standards: map[string][]lang.Symbol{}}
+	c := &rules{projects: map[string]*project{}, types: map[[2]string][]lang.Symbol{}}
 	c.System = &nominal.System{
 		Resolver: r, Root: "Object", InfersFirst: true, IsAbridged: isAbridged, IsUnbindable: isSpan,
 		IsInvariant: func(t *lang.Type) bool { return isValueType(t) || t.IsStandard("Nullable") },

@@ -33,6 +33,34 @@ type System struct {
 	// InfersFirst reports that overloads are compared once their type arguments are
 	// inferred, and not as they are declared.
 	InfersFirst bool
+	// MayNotTake reports whether the parameter ours may be unable to take an argument
+	// that other takes, for a reason that their types do not show.
+	MayNotTake func(arg lang.Site, ours, other lang.Symbol) bool
+
+	standards map[string][]lang.Symbol
+}
+
+// Standard returns the listed declarations of a name in the prelude.
+func (s *System) Standard(name string) []lang.Symbol {
+	found, ok := s.standards[name]
+	if !ok {
+		for _, u := range s.PreludeMentioning(name) {
+			found = append(found, u.Listed(name)...)
+		}
+		if s.standards == nil {
+			s.standards = map[string][]lang.Symbol{}
+		}
+		s.standards[name] = found
+	}
+	return slices.Clip(found)
+}
+
+// Meanings returns the meaning of each of the symbols.
+func (s *System) Meanings(symbols []lang.Symbol) (each []lang.Meaning) {
+	for _, symbol := range symbols {
+		each = append(each, s.Mean(symbol))
+	}
+	return each
 }
 
 type lineageKey lang.Symbol
@@ -100,6 +128,14 @@ func (s *System) Walk(receiver *lang.Type, ancestors []*lang.Type, name string, 
 func (s *System) hides(sub, base *lang.Type) bool {
 	same := s.SameSignature(sub, base)
 	return same == lang.Yes || same == lang.Maybe && sub.Symbol.Has(Overrides)
+}
+
+// Symbols returns those that were found.
+func (m Members) Symbols() (symbols []lang.Symbol) {
+	for _, found := range m.Found {
+		symbols = append(symbols, found.Symbols...)
+	}
+	return symbols
 }
 
 // Missing returns the meaning of a member that the walk did not find: unknown, from
@@ -177,4 +213,10 @@ func Heirs(r lang.Resolver, class lang.Symbol) []lang.Symbol {
 // Derives reports whether base is the type sub or one of its ancestors.
 func (s *System) Derives(sub, base lang.Symbol) bool {
 	return slices.ContainsFunc(Lineage(s.Resolver, lang.NamedType(sub)), func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol == base })
+}
+
+// IsUninferred reports whether t is a type parameter that is not in scope at site:
+// one whose argument was not worked out, so that it may be any type.
+func (s *System) IsUninferred(t *lang.Type, site lang.Site) bool {
+	return t.IsParameter() && !slices.ContainsFunc(s.Same(t.Symbol.Parent()), func(owner lang.Symbol) bool { return Encloses(owner, site) })
 }

@@ -11,6 +11,8 @@ import (
 type argument struct {
 	// given is its type, which is nil for one that takes its type from its place.
 	given, wanted *lang.Type
+	site          lang.Site
+	param         lang.Symbol
 	isFunction    bool
 	verdict       lang.Verdict
 }
@@ -40,12 +42,15 @@ func (s *System) Receives(extension lang.Symbol, receiver, wanted *lang.Type) la
 	return (&comparison{System: s, open: []lang.Symbol{extension, extension.Parent()}}).converts(receiver, wanted)
 }
 
+// Applies says whether the function fn can take the arguments of a call.
+func (s *System) Applies(call lang.Site, fn *lang.Type) lang.Verdict { return s.fitOf(call, fn).verdict }
+
 // fitOf compares fn with a call, which may be unknown, as for a function that is only named.
 func (s *System) fitOf(call lang.Site, fn *lang.Type) fit {
 	c, f := &comparison{System: s, open: generics(fn)}, fit{fn: fn, verdict: lang.Yes}
 	if param := ReceiverOf(fn.Symbol); param.Exists() && fn.Receiver != nil {
 		wanted := s.ParameterType(fn, param)
-		f.add(argument{given: fn.Receiver, wanted: wanted, verdict: c.converts(fn.Receiver, wanted)})
+		f.add(argument{given: fn.Receiver, wanted: wanted, site: call.X().X(), param: param, verdict: c.converts(fn.Receiver, wanted)})
 	}
 	if call.ID == 0 {
 		return f
@@ -71,6 +76,10 @@ func (s *System) fitOf(call lang.Site, fn *lang.Type) fit {
 		if filled[i].Has(facts.Variadic) && s.Whole != nil && slices.Index(filled, filled[i]) == len(filled)-1 {
 			arg, f.expands = c.passWhole(site, arg)
 		}
+		if filled[i].Has(facts.Variadic) && site.Op() == facts.OpKeyword && s.Whole == nil {
+			arg = argument{verdict: lang.Maybe} // all its items at once
+		}
+		arg.site, arg.param = site, filled[i]
 		f.add(arg)
 	}
 	if f.bound = c.bound; f.expands && fn.Symbol.Unit.Prelude {
@@ -120,7 +129,7 @@ func (c *comparison) pass(site lang.Site, wanted *lang.Type) argument {
 	}
 	// What a generic function returns without being told takes the type that is wanted.
 	arg.given = c.Eval(site).Type
-	if arg.given.IsParameter() && !Encloses(arg.given.Symbol.Parent(), site) {
+	if c.IsUninferred(arg.given, site) {
 		arg.given = nil
 	}
 	arg.verdict = c.converts(arg.given, wanted)
@@ -179,6 +188,9 @@ func (s *System) beats(a, b fit) bool {
 // compare says whether argument i is proven to fit a as well as b, and better.
 func (s *System) compare(a, b fit, i int) (asGood, isBetter bool) {
 	ours, theirs := a.args[i], b.args[i]
+	if s.MayNotTake != nil && s.MayNotTake(ours.site, ours.param, theirs.param) {
+		return false, false
+	}
 	x, y := ours.wanted, theirs.wanted
 	both := &comparison{System: s, open: append(generics(a.fn), generics(b.fn)...)}
 	if both.identical(x, y) == lang.Yes {

@@ -1,0 +1,176 @@
+package kotlin
+
+import (
+	"bytes"
+	"slices"
+
+	"tenon/internal/lang"
+)
+
+// prepare respells what the grammar rejects, or reads as something else without an error.
+func prepare(source []byte) []byte {
+	source = slices.Clone(source)
+	start := 0
+	for line := range bytes.Lines(source) {
+		code, _, _ := bytes.Cut(line, []byte("//"))
+		if bytes.HasPrefix(code, []byte("@")) {
+			detachAnnotations(source[start:])
+		}
+		hardenModifiers(code)
+		markTypeArguments(code)
+		endLastMembers(code)
+		start += len(line)
+	}
+	return source
+}
+
+func isWordByte(c byte) bool {
+	return c == '_' || c >= 0x80 || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
+}
+
+// word returns the letters, digits and further bytes that code starts with.
+func word(code []byte, further string) []byte {
+	end := 0
+	for end < len(code) && (isWordByte(code[end]) || bytes.IndexByte([]byte(further), code[end]) >= 0) {
+		end++
+	}
+	return code[:end]
+}
+
+const (
+	declarationWords = "class interface object fun val var typealias"
+	modifierWords    = `public private protected internal abstract final open override lateinit enum sealed annotation data inner value
+		tailrec operator infix inline external suspend const expect actual`
+)
+
+// startsDeclaration reports whether code, after any modifiers, starts with a word that declares.
+func startsDeclaration(code []byte) bool {
+	for {
+		code = bytes.TrimLeft(code, " \t")
+		first := word(code, "")
+		if !lang.Among(string(first), modifierWords) {
+			return lang.Among(string(first), declarationWords)
+		}
+		code = code[len(first):]
+	}
+}
+
+// detachAnnotations makes a statement, "!A(x)", of each annotation before a top-level
+// declaration. The grammar would read "@A(x) fun f()" as an annotated expression.
+func detachAnnotations(code []byte) {
+	var annotations [][]byte
+	for len(code) > 0 && code[0] == '@' && !bytes.HasPrefix(code, []byte("@file")) {
+		end := 1 + len(word(code[1:], ".:"))
+		end += bracketed(code[end:])
+		if end == 1 || end == len(code) || !bytes.ContainsAny(code[end:end+1], " \t\r\n") {
+			return
+		}
+		annotations, code = append(annotations, code[:end+1]), skipSpace(code[end:])
+	}
+	if !startsDeclaration(code) {
+		return
+	}
+	for _, annotation := range annotations {
+		target := bytes.IndexByte(word(annotation[1:], ":"), ':') + 1
+		copy(annotation, append([]byte("!"), bytes.Repeat([]byte(" "), target)...))
+		annotation[len(annotation)-1] = ';'
+	}
+}
+
+// skipSpace passes over white space and line comments.
+func skipSpace(code []byte) []byte {
+	for code = bytes.TrimLeft(code, " \t\r\n"); bytes.HasPrefix(code, []byte("//")); code = bytes.TrimLeft(code, " \t\r\n") {
+		_, code, _ = bytes.Cut(code, []byte("\n"))
+	}
+	return code
+}
+
+// bracketed returns the length of the arguments that code starts with, if it does.
+func bracketed(code []byte) int {
+	const longest = 4096
+	depth, inString := 0, false
+	for i := 0; i < min(len(code), longest) && code[0] == '('; i++ {
+		switch c := code[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			inString = !inString
+		case c == '(' && !inString:
+			depth++
+		case c == ')' && !inString:
+			if depth--; depth == 0 {
+				return i + 1
+			}
+		}
+	}
+	return 0
+}
+
+// hardenModifiers replaces those that the grammar also takes for names, so that it
+// cannot read "data object A" as an infix call. It disguises the others where
+// they are names, as in "inline = true".
+func hardenModifiers(line []byte) {
+	for code := bytes.TrimLeft(line, " \t"); len(code) > 0; {
+		first := word(code, "")
+		rest := code[max(1, len(first)):]
+		if hard := hardModifier(string(first)); hard != "" && bytes.HasPrefix(rest, []byte(" ")) && startsDeclaration(rest) {
+			copy(first, hard)
+		} else if len(first) >= len("open") && isOperand(rest) && string(first) != "suspend" && lang.Among(string(first), modifierWords) {
+			first[0] = '_'
+		}
+		code = rest
+	}
+}
+
+// isOperand reports whether the word before rest cannot be a modifier.
+func isOperand(rest []byte) bool {
+	return bytes.HasPrefix(rest, []byte(" =")) || bytes.HasPrefix(rest, []byte(" +=")) || len(rest) > 0 && bytes.ContainsAny(rest[:1], "=.,)?![(")
+}
+
+func hardModifier(soft string) string {
+	switch soft {
+	case "data", "enum":
+		return "open"
+	case "value", "inner", "const":
+		return "final"
+	case "expect", "actual":
+		return "sealed"
+	case "operator":
+		return "abstract"
+	case "annotation":
+		return "open  open"
+	}
+	return ""
+}
+
+// markTypeArguments writes "f<A> {" as "f<*> {", which cannot be two comparisons.
+// The extractor reads the name from the source.
+func markTypeArguments(line []byte) {
+	for open := 1; open < len(line); open++ {
+		if line[open] != '<' || !isWordByte(line[open-1]) {
+			continue
+		}
+		list := word(line[open+1:], "., ")
+		after, isClosed := bytes.CutPrefix(line[open+1+len(list):], []byte(">"))
+		last := bytes.TrimLeft(list[bytes.LastIndexByte(list, ',')+1:], " ")
+		isCalled := bytes.HasPrefix(after, []byte("(")) || bytes.HasPrefix(bytes.TrimLeft(after, " "), []byte("{"))
+		if isClosed && isCalled && len(last) > 0 && !bytes.Contains(last, []byte(" ")) && !declaresType(line[:open]) {
+			copy(last, append([]byte("*"), bytes.Repeat([]byte(" "), len(last)-1)...))
+		}
+	}
+}
+
+// declaresType reports whether code ends in the name of a class that it declares.
+func declaresType(code []byte) bool {
+	before := bytes.TrimRight(code[:bytes.LastIndexByte(code, ' ')+1], " ")
+	return bytes.HasSuffix(before, []byte("class")) || bytes.HasSuffix(before, []byte("interface"))
+}
+
+// endLastMembers breaks the line before "}", where the grammar wants a member to have ended.
+func endLastMembers(line []byte) {
+	for i := len(line) - len(bytes.TrimLeft(line, " \t")) + 1; i < len(line); i++ {
+		if line[i] == '}' && line[i-1] == ' ' {
+			line[i-1] = '\n'
+		}
+	}
+}
