@@ -29,7 +29,7 @@ func reviews(check, most string) func(*call) (*tools.Reply, error) {
 	}
 }
 
-func auditing() []entry {
+func reviewing() []entry {
 	return []entry{{
 		name: "security_review", summary: "Find injection, secrets and unsafe calls in a file, a folder, or unsaved source for file.",
 		args: takes(path("file"), text("source"), path("scope"), number("max_findings")), run: reviews("security", "max_findings"),
@@ -55,7 +55,11 @@ func auditing() []entry {
 			"new_symbols": "only the names that the file declares are judged, so write them first", "lang": "the file's name tells the language",
 		},
 		run: audits("naming"),
-	}, {
+	}}
+}
+
+func auditing() []entry {
+	return []entry{{
 		name: "exception_guard", summary: "Find built-in exceptions where the project has its own, and panics outside tests.",
 		args: takes(file()), run: audits("exceptions"),
 	}, {

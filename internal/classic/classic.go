@@ -41,7 +41,7 @@ type shelf struct {
 
 func shelves() []shelf {
 	return []shelf{
-		{tools.ProfileRead, tools.Reads, slices.Concat(reading(), relating(), auditing())},
+		{tools.ProfileRead, tools.Reads, slices.Concat(reading(), relating(), reviewing(), auditing())},
 		{tools.ProfileRead, tools.Records, []entry{collisionGuard()}},
 		{tools.ProfileEdit, tools.Reads, []entry{patchParser()}},
 		{tools.ProfileEdit, tools.Changes, writing()},

@@ -103,6 +103,8 @@ func (s Store) neighbours(ctx context.Context, query string, targets []string) (
 	for target, count := range counts {
 		found = append(found, Neighbour{target, count})
 	}
-	slices.SortFunc(found, func(a, b Neighbour) int { return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Target, b.Target)) })
+	slices.SortFunc(found, func(a, b Neighbour) int {
+		return cmp.Or(cmp.Compare(b.Count, a.Count), cmp.Compare(a.Target, b.Target))
+	})
 	return found, err
 }
