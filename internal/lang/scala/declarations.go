@@ -64,6 +64,9 @@ func (x *extractor) list(d *facts.Draft, n syntax.Node, end uint32, body syntax.
 	if body.Exists() {
 		s.Body = facts.Span{Start: body.Start(), End: codeEnd(body)}
 	}
+	if colon := body.FirstChild(); colon.Kind() == ":" && colon.Next().Exists() {
+		s.Body.Start = colon.Next().Start()
+	}
 	s.Range.End = x.endMarker(d, n)
 	return s
 }

@@ -2,6 +2,7 @@ package scala
 
 import (
 	"slices"
+	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
@@ -39,8 +40,10 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "it names a package", true
 	case !s.IsMember() && !nominal.ReceiverOf(s).Exists():
 		return "", false
-	case lang.Among(name, "this apply unapply unapplySeq update main") && s.Kind().IsCallable(), precedence(name) > 1:
+	case lang.Among(name, "this apply unapply unapplySeq update main") && s.Kind().IsCallable(), strings.HasSuffix(name, "_="), strings.HasPrefix(name, "unary_"):
 		return "Scala runs it without naming it", true
+	case precedence(name) > 1:
+		return "its name gives it its precedence", true
 	case lang.Among(name, "map flatMap foreach withFilter"):
 		return `may be run by a "for"`, false
 	case len(s.Parent().Members(name+"_=", facts.Values)) > 0:

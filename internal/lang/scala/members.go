@@ -64,7 +64,7 @@ func (r *rules) member(site lang.Site, t *lang.Type, name string, space facts.Sp
 		}
 	}
 	if name == "copy" && t.Symbol.Has(caseClass) && t.Symbol.Kind() == facts.Class {
-		return lang.Typed(r.Access(t, t, t.Symbol.Children(facts.Constructor)[0]).Type)
+		return r.Access(t, t, t.Symbol.Children(facts.Constructor)[0])
 	}
 	return all.Missing()
 }
