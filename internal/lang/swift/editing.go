@@ -2,6 +2,7 @@ package swift
 
 import (
 	"slices"
+	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
@@ -34,6 +35,10 @@ func fixedName(resolver lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "the uses of operators are not followed", true
 	case s.IsMember() && lang.Among(s.Name(), calledByName):
 		return "Swift looks for it by that name", true
+	case s.Kind() == facts.Variant && r.isNamedByRawValue(s):
+		return "its name is its raw value, which may be stored", false
+	case s.Has(facts.Abstract) && r.isMetByLibrary(s):
+		return "a library's type may meet it with a member of its own", false
 	case s.Has(objc):
 		return "may be reached by name from Objective-C or Interface Builder", false
 	}
@@ -42,6 +47,17 @@ func fixedName(resolver lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "it " + why, true
 	}
 	return why, false
+}
+
+func (r *rules) isNamedByRawValue(variant lang.Symbol) bool {
+	bases := r.Bases(r.OwnerOf(variant))
+	return len(bases) > 0 && bases[0].IsStandard("String") && !strings.Contains(variant.Listed().Signature, variant.Name()+" =")
+}
+
+// isMetByLibrary reports whether a library's type conforms with no declaration, or default, of a requirement.
+func (r *rules) isMetByLibrary(requirement lang.Symbol) bool {
+	declared := func(t *lang.Type) int { return len(r.declaredIn(t, requirement.Name(), requirement.Decl().Space)) }
+	return declared(r.OwnerOf(requirement)) == 1 && slices.ContainsFunc(r.libraryAdopters(requirement.Parent()), func(t *lang.Type) bool { return declared(t) == 0 })
 }
 
 // obligation says what a library may expect of the name of a member.

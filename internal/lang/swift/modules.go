@@ -188,7 +188,7 @@ func (r *rules) reach(from *lang.Unit, s lang.Symbol) reach {
 		return ownModule
 	case isImported && (s.Has(facts.Exported) || flags.Has(testable)):
 		return imported
-	case isImported && home.name != "", home.name != "" && r.moduleOf(from.Path).name != "" && !(s.IsMember() && s.Has(facts.Exported)):
+	case isImported && home.name != "", home.name != "" && r.moduleOf(from.Path).name != "" && (!s.IsMember() || !s.Has(facts.Exported)):
 		return unreachable
 	}
 	return unproven
