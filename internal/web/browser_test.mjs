@@ -104,7 +104,8 @@ const steps = {
     assert.equal(await page.locator(`${pane("Text")} .row`).count(), 2);
     await page.locator("#search").fill("printLine");
     await go(() => page.keyboard.press("Enter"), "Printer.printLine");
-    assert.deepEqual(await texts(`${pane("Callers")} :is(.name, .badge)`), ["receipt", "possible"]);
+    assert.deepEqual(await texts(`${pane("Callers")} :is(.name, .badge)`), ["receipt", "possible", "main"]);
+    assert.deepEqual(await texts(`${pane("Observed in traces")} .end`), ["3 times"]);
     assert.notEqual(await page.locator(".arrow").evaluate((arrow) => getComputedStyle(arrow).strokeDasharray), "none");
   },
 
@@ -139,6 +140,13 @@ const steps = {
     await go(() => page.locator(".state a").first().click(), "checkOut");
     await go(() => page.goto(`${home}#symbol=prices`), "prices");
     assert.equal(page.url(), `${home}#folder=prices`);
+  },
+
+  async "shows a document without pretending to follow its names"() {
+    await go(() => page.goto(`${home}#file=alone/guide.md`), "guide.md");
+    assert.deepEqual(await texts("[role=alert], .button"), []);
+    await go(() => page.locator(pane("Outline")).getByText("Paying").click(), "Paying");
+    assert.deepEqual(await texts(`[role=alert], .button, ${pane("References")} a`), ["Search for it as text"]);
   },
 
   async "follows light and dark"() {

@@ -43,6 +43,7 @@ func TestThePageInChromium(t *testing.T) {
 	patch := args{"op": "patch", "target": `prices/"&amp;#%20.js`, "old": "return 10", "text": "return 12 // <blink>more</blink>"}
 	s.JSON("edit", args{"edits": []args{patch}, "task": opened.Task}, new(any))
 	s.JSON("memory", args{"action": "propose", "title": "<em>Prices</em> are cents", "content": "<script>alert(7)</script>", "anchors": "priceOf"}, new(any))
+	s.JSON("admin", args{"action": "traces", "text": "app/main.js#main,printLine,3"}, new(any))
 
 	command := exec.CommandContext(t.Context(), node, "--input-type=module")
 	command.Stdin = strings.NewReader(browserScript)

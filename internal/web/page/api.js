@@ -98,3 +98,15 @@ export function ask(tool, args) {
   const body = JSON.stringify({ root: currentRoot(), tool, args: { budget: defaultBudget, ...args } });
   return send("api/call", { method: "POST", body, signal: view.signal });
 }
+
+/**
+ * Gives nothing for a call that failed because its target is not code, such as a text or a folder of data.
+ * @template Reply
+ * @param {Promise<Reply>} asked
+ */
+export function ifCode(asked) {
+  return asked.catch((error) => {
+    if (error instanceof Failure && error.code === "not_parsed") return undefined;
+    throw error;
+  });
+}

@@ -25,7 +25,8 @@
 /** @typedef {Gaps & {nodes: string[], edges: Edge[], cycles: Cycle[], importers?: string[], outside?: string[], unresolved?: string[]}} Imports */
 /** @typedef {Gaps & {packages: {path: string, symbols: number, depends_on: string[]}[], cycles: Cycle[]}} Architecture */
 /** @typedef {Gaps & {symbols: Declared[]}} RankedMap */
-/** @typedef {Gaps & {total: number, callers?: Use[], callees?: Use[], references?: Use[], outside?: string[], unresolved?: string[]}} Uses */
+/** @typedef {{observed?: {target: string, count: number, gone?: boolean}[], observed_total?: number}} Traces */
+/** @typedef {Gaps & Traces & {total: number, callers?: Use[], callees?: Use[], references?: Use[], outside?: string[], unresolved?: string[]}} Uses */
 /** @typedef {Gaps & {total: number, implementations: Declared[], implements?: string[]}} Implementations */
 /** @typedef {Gaps & {target: string, risk: string, reason: string, affected_total: number, tests_total: number, affected: Reached[], tests: Reached[]}} Impact */
 

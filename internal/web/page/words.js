@@ -49,7 +49,7 @@ export function holds(folder, path) {
  * @param {string} [known] The target's file.
  */
 export function partsOf(target, known) {
-  const file = known ?? /^(.*?\.\w+)#[^/]*$/s.exec(target)?.[1] ?? /^(.*)#[^/]*$/s.exec(target)?.[1] ?? target;
+  const file = known ?? /^(.*?\.\w+)#/s.exec(target)?.[1] ?? /^(.*)#[^/]*$/s.exec(target)?.[1] ?? target;
   return { file, name: target.slice(file.length + 1) || baseOf(file) };
 }
 

@@ -1,5 +1,5 @@
 // A file: its outline, its source and its imports.
-import { ask, Failure, wholeBudget } from "../api.js";
+import { ask, Failure, ifCode, wholeBudget } from "../api.js";
 import { el } from "../dom.js";
 import { aside, codeHeading, columns, emptyState, gaps, kindMark, later, pathRow, row, rows, section } from "../parts.js";
 import { href, hrefKeeping } from "../route.js";
@@ -64,10 +64,12 @@ export function namesSection(title, names = []) {
   return names.length > 0 && section(title, undefined, el("p", "names", names.map((name) => el("code", "", name))));
 }
 
-/** @param {string} file */
-async function importSections(file) {
-  /** @type {Imports} */
-  const reply = await ask("graph", { relation: "imports", target: file, level: "file" });
+/**
+ * @param {string} file
+ * @param {Imports | undefined} reply
+ */
+function importSections(file, reply) {
+  if (!reply) return [];
   const files = (/** @type {string} */ title, /** @type {string[]} */ paths, /** @type {string} */ none) =>
     section(title, undefined, paths.length > 0 ? rows(paths, (path) => pathRow("file", path), 12) : aside(none));
   return [
@@ -99,13 +101,15 @@ export async function fileView(target, route) {
   const { file } = source;
   const language = outline instanceof Failure ? undefined : outline.items[0].language;
   const impact = askImpact();
+  /** @type {Promise<Imports | undefined>} */
+  const imports = language ? ifCode(ask("graph", { relation: "imports", target: file, level: "file" })) : Promise.resolve(undefined);
   return columns({
     left: outlineSection(outline),
     middle: [
-      codeHeading(baseOf(file), { folder: folderOf(file) }, impact && clearButton(), language && impactButton(file)),
+      codeHeading(baseOf(file), { folder: folderOf(file) }, impact && clearButton(), impactButton(file, imports)),
       source.text ? sourceBlock(source, { language, line: route.line }) : emptyState("Empty", "This file has no text."),
       sourceFooter(reply),
     ],
-    right: impact ? impactPanel(impact) : language && later("Following imports…", () => importSections(file)),
+    right: impact ? impactPanel(impact) : later("Following imports…", async () => importSections(file, await imports)),
   });
 }

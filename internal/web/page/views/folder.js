@@ -1,5 +1,5 @@
 // A folder: its entries, its diagram, its cycles and its central symbols.
-import { ask, Failure } from "../api.js";
+import { ask, ifCode } from "../api.js";
 import { append, button, el } from "../dom.js";
 import { aside, codeHeading, columns, emptyState, gaps, kindMark, later, pathRow, row, rows, section, symbolRow } from "../parts.js";
 import { href, hrefKeeping } from "../route.js";
@@ -89,16 +89,13 @@ function levelSwitch({ folder, byFile }) {
  * @param {Route} route
  */
 export function folderView(folder, route) {
-  const structure = askStructure(folder, route.level).catch((error) => {
-    if (error instanceof Failure && error.code === "not_parsed") return undefined;
-    throw error;
-  });
+  const structure = ifCode(askStructure(folder, route.level));
   const impact = askImpact();
   const levels = el("span", "");
-  const actions = [levels, Boolean(route.impact ?? route.cycle) && clearButton(), folder !== "." && impactButton(folder)];
+  const actions = [levels, Boolean(route.impact ?? route.cycle) && clearButton(), folder !== "." && impactButton(folder, structure)];
   const picture = later("Following imports…", async () => {
     const known = await structure;
-    if (!known) return emptyState("No code here", "This folder holds no file that Tenon parses. Its files can still be read and searched.");
+    if (!known) return emptyState("No code here", "This folder holds no code that Tenon follows. Its files can still be read and searched.");
     append(levels, known.hasBoth && levelSwitch(known));
     return drawStructure(known, { impact: await impact?.catch(() => undefined), cycle: route.cycle }); // the panel reports the failure
   });

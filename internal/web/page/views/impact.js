@@ -10,9 +10,12 @@ import { partsOf } from "../words.js";
 /**
  * Links to the root's diagram with a target's impact highlighted.
  * @param {string} target
+ * @param {Promise<unknown>} code If this gives nothing, the target is not code and the link goes away.
  */
-export function impactButton(target) {
-  return el("a", { class: "button", href: href({ folder: ".", impact: target }), "data-key": "i" }, "Show impact");
+export function impactButton(target, code) {
+  const link = el("a", { class: "button", href: href({ folder: ".", impact: target }), "data-key": "i" }, "Show impact");
+  code.then((found) => found ?? link.remove()).catch(() => link.remove());
+  return link;
 }
 
 /** Links to the same view without its highlight. */

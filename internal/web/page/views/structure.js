@@ -37,7 +37,8 @@ const fewestShortened = 6;
 export async function askStructure(folder, level) {
   /** @type {Imports} */
   const imports = await ask("graph", { relation: "imports", target: folder, level: "package", budget: wholeBudget });
-  const nodes = imports.nodes.filter((node) => holds(folder, node));
+  // A reply that is cut short lacks its last list, the nodes.
+  const nodes = [...new Set([...imports.nodes, ...imports.edges.flatMap(({ from, to }) => [from, to])])].filter((node) => holds(folder, node));
   const hasPackages = nodes.some((node) => node !== folder);
   const hasBoth = hasPackages && nodes.includes(folder);
   if (hasPackages && level !== "file") return { folder, byFile: false, hasBoth, nodes, edges: imports.edges, cycles: imports.cycles, reply: imports };
@@ -74,7 +75,7 @@ function boxesOf({ folder, byFile, sizes }, groups, ties) {
     const facts = [isGroup && count(members.length, "package"), `uses ${uses}`, `used by ${users}`].filter(Boolean);
     const looks = [isGroup && "group", users >= mostUsers * 0.6 ? "hub" : users >= mostUsers * 0.3 && "shared"].filter((look) => look !== false);
     const href = hrefKeeping(byFile ? { file: path } : { folder: path, level: isGroup ? undefined : "file" });
-    const worth = (uses + users) * (sizes?.get(path) ?? 1);
+    const worth = sizes ? (uses + 1) * (users + 1) * (sizes.get(path) ?? 0) : uses + users;
     const note = isGroup ? `${members.length}` : undefined;
     return { id: path, label: nameWithin(folder, path), href, title: `${nameWithin(".", path)}: ${facts.join(", ")}`, note, looks, worth };
   });

@@ -1,9 +1,9 @@
 // A symbol: its source, who uses it and what it calls.
-import { ask, Failure } from "../api.js";
+import { ask, Failure, ifCode } from "../api.js";
 import { el } from "../dom.js";
 import { diagram } from "../graph/diagram.js";
 import { aside, badge, codeHeading, columns, gaps, later, row, rows, section, symbolRow, targetRow, useRow } from "../parts.js";
-import { hrefKeeping, hrefOfPlace } from "../route.js";
+import { href, hrefKeeping, hrefOfPlace } from "../route.js";
 import { linkCalls, sourceBlock } from "../source.js";
 import { count, partsOf } from "../words.js";
 import { askOutline, askSource, fileView, namesSection, outlineSection, sourceFooter } from "./file.js";
@@ -77,12 +77,23 @@ function tally(entries) {
 }
 
 /**
- * @param {string} title
+ * Lists the calls that imported traces saw, which the source may not show.
  * @param {Uses} reply
  */
-function userSection(title, reply) {
+function observed({ observed: calls = [], observed_total: total }) {
+  const list = rows(calls, (call) => targetRow(call.target, call.gone ? badge("gone") : count(call.count, "time")), firstListed);
+  return calls.length > 0 && section("Observed in traces", total, list);
+}
+
+/**
+ * @param {string} title
+ * @param {Uses | undefined} reply Nothing for a name in a document or in data.
+ * @param {string} name
+ */
+function userSection(title, reply, name) {
+  if (!reply) return section(title, undefined, aside("Names are not followed in this kind of file. ", el("a", { href: href({ search: name.split(".").at(-1) }) }, "Search for it as text"), "."));
   const uses = surestFirst(reply.callers ?? reply.references ?? []);
-  return section(title, reply.total, tally(uses), rows(uses, useRow, firstListed), gaps(reply));
+  return section(title, reply.total, tally(uses), rows(uses, useRow, firstListed), observed(reply), gaps(reply));
 }
 
 /** @param {string[]} [names] */
@@ -97,7 +108,7 @@ function calleeSections(reply) {
     return row({ href: hrefKeeping({ symbol: target }), name, end: badge(certainty), below: sites > 1 ? `${file} · ${count(sites, "call")}` : file, title: target });
   }, firstListed);
   return [
-    section("Callees", callees.length, tally(callees), list, gaps(reply)),
+    section("Callees", callees.length, tally(callees), list, observed(reply), gaps(reply)),
     namesSection("Calls outside the root", openEnded(reply.outside)),
     namesSection("Calls that could not be followed", openEnded(reply.unresolved)),
   ];
@@ -122,10 +133,10 @@ async function inheritanceSections(target) {
  */
 function relationsOf(target, name, kind) {
   const isCallable = callableKinds.includes(kind);
-  /** @type {Promise<Uses>} */
-  const users = ask("graph", { relation: isCallable ? "callers" : "references", target });
-  /** @type {Promise<Uses>} */
-  const callees = ask("graph", { relation: "callees", target });
+  /** @type {Promise<Uses | undefined>} */
+  const users = ifCode(ask("graph", { relation: isCallable ? "callers" : "references", target }));
+  /** @type {Promise<Uses | undefined>} */
+  const callees = ifCode(ask("graph", { relation: "callees", target }));
   // The lists report a failure; the diagram and the links in the source are then left out.
   const both = Promise.all([users, callees]).catch(() => undefined);
   const picture = later("Finding callers…", async () => {
@@ -133,11 +144,11 @@ function relationsOf(target, name, kind) {
     return neighbourhood(name, neighbours(inward?.callers ?? inward?.references ?? [], "from"), neighbours(outward?.callees ?? [], "target"));
   });
   const lists = () => [
-    later("Finding users…", async () => userSection(isCallable ? "Callers" : "References", await users)),
-    later("Finding callees…", async () => (isCallable || (await callees).total > 0) && calleeSections(await callees)),
+    later("Finding users…", async () => userSection(isCallable ? "Callers" : "References", await users, name)),
+    later("Finding callees…", () => callees.then((reply) => reply && (isCallable || reply.total > 0) && calleeSections(reply))),
     inheritedKinds.includes(kind) && later("Finding implementations…", () => inheritanceSections(target)),
   ];
-  return { picture, lists, calls: callees.then((reply) => surestFirst(reply.callees ?? [])).catch(() => []) };
+  return { picture, lists, users, calls: callees.then((reply) => surestFirst(reply?.callees ?? [])).catch(() => []) };
 }
 
 /**
@@ -155,13 +166,13 @@ export async function symbolView(written, route) {
   const { language, symbols } = outline instanceof Failure ? { language: undefined, symbols: [] } : outline.items[0];
   const kind = symbols.find((symbol) => symbol.target === target)?.kind ?? "";
   const { name } = partsOf(target, file);
-  const { picture, lists, calls } = relationsOf(target, name, kind);
+  const { picture, lists, users, calls } = relationsOf(target, name, kind);
   const impact = askImpact();
   const block = sourceBlock(source, { language, line: route.line });
   if (!source.masked) calls.then((found) => linkCalls(block, found)); // a mask shifts the columns after it
   return columns({
     left: outlineSection(outline, target),
-    middle: [codeHeading(name, { file }, kind && badge(kind), impact && clearButton(), impactButton(target)), picture, block, sourceFooter(reply)],
+    middle: [codeHeading(name, { file }, kind && badge(kind), impact && clearButton(), impactButton(target, users)), picture, block, sourceFooter(reply)],
     right: impact ? impactPanel(impact) : lists(),
   });
 }
