@@ -90,11 +90,6 @@ func parserParts(repository fs.FS) ([]vendored, error) {
 			all = append(all, v)
 		}
 	}
-	scripts, err := pageScripts(repository)
-	if err != nil {
-		return nil, err
-	}
-	all = append(all, scripts...)
 	libc := "Part of the parser's C library, as Zig " + zig + " ships it"
 	return append(all,
 		inParser(component{name: "ICU", role: "Macros for UTF-8 and UTF-16, as tree-sitter " + runtimePin.Version + " ships them"}, "icu"),
@@ -103,17 +98,6 @@ func parserParts(repository fs.FS) ([]vendored, error) {
 		inParser(component{name: "musl", role: libc}, "musl"),
 		inParser(component{name: "Zig", version: zig, role: "Compiler support and C library routines in the parser"}, "zig"),
 	), nil
-}
-
-// pageScripts lists the libraries of the web page, as the script that fetches them pins them.
-func pageScripts(repository fs.FS) ([]vendored, error) {
-	script, err := fs.ReadFile(repository, "internal/web/vendor-scripts")
-	var all []vendored
-	for _, pin := range regexp.MustCompile(`(?m)^(\w+)=(@?[\w/-]+)@([\d.]+)$`).FindAllStringSubmatch(string(script), -1) {
-		c := component{name: pin[2], version: pin[3], role: "A script of the web page", purl: packageURL("npm", pin[2], pin[3])}
-		all = append(all, vendored{c, []string{"internal/web/page/third_party/" + pin[1] + ".LICENSE"}})
-	}
-	return all, err
 }
 
 func readPin(repository fs.FS, name string) (pin grammars.Pin, err error) {
