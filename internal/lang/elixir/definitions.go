@@ -77,6 +77,8 @@ func isDefault(n syntax.Node) bool {
 	return n.Kind() == "binary_operator" && n.Child("operator").Is(`\\`)
 }
 
+func isSpliced(n syntax.Node) bool { return n.Child("target").Is("unquote_splicing") }
+
 // declareHead binds a name in the module, with a nameless parameter for each argument.
 func (x *extractor) declareHead(kind facts.Kind, head form, space facts.Space) *facts.Draft {
 	d := x.DeclareAs(kind, head.word, facts.Span{Start: head.Start(), End: head.Start() + uint32(len(head.word))})
@@ -87,6 +89,8 @@ func (x *extractor) declareHead(kind facts.Kind, head form, space facts.Space) *
 	for _, arg := range head.args {
 		if parameter := x.DeclareAs(facts.Parameter, "", facts.Span{}); isDefault(arg) {
 			parameter.Flags = facts.Optional
+		} else if isSpliced(arg) {
+			parameter.Flags = facts.Variadic
 		}
 	}
 	x.Pop()
@@ -94,7 +98,6 @@ func (x *extractor) declareHead(kind facts.Kind, head form, space facts.Space) *
 }
 
 func arityOf(n syntax.Node) int {
-	const maxArity = 255
 	arity, _ := strconv.Atoi(n.Text()) // 0 will do for what is no number
 	return min(max(arity, 0), maxArity)
 }
@@ -223,6 +226,9 @@ func (x *extractor) attribute(n syntax.Node) facts.ExprID {
 	switch f.word {
 	case "spec", "type", "typep", "opaque", "callback", "macrocallback":
 		x.typespec(n, f)
+	case "doc", "moduledoc":
+		x.expression(f.arg(0))
+		x.examples(f.arg(0))
 	case "behaviour":
 		x.module.Bases = append(x.module.Bases, x.AsBase(x.expression(f.arg(0))))
 	case "compile", "dialyzer", "optional_callbacks":

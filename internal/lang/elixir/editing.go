@@ -7,12 +7,13 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/scripting"
 )
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	e := rules{r}
 	switch d := s.Decl(); {
-	case strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__"):
+	case strings.HasPrefix(d.Name, "__") && strings.HasSuffix(d.Name, "__"), d.Space == functions && strings.HasPrefix(d.Name, "sigil_"):
 		return "Elixir looks it up by that name", true
 	case d.Kind == facts.Field:
 		return "may also be named by keywords, as those given to struct or raise", false
@@ -30,7 +31,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	if library := e.libraryOf(s.Parent()); library != "" && !bytes.Contains(source, []byte("@impl")) { // a file that marks one callback marks all
 		return "may be called by " + library, false
 	}
-	return "", false
+	return scripting.Composed(r, s.Name()), false
 }
 
 // libraryOf returns a module from outside the workspace that module uses or is a behaviour of.

@@ -1,10 +1,8 @@
 package elixir
 
 import (
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang/scripting"
@@ -48,6 +46,9 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 		x.block(n)
 	case "stab_clause":
 		x.clause(n)
+	case "quoted_atom":
+		scripting.NoteInterpolated(x.Builder, n, "quoted_content")
+		x.parts(n)
 	case "sigil":
 		x.sigil(n)
 	default:
@@ -145,6 +146,10 @@ func (x *extractor) call(n syntax.Node, piped int) facts.ExprID {
 	if block := f.block(); block.Exists() {
 		x.block(block)
 		arity++
+	}
+	if slices.ContainsFunc(f.args, isSpliced) {
+		x.Expr(callee).Space |= guessed // its arity is not known
+		return 0
 	}
 	return x.withArity(callee, arity)
 }
@@ -350,17 +355,4 @@ func (x *extractor) mapping(n syntax.Node, read func(syntax.Node) facts.ExprID) 
 		}
 	}
 	return value
-}
-
-var templateCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?[\w.]*\.([a-z_]\w*)|([a-z_]\w*[?!]?)\(`) })
-
-// sigil reads a sigil, and takes what looks like a call or a component in a template for one.
-func (x *extractor) sigil(n syntax.Node) {
-	if x.parts(n); !n.ChildOfKind("sigil_name").Is("H") {
-		return
-	}
-	for _, match := range templateCall().FindAllSubmatchIndex(n.Bytes(), -1) {
-		start, end := max(match[2], match[4]), max(match[3], match[5])
-		x.MemberAt(0, string(n.Bytes()[start:end]), n.Start()+uint32(start), facts.AsCall, functions|guessed)
-	}
 }

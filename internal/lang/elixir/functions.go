@@ -11,6 +11,9 @@ import (
 // anyArity is that of a name which is not called.
 const anyArity = -1
 
+// maxArity is the most arguments that a function can take.
+const maxArity = 255
+
 func arityAt(site lang.Site) int {
 	if call := site.Call(); call.ID != 0 {
 		return len(call.Args())
@@ -20,6 +23,9 @@ func arityAt(site lang.Site) int {
 
 func arities(s lang.Symbol) (least, most int) {
 	for _, parameter := range s.Children(facts.Parameter) {
+		if parameter.Has(facts.Variadic) {
+			return least, maxArity
+		}
 		if most++; !parameter.Has(facts.Optional) {
 			least++
 		}
@@ -64,7 +70,7 @@ func (e rules) generated(name string, space facts.Space, arity int) []lang.Symbo
 
 // local resolves a call without a module: to the module's own function, or an imported one.
 func (e rules) local(site lang.Site, arity int) lang.Meaning {
-	name, space, module := site.Name(), site.Expr().Space, moduleAround(site)
+	name, space, module := site.Name(), site.Expr().Space&^guessed, moduleAround(site)
 	if own := defined(module, name, space, arity); len(own) > 0 {
 		return bound(own)
 	}
@@ -92,7 +98,7 @@ func (e rules) mayImport(use lang.Symbol) bool {
 
 // imported finds a function among the imports, and reports whether one of them is not known.
 func (e rules) imported(site lang.Site, arity int) (m lang.Meaning, isOpen bool) {
-	if site.Expr().Space != functions {
+	if site.Expr().Space&functions == 0 {
 		return m, false
 	}
 	for _, directive := range directives(site, importDirective) {
@@ -115,7 +121,7 @@ func isPublic(s lang.Symbol) bool { return !s.Has(facts.Private) }
 // admits reports whether the "only" and "except" of an import let a function in.
 func admits(directive lang.Symbol, name string, arity int) bool {
 	for _, filter := range directive.Unit.Sites(directive.Decl().Marks) {
-		isListed := slices.ContainsFunc(filter.Args(), func(call lang.Site) bool { return call.X().Name() == name && len(call.Args()) == arity })
+		isListed := slices.ContainsFunc(filter.Args(), func(call lang.Site) bool { return call.X().Name() == name && (arity == anyArity || len(call.Args()) == arity) })
 		if isListed != (filter.Name() == only) {
 			return false
 		}

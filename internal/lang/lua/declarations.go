@@ -79,6 +79,9 @@ func (x *extractor) variableOf(n syntax.Node) *variable {
 }
 
 func (x *extractor) bind(d *facts.Draft, visible uint32) *variable {
+	if d.Name == "_ENV" {
+		x.Mention(ownGlobals)
+	}
 	v := &variable{Draft: d}
 	d.Space, d.Visible = variables, max(visible, 1)
 	x.locals[d.Name], x.declared = append(x.locals[d.Name], v), append(x.declared, d.Name)
@@ -232,6 +235,9 @@ func (x *extractor) assign(n, target, value syntax.Node) {
 }
 
 func (x *extractor) assignVariable(n, name, value syntax.Node, v *variable, space facts.Space) {
+	if name.Is("_ENV") {
+		x.Mention(ownGlobals)
+	}
 	if v == nil {
 		v = &variable{Draft: x.Declare(kindOf(value, facts.Variable), name)}
 		v.Space, v.Scope, v.Parent, v.Flags, x.globals[v.Name] = variables, facts.FileScope, 0, facts.Exported, v

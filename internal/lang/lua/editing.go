@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"slices"
 	"strings"
 
 	"tenon/internal/facts"
@@ -21,8 +22,26 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "may be read by the function that its table is given to", false
 	case s.IsMember() && l.ownerOf(s).Is(lang.Outside):
 		return "may be looked up by " + l.ownerOf(s).Name, false
+	case s.IsMember() && l.isIndexed(l.ownerOf(s)):
+		return "may be looked up by a key that is worked out at run time", false
+	case s.IsMember() || isGlobal(s):
+		return scripting.Composed(r, s.Name()), false
 	}
 	return "", false
+}
+
+// isIndexed reports whether the file of a table reads it by a key that is not written out.
+func (l *rules) isIndexed(table *lang.Type) bool {
+	if !table.Is(lang.Named) {
+		return false
+	}
+	u := table.Symbol.Unit
+	for id := range u.Exprs {
+		if site := u.Site(facts.ExprID(id)); site.Name() == anyKey && slices.ContainsFunc(l.Eval(site.X()).Type.Arms(), table.Equal) {
+			return true
+		}
+	}
+	return false
 }
 
 // mayInherit reports whether the table of one member may inherit from the other's,

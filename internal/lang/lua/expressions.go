@@ -3,6 +3,7 @@ package lua
 import (
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/scripting"
 	"tenon/internal/syntax"
 )
 
@@ -18,6 +19,9 @@ func (x *extractor) parts(n syntax.Node) (last facts.ExprID) {
 func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "identifier":
+		if n.Is("setfenv") || n.Is("module") && n.Parent().Kind() == "function_call" && n.Field() == "name" {
+			x.Mention(ownGlobals)
+		}
 		return x.Name(n, facts.AsValue, variables)
 	case "dot_index_expression", "method_index_expression", "bracket_index_expression":
 		return x.selected(n)
@@ -38,6 +42,10 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 		left, right := x.expression(n.Child("left")), x.expression(n.Child("right"))
 		if n.Child("operator").Is("or") {
 			return x.Either(left, right)
+		}
+		if n.Child("operator").Is("..") {
+			scripting.NoteFragment(x.Builder, n.Child("left").Child("content").Text(), true)
+			scripting.NoteFragment(x.Builder, n.Child("right").Child("content").Text(), false)
 		}
 	default:
 		x.statement(n)
@@ -105,7 +113,8 @@ func (x *extractor) selected(n syntax.Node) facts.ExprID {
 	receiver, name := selection(n)
 	switch {
 	case !name.Exists():
-		x.parts(n)
+		x.Call(x.MemberAt(x.expression(receiver), anyKey, n.Start(), facts.Hidden, members))
+		x.expression(n.Child("field"))
 		return 0
 	case receiver.Is("_G"):
 		return x.Name(name, facts.AsValue, variables|global)

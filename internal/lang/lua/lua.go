@@ -12,7 +12,7 @@ import (
 // Language is Lua.
 var Language = &lang.Language{
 	Name:    "lua",
-	Version: 1,
+	Version: 2,
 	Family:  &lang.Family{NewRules: newRules},
 	Extract: extract,
 	IsTest:  isTestFile,
@@ -67,6 +67,15 @@ const (
 	// handedOn flags the members that are written in such a table.
 	handedOn
 )
+
+// anyKey is the member that an index stands for which is worked out at run time.
+const anyKey = "[]"
+
+// ownGlobals is mentioned by a file that calls module or setfenv, or names _ENV.
+const ownGlobals = "(environment)"
+
+// hostGlobals are the names that common hosts and test runners define.
+const hostGlobals = "after_each before_each describe it love ngx redis vim"
 
 // standardGlobals are the names that Lua and LuaJIT define.
 const standardGlobals = `_G _VERSION arg assert bit bit32 collectgarbage coroutine debug dofile error getmetatable io ipairs jit load loadfile

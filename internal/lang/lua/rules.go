@@ -52,18 +52,25 @@ func (l *rules) module(site lang.Site) lang.Meaning {
 
 func isGlobal(s lang.Symbol) bool { return s.Decl().Scope == facts.FileScope }
 
-func (l *rules) global(_ lang.Site, name string, _ facts.Space) lang.Meaning {
+// global resolves a name that no local binds. One that nothing assigns by name may
+// have been copied from any table, unless Lua or a well-known host defines it.
+func (l *rules) global(site lang.Site, name string, _ facts.Space) lang.Meaning {
 	found := scripting.Keep(l.Declaring(name), isGlobal)
 	switch isStandard := lang.Among(name, standardGlobals); {
-	case len(found) == 0:
+	case len(found) == 0 && (isStandard || lang.Among(name, hostGlobals)):
 		return lang.Typed(lang.OutsideType(name))
+	case len(found) == 0:
+		return lang.Meaning{}
 	case isStandard:
 		return lang.Meaning{Symbols: found, Type: lang.OutsideType(name)} // some file replaces it, for a while
-	case len(found) > 1:
+	case len(found) > 1 || hasOwnGlobals(found[0].Unit) || hasOwnGlobals(site.Unit):
 		return l.Mean(found...).Doubted()
 	}
 	return l.Mean(found...)
 }
+
+// hasOwnGlobals reports whether a file may keep its globals in a table of its own.
+func hasOwnGlobals(u *lang.Unit) bool { return slices.Contains(u.Names, ownGlobals) }
 
 func (l *rules) declaration(s lang.Symbol) (*lang.Type, bool) {
 	if s.Kind() != facts.Parameter {
@@ -153,9 +160,9 @@ func isWritten(s lang.Symbol) bool { return !s.Has(facts.Implied) && s.Kind() !=
 // plausible lets a field of any table be a local function that its file passes on.
 func plausible(use lang.Site, target lang.Symbol) bool {
 	if use.Op() != facts.OpMember {
-		return isGlobal(target)
+		return isGlobal(target) || target.IsMember() && target.Listed() != nil
 	}
-	return target.IsMember() || slices.ContainsFunc(target.Unit.Named(target.Name()), func(id facts.DeclID) bool {
+	return target.IsMember() || isGlobal(target) && hasOwnGlobals(target.Unit) || slices.ContainsFunc(target.Unit.Named(target.Name()), func(id facts.DeclID) bool {
 		return target.Unit.Decls[id].Kind == facts.Import && target.Kind().IsCallable()
 	})
 }

@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/scripting"
 	"tenon/internal/text"
 )
 
@@ -39,12 +40,13 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		if exposesVariables(s, source) {
 			return "may be looked up by name, or read by an included file", false
 		}
+		return "", false
 	case s.IsMember() && !s.Has(facts.Private|facts.Test):
 		if base := lang.OutsideAncestor(r, s, harmlessBases); base != "" {
 			return "may override, or be looked up by, " + base, false
 		}
 	}
-	return "", false
+	return scripting.Composed(r, s.Name()), false
 }
 
 // otherSpelling returns the name of s in another case, and a file that may use it so.

@@ -226,6 +226,12 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 		x.noteTest(subject.Text(), x.name(right, facts.AsType, classes))
 		return 0
 	}
+	if operator == "." {
+		start, _ := stringOf(subject)
+		end, _ := stringOf(right)
+		scripting.NoteFragment(x.Builder, start.Text(), true)
+		scripting.NoteFragment(x.Builder, end.Text(), false)
+	}
 	if value := x.expression(right); operator == "??" {
 		return x.Either(left, value)
 	}
@@ -292,6 +298,7 @@ func (x *extractor) namingArgument(callee string, n syntax.Node) {
 // quoted reads a string, which may hold code, or name a class, function or method in full.
 func (x *extractor) quoted(n syntax.Node) {
 	x.parts(n)
+	scripting.NoteInterpolated(x.Builder, n, "string_content")
 	const maxName = 200
 	if len(n.Bytes()) < 2 || len(n.Bytes()) > maxName {
 		return

@@ -196,6 +196,8 @@ func pathOf(n syntax.Node) string {
 
 // stringOf returns the content of a string without escapes or interpolation.
 func stringOf(n syntax.Node) (content syntax.Node, ok bool) {
-	content = n.Part(0)
-	return content, (n.Kind() == "string" || n.Kind() == "encapsed_string") && content.Kind() == "string_content" && !n.Part(1).Exists()
+	if n.Kind() != "string" && n.Kind() != "encapsed_string" || n.Part(0).Kind() != "string_content" || n.Part(1).Exists() {
+		return syntax.Node{}, false
+	}
+	return n.Part(0), true
 }

@@ -11,7 +11,7 @@ import (
 // Language is PHP.
 var Language = &lang.Language{
 	Name:    "php",
-	Version: 1,
+	Version: 2,
 	Family:  &lang.Family{NewRules: newRules, Keywords: true, FoldsCase: true, SelfNames: []string{"self", "static", "parent"}},
 	Extract: extract,
 	IsTest:  func(file string) bool { return strings.HasSuffix(file, "Test.php") },

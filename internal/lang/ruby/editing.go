@@ -44,6 +44,8 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		return fixedLocal(s, source), false
 	case space == constants && !s.Parent().Exists() && lang.Among(s.Name(), coreClasses):
 		return "it reopens a class of Ruby's own", true
+	case isNamespace(s) && reopensLibrary(r, s):
+		return "may reopen a library's class or module", false
 	case space == constants:
 		if isAutoloaded(r, s) {
 			return "may be loaded by the name of its file", false
@@ -55,13 +57,29 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		return "Ruby calls it by that name", true
 	case lang.Among(s.Name(), protocols):
 		return "may be called by a library under that name", false
-	case slices.ContainsFunc([]string{`send("`, `send(:"`, `send "`, `send :"`}, func(sign string) bool { return bytes.Contains(source, []byte(sign)) }):
-		return "may be called by a name that its file puts together", false
 	}
 	if base := lang.OutsideAncestor(r, s, harmlessBases); base != "" && !s.Has(facts.Test) {
 		return "may override, or be looked up by, " + base, false
 	}
-	return "", false
+	for _, ancestor := range r.Ancestors(r.OwnerOf(s)) {
+		if ancestor.Is(lang.Named) && !s.Has(facts.Test) && reopensLibrary(r, ancestor.Symbol) {
+			return "may override, or be looked up by, " + ancestor.Symbol.Name(), false
+		}
+	}
+	return scripting.Composed(r, s.Name()), false
+}
+
+// reopensLibrary reports whether a class is one of Ruby's own, or lies in a module
+// that is named like a library which its file requires.
+func reopensLibrary(r lang.Resolver, class lang.Symbol) bool {
+	if class.Listed() == nil {
+		return false
+	}
+	outermost, _, _ := strings.Cut(class.Unit.Qualified(int(class.Decl().Symbol)), ".")
+	return lang.Among(outermost, coreClasses) || slices.ContainsFunc(class.Unit.Imports, func(site facts.ImportSite) bool {
+		library, _, _ := strings.Cut(strings.ReplaceAll(site.Specifier, "_", ""), "/")
+		return strings.EqualFold(library, outermost) && r.Mean(lang.Symbol{Unit: class.Unit, ID: site.Decl}).Type.Is(lang.Outside)
+	})
 }
 
 func fixedLocal(s lang.Symbol, source []byte) string {

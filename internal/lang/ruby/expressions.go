@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/scripting"
 	"tenon/internal/syntax"
 )
 
@@ -105,6 +106,9 @@ func (x *extractor) statement(n syntax.Node) {
 		x.block(n.Child("body"), n.Child("parameters"), x.selfInBlock("lambda", 0))
 	case "block", "do_block":
 		x.block(n, n.Child("parameters"), 0)
+	case "string", "delimited_symbol":
+		scripting.NoteInterpolated(x.Builder, n, "string_content")
+		x.parts(n)
 	case "exception_variable":
 		x.assign(n, 0)
 	case "for", "in_clause", "match_pattern", "test_pattern":
