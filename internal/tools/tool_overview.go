@@ -46,19 +46,27 @@ type surveying struct {
 	overviewArgs
 }
 
-func runOverview(ctx context.Context, c *Call, args overviewArgs) (*Reply, error) {
+// check refuses arguments that do not go together, and notes those that the view ignores.
+func (args overviewArgs) check(c *Call) error {
 	switch {
 	case args.Depth < 0:
-		return nil, invalid("depth cannot be negative")
+		return invalid("depth cannot be negative")
 	case args.View != "architecture" && len(args.Aspects) > 0:
-		return nil, invalid("only view architecture takes aspects")
+		return invalid("only view architecture takes aspects")
 	case args.Level != "" && (args.View != "architecture" || args.Depth > 0):
-		return nil, invalid("only view architecture takes level, and not with depth")
+		return invalid("only view architecture takes level, and not with depth")
 	case args.View != "architecture" && args.Depth > 0:
 		c.Limit("depth bears only on view architecture")
 	}
 	if args.View != "map" && len(args.Focus) > 0 {
 		c.Limit("focus bears only on view map")
+	}
+	return nil
+}
+
+func runOverview(ctx context.Context, c *Call, args overviewArgs) (*Reply, error) {
+	if err := args.check(c); err != nil {
+		return nil, err
 	}
 	snapshot, err := c.Snapshot(ctx)
 	if err != nil {
