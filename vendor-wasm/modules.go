@@ -13,6 +13,11 @@ var modules embed.FS
 //go:embed checksums.txt
 var checksums string
 
+// Sources is a zip archive of the C that every module holds besides its grammar.
+//
+//go:embed sources.zip
+var Sources []byte
+
 // Compressed returns a grammar's module, compressed with zstd.
 func Compressed(grammar string) ([]byte, error) {
 	return modules.ReadFile(grammar + ".wasm.zst")

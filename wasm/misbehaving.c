@@ -8,7 +8,9 @@
 
 #include <tree_sitter/parser.h>
 
+// The stock parser, which the build has renamed.
 Answer sound_stock_parse(const uint8_t *source, uint32_t length);
+// The batch driver, likewise.
 Answer sound_batch_parse(const uint8_t *source, uint32_t length);
 
 static const char *source_text;
@@ -59,6 +61,7 @@ static bool scan(void *scanner, TSLexer *lexer, const bool *valid) {
   return false;
 }
 
+// The grammar, likewise.
 const TSLanguage *sound_language(void);
 
 // The grammar must have no scanner of its own.
@@ -88,6 +91,7 @@ static Answer parse_badly(Answer (*parse)(const uint8_t *, uint32_t), const uint
 
 Answer stock_parse(const uint8_t *source, uint32_t length) { return parse_badly(sound_stock_parse, source, length); }
 
+// Traps on a marker of its own, so that the file is handed over.
 Answer batch_parse(const uint8_t *source, uint32_t length) {
   if (strstr((const char *)source, "MISBEHAVE_DRIVER")) __builtin_trap();
   return parse_badly(sound_batch_parse, source, length);

@@ -26,8 +26,8 @@ func newStateDir(t testing.TB) string {
 	return state
 }
 
-// TestCommandLine runs the scripts in testdata, which have one more command:
-// "status N ARGS" runs tenon and checks its exit status.
+// TestCommandLine runs the scripts in testdata, which have two more commands:
+// "status N ARGS" runs tenon and checks its exit status; for "module", see writeModule.
 func TestCommandLine(t *testing.T) {
 	testscript.Run(t, testscript.Params{
 		Dir: "testdata",
@@ -36,6 +36,7 @@ func TestCommandLine(t *testing.T) {
 			return nil
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"module": writeModule,
 			"status": func(script *testscript.TestScript, _ bool, args []string) {
 				got, err := 0, script.Exec("tenon", args[1:]...)
 				if exit, ok := errors.AsType[*exec.ExitError](err); ok {

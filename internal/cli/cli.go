@@ -18,6 +18,7 @@ import (
 
 	"tenon/internal/config"
 	"tenon/internal/failure"
+	"tenon/internal/languages"
 	"tenon/internal/tools"
 )
 
@@ -125,6 +126,7 @@ func (a *app) rootCommand() *cobra.Command {
 		a.uiCommand(),
 		a.indexCommand(),
 		a.callCommand(),
+		a.grammarCommand(),
 		a.versionCommand(),
 	)
 	a.addMemory(root)
@@ -156,6 +158,7 @@ func (a *app) openHost() (*tools.Host, error) {
 	if a.options.Dirs, err = config.UserDirs(); err != nil {
 		return nil, failure.From(err)
 	}
+	languages.UseAdded(a.options.Dirs.Grammars())
 	// Without a working directory there is no default root, which calls then say.
 	a.options.WorkingDir, _ = os.Getwd()
 	a.options.Log = a.log

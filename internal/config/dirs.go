@@ -60,6 +60,9 @@ func systemDirs() (Dirs, error) {
 	return Dirs{Cache: filepath.Join(cache, "tenon"), Data: filepath.Join(data, "tenon")}, err
 }
 
+// Grammars holds those that the user has added.
+func (d Dirs) Grammars() string { return filepath.Join(d.Data, "grammars") }
+
 // RootCache returns the cache folder of one root, given by its real path.
 func (d Dirs) RootCache(root string) string { return filepath.Join(d.Cache, "roots", RootKey(root)) }
 

@@ -33,25 +33,23 @@ type setup struct {
 	fingerprint int64
 }
 
-// plainText is the name that maps files to no language.
-const plainText = "text"
-
 func loadSetup(root *workspace.Root) *setup {
 	s := &setup{witness: scan.NewWitness(root.Abs(config.ProjectFile)), mapped: map[string]*lang.Language{}, keys: map[string]string{}}
-	for _, language := range languages.All {
+	for _, language := range languages.Known() {
 		s.keys[language.Name] = languages.Key(language)
 	}
+	s.problem = languages.Problem()
 	var err error
 	if s.settings, err = config.Load(root.Path()); err != nil {
 		s.problem = err.Error() + "; the defaults are used instead"
 	}
 	for _, pattern := range slices.Sorted(maps.Keys(s.settings.Languages)) {
 		name := s.settings.Languages[pattern]
-		if language := languages.Named(name); language != nil || name == plainText {
+		if language := languages.Named(name); language != nil || name == languages.PlainText {
 			s.mapped[strings.ToLower(strings.TrimPrefix(pattern, "*"))] = language
 		} else if s.problem == "" {
 			s.problem = fmt.Sprintf("%s maps %q to %q, which is none of %s, %s", config.ProjectFile, pattern, name,
-				strings.Join(slices.Sorted(maps.Keys(s.keys)), ", "), plainText)
+				strings.Join(slices.Sorted(maps.Keys(s.keys)), ", "), languages.PlainText)
 		}
 	}
 	s.fingerprint = int64(hashName(fmt.Sprint(root.Path(), s.keys, grammars.All(), s.settings.Languages, s.settings.ParseLimit)))

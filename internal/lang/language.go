@@ -16,6 +16,10 @@ type Language struct {
 	Name string
 	// Version changes whenever the same bytes would give other facts.
 	Version int
+	// Revision does so for a grammar that the user has added.
+	Revision string
+	// ByNameAlone says that no name is resolved: each use may mean any namesake.
+	ByNameAlone bool
 	// Family is shared by the languages whose files refer to each other.
 	Family *Family
 	// Data says that its files hold data, markup or prose. They have outlines, but are

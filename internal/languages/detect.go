@@ -5,7 +5,6 @@ import (
 	"path"
 	"slices"
 	"strings"
-	"sync"
 
 	"tenon/grammars"
 	"tenon/internal/lang"
@@ -16,10 +15,12 @@ type patterns struct {
 	extensions, filenames, interpreters map[string][]*lang.Language
 }
 
-var known = sync.OnceValue(func() patterns {
+func known() patterns { return current().patterns() }
+
+func patternsOf(all []*lang.Language) patterns {
 	p := patterns{map[string][]*lang.Language{}, map[string][]*lang.Language{}, map[string][]*lang.Language{}}
-	for _, language := range All {
-		spec := filesOf(language)
+	for _, language := range all {
+		spec := FilesOf(language)
 		add := func(table map[string][]*lang.Language, keys []string) {
 			for _, key := range keys {
 				table[key] = append(table[key], language)
@@ -30,9 +31,10 @@ var known = sync.OnceValue(func() patterns {
 		add(p.interpreters, spec.Interpreters)
 	}
 	return p
-})
+}
 
-func filesOf(language *lang.Language) lang.Files {
+// FilesOf returns what a language's files are known by.
+func FilesOf(language *lang.Language) lang.Files {
 	for _, spec := range grammars.All() {
 		if spec.Name == language.Name {
 			return lang.Files{Extensions: spec.Extensions, Filenames: spec.Filenames, Interpreters: spec.Interpreters}

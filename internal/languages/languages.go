@@ -3,6 +3,7 @@
 package languages
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 
@@ -28,7 +29,7 @@ import (
 	"tenon/internal/syntax"
 )
 
-// All is every language. Of those that share an extension, the first is taken
+// All is every built-in language. Of those that share an extension, the first is taken
 // unless a later one claims the file.
 var All = append([]*lang.Language{
 	golang.Language,
@@ -50,7 +51,7 @@ var All = append([]*lang.Language{
 
 // Named returns the language of that name, or nil.
 func Named(name string) *lang.Language {
-	for _, language := range All {
+	for _, language := range Known() {
 		if language.Name == name {
 			return language
 		}
@@ -60,7 +61,7 @@ func Named(name string) *lang.Language {
 
 // Key names everything but the bytes that a file's facts depend on.
 func Key(language *lang.Language) string {
-	return fmt.Sprintf("%s/%d/%d/%s", language.Name, language.Version, facts.FormatVersion, sandbox.Version(language.Name))
+	return fmt.Sprintf("%s/%d/%d/%s", language.Name, language.Version, facts.FormatVersion, cmp.Or(language.Revision, sandbox.Version(language.Name)))
 }
 
 // Parse returns the tree of source, which is decoded text.

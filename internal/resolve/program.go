@@ -50,7 +50,7 @@ func Of(snapshot *index.Snapshot) *Program {
 // file that it touches, so a pass over all files does well to use several.
 func New(snapshot *index.Snapshot) *Program {
 	p := &Program{snapshot: snapshot, families: map[*lang.Family]*guardedEngine{}}
-	for _, language := range languages.All {
+	for _, language := range languages.Known() {
 		p.families[language.Family] = new(guardedEngine)
 	}
 	return p

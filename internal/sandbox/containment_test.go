@@ -108,7 +108,7 @@ func TestCloseStopsARunawayGuest(t *testing.T) {
 func TestTimeoutDoesNotBlameTheFile(t *testing.T) {
 	box := newSandbox(t, sandbox.Options{
 		CacheDir: sandboxtest.CacheDir(),
-		Modules:  map[string][]byte{"go": sandboxtest.MisbehavingModule(t)},
+		Added:    sandboxtest.Modules(map[string][]byte{"go": sandboxtest.MisbehavingModule(t)}),
 		Timeout:  20 * time.Millisecond,
 	})
 	_, err := box.Parse(t.Context(), "go", endless)

@@ -23,13 +23,20 @@ type Options struct {
 	// CacheDir keeps compiled modules between runs. It holds native code, so
 	// only the user may be able to write to it. With "", nothing is kept.
 	CacheDir string
-	// Modules maps grammar names to uncompressed modules that add to or
-	// replace the built-in ones.
-	Modules map[string][]byte
+	// Added, if set, is asked for a grammar's module on its first use. Where it
+	// gives none, the built-in one is taken.
+	Added func(grammar string) (Module, error)
 	// Stock turns the batch driver off, as TENON_PARSER=stock does.
 	Stock bool
 	// Timeout ends an attempt that still has fuel. The default is two minutes.
 	Timeout time.Duration
+}
+
+// Module is a grammar that is not built in.
+type Module struct {
+	Wasm []byte // uncompressed
+	// Batch turns the batch driver on for it.
+	Batch bool
 }
 
 // Stats counts a sandbox's work since [New].
@@ -178,8 +185,7 @@ func (s *Sandbox) enter(grammar string) *pool {
 	s.busy.Add(1)
 	p := s.pools[grammar]
 	if p == nil {
-		isBatch := func(spec grammars.Spec) bool { return spec.Name == grammar && spec.Batch }
-		p = &pool{batch: !s.options.Stock && slices.ContainsFunc(grammars.All(), isBatch), loaded: make(chan struct{})}
+		p = &pool{loaded: make(chan struct{})}
 		s.pools[grammar] = p
 		s.busy.Go(func() { s.load(grammar, p) })
 	}
@@ -189,9 +195,17 @@ func (s *Sandbox) enter(grammar string) *pool {
 // load does not depend on any caller, since all who wait share its result.
 func (s *Sandbox) load(grammar string, p *pool) {
 	defer close(p.loaded)
+	var added Module
+	if s.options.Added != nil {
+		if added, p.err = s.options.Added(grammar); p.err != nil {
+			return
+		}
+	}
+	isBatch := func(spec grammars.Spec) bool { return spec.Name == grammar && spec.Batch }
+	p.batch = !s.options.Stock && (added.Batch || added.Wasm == nil && slices.ContainsFunc(grammars.All(), isBatch))
 	limits := s.allowanceFor(0)
 	limits.timeout = time.Hour // fuel bounds it; a slow start must not disable the grammar
-	p.module, p.err = loadModule(limits.attach(context.Background()), grammar, s.options.Modules[grammar], s.options.CacheDir)
+	p.module, p.err = loadModule(limits.attach(context.Background()), grammar, added.Wasm, s.options.CacheDir)
 	if p.err == nil {
 		s.mu.Lock()
 		defer s.mu.Unlock()

@@ -105,12 +105,12 @@ func TestVersionIsTheModulesChecksum(t *testing.T) {
 
 func TestUnfitModulesAreRefused(t *testing.T) {
 	sound := sandboxtest.MisbehavingModule(t)
-	box := newSandbox(t, sandbox.Options{CacheDir: sandboxtest.CacheDir(), Modules: map[string][]byte{
+	box := newSandbox(t, sandbox.Options{CacheDir: sandboxtest.CacheDir(), Added: sandboxtest.Modules(map[string][]byte{
 		"reads-files": bytes.Replace(sound, []byte("\x05tenon\x06refuel"), []byte("\x04wasi\x07fd_read"), 1),
 		"no-parse":    bytes.Replace(sound, []byte("\x05parse"), []byte("\x05parsa"), 1),
 		"cut-short":   sound[:len(sound)/2],
 		"text":        []byte("not a module"),
-	}})
+	})})
 	for grammar, reason := range map[string]string{
 		"reads-files": `unexpected import "wasi.fd_read"`,
 		"no-parse":    `no fitting function "parse"`,

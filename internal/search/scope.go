@@ -44,7 +44,7 @@ type selection struct {
 func (scope Scope) apply(s *index.Snapshot) (selection, error) {
 	if scope.Language != "" && languages.Named(scope.Language) == nil {
 		var names []string
-		for _, language := range languages.All {
+		for _, language := range languages.Known() {
 			names = append(names, language.Name)
 		}
 		return selection{}, failure.New(failure.InvalidInput, "unknown language %q; use %s, or a glob in path", scope.Language, strings.Join(names, ", "))

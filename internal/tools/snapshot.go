@@ -9,6 +9,7 @@ import (
 	"tenon/internal/config"
 	"tenon/internal/index"
 	"tenon/internal/journal"
+	"tenon/internal/languages"
 	"tenon/internal/sandbox"
 )
 
@@ -19,7 +20,7 @@ const patience = 25 * time.Second
 var sandboxService = service[*Host, *sandbox.Sandbox]{
 	open: func(_ context.Context, h *Host) (*sandbox.Sandbox, error) {
 		cache := cmp.Or(h.options.ModuleCache, filepath.Join(h.options.Dirs.Cache, "modules"))
-		return sandbox.New(sandbox.Options{CacheDir: cache}), nil
+		return sandbox.New(sandbox.Options{CacheDir: cache, Added: languages.AddedModule}), nil
 	},
 }
 

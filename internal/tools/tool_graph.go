@@ -4,12 +4,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tenon/internal/failure"
 	"tenon/internal/graph"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/languages"
 	"tenon/internal/target"
 )
 
@@ -115,6 +117,9 @@ func (a *asking) depth(otherwise int) int { return cmp.Or(a.Depth, otherwise) }
 
 // warnOfHiding says which files may use s without that being known.
 func (c *Call) warnOfHiding(g *graph.Graph, s lang.Symbol) {
+	if language := s.Unit.Language; language.ByNameAlone {
+		c.Limit("uses in %s are matched by name alone, and only where its outline file marks them", language.Name)
+	}
 	var unread, guests []*index.File
 	for _, f := range g.Hiding(s) {
 		if f.Status == index.Parsed {
@@ -134,6 +139,11 @@ func (c *Call) warnOfHiding(g *graph.Graph, s lang.Symbol) {
 
 // warnOfGaps says how much code an answer about the whole workspace lacks.
 func (c *Call) warnOfGaps(s *index.Snapshot) {
+	for _, language := range languages.Known() {
+		if language.ByNameAlone && !language.Data && slices.ContainsFunc(s.Files(), func(f *index.File) bool { return f.Language == language.Name }) {
+			c.Limit("the imports of %s files are not known, and their uses are matched by name alone", language.Name)
+		}
+	}
 	gaps := 0
 	for _, f := range s.Files() {
 		if f.IsCode() && f.Status != index.Parsed && f.Status != index.Pending {

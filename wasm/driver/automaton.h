@@ -5,6 +5,7 @@ static const uint8_t *text, *text_end;
 
 enum { INVALID_CHARACTER = -1 };
 
+// A code point, and how many bytes of the text it takes.
 typedef struct {
   int32_t code;
   uint32_t size;
@@ -25,6 +26,7 @@ static Character decode_beyond_ascii(const uint8_t *at) {
   return (Character){code, size};
 }
 
+// Returns the character that starts at a place in the text.
 INLINE Character decode(const uint8_t *at) {
   return LIKELY(*at < 0x80) ? (Character){*at, 1} : decode_beyond_ascii(at);
 }
@@ -36,8 +38,10 @@ static const uint8_t *text_start;
 typedef uintptr_t Move;
 enum { UNKNOWN_MOVE = 0, NO_MOVE = 2, SKIPS = 1, NO_SYMBOL = 0xFFFF };
 
+// A generated lexer, and the states of it that have been made into tables.
 typedef struct Automaton Automaton;
 
+// One such state, with its move for each byte.
 typedef struct {
   Move moves[256];
   Automaton *automaton;
@@ -66,12 +70,14 @@ static TSSymbol probe(Automaton *automaton, uint16_t state, int32_t character, b
   return automaton->generated(&lexer, state) ? lexer.result_symbol : NO_SYMBOL;
 }
 
+// Makes the table of a state that has not been met before.
 OUT_OF_LINE LexState *add_lex_state(Automaton *automaton, uint16_t number) {
   LexState *state = guest_realloc(NULL, sizeof *state);
   *state = (LexState){.automaton = automaton, .number = number, .accepts = probe(automaton, number, 0, false)};
   return automaton->states[number] = state;
 }
 
+// Returns the table of a state, making it on first use.
 INLINE LexState *lex_state(Automaton *automaton, uint16_t number) {
   LexState *state = automaton->states[number];
   return LIKELY(state) ? state : add_lex_state(automaton, number);
@@ -84,6 +90,7 @@ static Move probe_move(LexState *state, int32_t character, bool at_end) {
   return (Move)lex_state(state->automaton, move.state) | (move.skipped ? SKIPS : 0);
 }
 
+// The token that an automaton found.
 typedef struct {
   const uint8_t *start, *end;
   const uint8_t *stop; // how far the automaton read

@@ -11,6 +11,7 @@
 // A list that grows, and keeps its room from one file to the next.
 #define List(T) struct { T *items; uint32_t count, capacity; }
 
+// Returns the items of a list in twice the room, and updates its capacity.
 OUT_OF_LINE void *doubled(void *items, uint32_t *capacity, size_t item_size) {
   *capacity = *capacity ? *capacity * 2 : 64;
   if (*capacity > INT32_MAX / item_size) HAND_OVER();
@@ -42,6 +43,7 @@ static struct {
   List(char *) blocks;
 } arena;
 
+// Moves the arena on to its next block. Blocks are kept from one file to the next.
 OUT_OF_LINE void take_block(void) {
   if (arena.blocks_used == arena.blocks.count) APPEND(arena.blocks, fresh_pages(BLOCK_SIZE));
   arena.next = arena.blocks.items[arena.blocks_used++];

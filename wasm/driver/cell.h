@@ -58,9 +58,13 @@ struct Cell {
 // What syntax errors cost. Recovery prefers the cheapest reading.
 enum { RECOVERY_COST = 500, MISSING_COST = 110, SKIPPED_TREE_COST = 100, SKIPPED_LINE_COST = 30 };
 
+// Reports whether a subtree may stand anywhere, as a comment does.
 INLINE bool is_extra(const Cell *cell) { return cell->shape & IS_EXTRA; }
+// Returns the cost of the errors in a subtree.
 INLINE uint32_t cost_of(const Cell *cell) { return cell->shape & IS_MERGED ? cell->links->cost : cell->cost; }
+// Returns how many ways lead down the stack from a cell: several once forks have merged there.
 INLINE uint32_t link_count(const Cell *cell) { return cell->shape & IS_MERGED ? cell->links->count : cell->below != NULL; }
+// Returns the subtree on one of those ways.
 INLINE Cell *link_at(Cell *cell, uint32_t i) { return cell->shape & IS_MERGED ? cell->links->trees[i] : cell; }
 
 // Returns the same subtree in a cell of its own.
@@ -72,6 +76,7 @@ static Cell *copy_cell(const Cell *cell) {
   return copy;
 }
 
+// Returns the cell of a token, which is on no stack yet.
 INLINE Cell *new_leaf(TSSymbol symbol, const uint8_t *start, const uint8_t *end, uint32_t flags) {
   Cell *leaf = allocate(sizeof *leaf);
   bool visible = is_visible(symbol);

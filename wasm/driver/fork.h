@@ -1,6 +1,7 @@
 // Forks: the readings of the text that are still possible. Their stacks share
 // cells, and join where they reach the same state at the same place.
 
+// A token that has been read but not shifted.
 typedef struct {
   const uint8_t *start, *end;
   const ScannerState *scanner_state; // after it, if the external scanner found it
@@ -15,11 +16,13 @@ typedef struct {
   TSStateId state;
 } Refuge;
 
+// All the refuges of a fork.
 typedef struct {
   uint32_t count;
   Refuge items[];
 } Refuges;
 
+// One reading of the text so far: a stack, and the state of its scanner.
 typedef struct {
   Cell *top;
   const ScannerState *scanner_state;
@@ -62,6 +65,7 @@ static void replace_fork(Fork *origin, Fork *made) {
   remove_fork(made);
 }
 
+// Returns the weight of a stack whose top subtree is this one.
 INLINE Weight weight_through(const Cell *tree) {
   return (Weight){tree->below->total.both + tree->own.both + (tree->symbol == skipped_symbol)};
 }
@@ -75,12 +79,14 @@ INLINE void push(Fork *fork, Cell *cell, TSStateId state) {
   fork->cost += cell->cost;
 }
 
+// Returns a leaf for a token.
 INLINE Cell *cell_for(const Token *token, uint32_t flags) {
   Cell *leaf = new_leaf(token->symbol, token->start, token->end, flags);
   leaf->scanner_state = token->scanner_state;
   return leaf;
 }
 
+// Pushes a token on a fork's stack.
 INLINE void shift(Fork *fork, const Token *token, TSStateId state, bool extra) {
   push(fork, cell_for(token, extra ? IS_EXTRA : 0), extra ? fork->top->state : state);
   if (token->scanner_state) fork->scanner_state = token->scanner_state;

@@ -11,10 +11,12 @@ static bool holds_bytes(const ScannerState *state, const char *bytes, uint32_t l
   return length == 0 || memcmp(state->bytes, bytes, length) == 0;
 }
 
+// Reports whether two states hold the same bytes. NULL is the empty state.
 INLINE bool same_scanner_state(const ScannerState *a, const ScannerState *b) {
   return a == b || (b ? holds_bytes(a, b->bytes, b->length) : a->length == 0);
 }
 
+// The lexer that the external scanner is given.
 static struct Scan {
   TSLexer lexer;
   const uint8_t *at, *next; // the lookahead character, and the one after it
@@ -25,6 +27,7 @@ static struct Scan {
   uint32_t column;
 } scan;
 
+// Makes the character at a place the lookahead.
 INLINE void scan_from(struct Scan *self, const uint8_t *at) {
   Character character = decode(at);
   self->at = at;

@@ -12,6 +12,7 @@ static TSSymbol skipped_symbol, error_symbol;
 // Per symbol: its kind in the host's tree, or HIDDEN.
 static uint16_t *kinds;
 
+// Reports whether a symbol has a node in the tree.
 INLINE bool is_visible(TSSymbol symbol) { return kinds[symbol] != HIDDEN; }
 
 // What a production makes of one of its children, extras not counted.
@@ -98,10 +99,12 @@ static void load_tables(void) {
   load_slots();
 }
 
+// What the parser may do in one state on one token.
 typedef struct {
   const TSParseAction *first, *end;
 } Actions;
 
+// Returns the actions that an entry of the parse table stands for.
 INLINE Actions actions_of(uint16_t entry) {
   const TSParseActionEntry *header = &language->parse_actions[entry];
   const TSParseAction *first = &header[1].action;
@@ -138,6 +141,7 @@ static void decode_choice(uint16_t entry) {
   }
 }
 
+// Fills a state's row of the dense table from the grammar's compressed one.
 OUT_OF_LINE void expand_row(TSStateId state) {
   uint16_t *row = parse_table + state * row_width;
   for (LookaheadIterator at = ts_language_lookaheads(language, state); ts_lookahead_iterator__next(&at);) {
@@ -149,6 +153,7 @@ OUT_OF_LINE void expand_row(TSStateId state) {
   row_is_expanded[state] = true;
 }
 
+// Returns the entry of the parse table, expanding the state's row on first use.
 INLINE uint16_t entry_at(TSStateId state, TSSymbol symbol) {
   const uint16_t *entry = &parse_table[state * row_width + symbol];
   if (UNLIKELY(!*entry && !row_is_expanded[state])) expand_row(state);

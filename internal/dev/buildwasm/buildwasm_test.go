@@ -1,6 +1,10 @@
 package main
 
 import (
+	"archive/zip"
+	"bytes"
+	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"slices"
@@ -9,6 +13,8 @@ import (
 	"testing/fstest"
 
 	"tenon/grammars"
+	"tenon/internal/sandbox/toolchain"
+	vendorwasm "tenon/vendor-wasm"
 )
 
 const root = "../../../"
@@ -26,6 +32,36 @@ func TestCommittedModulesAreUpToDate(t *testing.T) {
 		changed := slices.DeleteFunc(strings.Split(now, "\n"), func(line string) bool { return strings.Contains(string(built), line) })
 		t.Errorf("vendor-wasm/ is out of date; run `make wasm`. New inputs:\n%s", strings.Join(changed, "\n"))
 	}
+}
+
+func TestEmbeddedSourcesAreUpToDate(t *testing.T) {
+	sources, err := toolchain.Sources()
+	if err != nil {
+		t.Fatal(err)
+	}
+	runtime, err := fs.Sub(sources, "runtime")
+	if err != nil {
+		t.Fatal(err)
+	}
+	packed, err := toolchain.PackSources(os.DirFS(root+guestDir), runtime)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if now, then := checksums(t, packed), checksums(t, vendorwasm.Sources); !maps.Equal(now, then) || now["runtime/src/lib.c"] == 0 {
+		t.Error("vendor-wasm/sources.zip is out of date; run `make wasm`")
+	}
+}
+
+func checksums(t *testing.T, packed []byte) map[string]uint32 {
+	archive, err := zip.NewReader(bytes.NewReader(packed), int64(len(packed)))
+	if err != nil {
+		t.Fatal(err)
+	}
+	sums := map[string]uint32{}
+	for _, file := range archive.File {
+		sums[file.Name] = file.CRC32
+	}
+	return sums
 }
 
 func TestEveryPackageHasItsLicence(t *testing.T) {

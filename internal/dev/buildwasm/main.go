@@ -16,9 +16,11 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"tenon/grammars"
+	"tenon/internal/sandbox/toolchain"
 )
 
 const (
+	guestDir  = "wasm"
 	workDir   = "build/wasm"
 	outputDir = "vendor-wasm"
 
@@ -61,6 +63,9 @@ func build() error {
 	if err := addLicences(files, pins); err != nil {
 		return err
 	}
+	if files[outputDir+"/sources.zip"], err = toolchain.PackSources(os.DirFS(guestDir), os.DirFS(sourceDir(runtimePin))); err != nil {
+		return err
+	}
 	files[outputDir+"/inputs.txt"] = []byte(inputs)
 	return replaceOutputs(files)
 }
@@ -78,8 +83,8 @@ func buildModules(runtimePin grammars.Pin) (map[string][]byte, error) {
 	group.SetLimit(runtime.NumCPU())
 	for i, spec := range specs {
 		group.Go(func() (err error) {
-			if modules[i], err = linker.module(spec); err == nil && spec.Name == misbehavingGrammar {
-				misbehaving, err = linker.misbehavingModule(spec)
+			if modules[i], err = buildModule(linker, spec); err == nil && spec.Name == misbehavingGrammar {
+				misbehaving, err = buildMisbehaving(linker, spec)
 			}
 			return err
 		})
@@ -132,9 +137,9 @@ func checkTools() error {
 		problems = append(problems, errors.New("npm is not on the PATH; it fetches the pinned packages"))
 	}
 	if version, err := run("zig", "version"); err != nil {
-		problems = append(problems, fmt.Errorf("zig is not on the PATH; version %s compiles the modules", zigVersion))
-	} else if version = strings.TrimSpace(version); version != zigVersion {
-		problems = append(problems, fmt.Errorf("zig is version %s; the modules are reproducible with %s", version, zigVersion))
+		problems = append(problems, fmt.Errorf("zig is not on the PATH; version %s compiles the modules", toolchain.ZigVersion))
+	} else if version = strings.TrimSpace(version); version != toolchain.ZigVersion {
+		problems = append(problems, fmt.Errorf("zig is version %s; the modules are reproducible with %s", version, toolchain.ZigVersion))
 	}
 	return errors.Join(problems...)
 }

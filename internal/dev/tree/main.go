@@ -6,16 +6,13 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
-	"strings"
 
 	"tenon/internal/sandbox/sandboxtest"
-	"tenon/internal/syntax"
 )
 
 func main() {
@@ -37,9 +34,8 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	out := bufio.NewWriter(os.Stdout)
-	describe(out, tree.Root(), 0)
-	return out.Flush()
+	_, err = fmt.Print(tree.Root().Dump())
+	return err
 }
 
 func read(path string) ([]byte, error) {
@@ -47,26 +43,4 @@ func read(path string) ([]byte, error) {
 		return io.ReadAll(os.Stdin)
 	}
 	return os.ReadFile(path)
-}
-
-func describe(out io.Writer, node syntax.Node, depth int) {
-	line := strings.Repeat("  ", depth)
-	if field := node.Field(); field != "" {
-		line += field + ": "
-	}
-	if node.IsMissing() {
-		line += "MISSING "
-	}
-	switch {
-	case !node.IsNamed():
-		line += fmt.Sprintf("%q", node.Kind())
-	case node.FirstChild().Exists():
-		line += fmt.Sprintf("%s %d-%d", node.Kind(), node.Start(), node.End())
-	default:
-		line += fmt.Sprintf("%s %d-%d %.60q", node.Kind(), node.Start(), node.End(), node.Text())
-	}
-	fmt.Fprintln(out, line)
-	for child := range node.Children() {
-		describe(out, child, depth+1)
-	}
 }

@@ -15,10 +15,9 @@ import (
 //go:embed definitions/*.toml
 var definitions embed.FS
 
-// The sizes above which a file is outlined only when a target names it. Nearly
-// every line of a file of keys is a symbol.
+// The sizes above which a file is outlined only when a target names it.
 const (
-	keysLimit = 64 << 10
+	keysLimit = outline.KeysLimit
 	textLimit = 512 << 10
 )
 

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"path"
 	"slices"
 	"strings"
 
@@ -49,8 +50,6 @@ type Declaration struct {
 	Level int `toml:"level"`
 	// Indented adds the lines after the node that are indented further than it.
 	Indented bool `toml:"indented"`
-	// Terminator is a token after the node that belongs to the symbol.
-	Terminator string `toml:"terminator"`
 }
 
 // Use marks names that may refer to any declaration of that name.
@@ -100,6 +99,11 @@ func Read(source []byte) (*Definition, error) {
 }
 
 func (d *Definition) checkRequired() error {
+	for _, extension := range d.Extensions {
+		if extension == "" || extension != strings.ToLower(path.Ext(extension)) {
+			return fmt.Errorf("the extension %q must be in lower case, and start with its only dot", extension)
+		}
+	}
 	for i, rule := range d.Declarations {
 		isNamed := rule.Name.steps != nil || rule.Body.steps != nil || rule.Numbered
 		if rule.Node.steps == nil || rule.Kind.kind == 0 || !isNamed {
@@ -142,8 +146,8 @@ func (d *Definition) Check(grammar *syntax.Grammar) error {
 		known[test("@"+field)] = true
 	}
 	var unknown []string
-	for _, path := range d.paths() {
-		path.eachTest(func(t test) {
+	for _, p := range d.paths() {
+		p.eachTest(func(t test) {
 			if !known[t] {
 				known[t], unknown = true, append(unknown, string(t))
 			}

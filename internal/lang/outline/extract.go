@@ -87,9 +87,6 @@ func (x *extractor) measure(s *symbol) {
 	if parts := s.rule.Body.all(s.node); len(parts) > 0 {
 		s.body = x.layout.tight(facts.Span{Start: parts[0].Start(), End: parts[len(parts)-1].End()})
 	}
-	if next := s.node.Next(); s.rule.Terminator != "" && next.Is(s.rule.Terminator) {
-		s.own.End = next.End()
-	}
 	if s.rule.Indented {
 		end := x.layout.endOfIndented(s.own)
 		if !s.body.Empty() && s.body.End == s.own.End {

@@ -14,13 +14,25 @@ const version = 1
 // Complete gives a language its extractor and its rules. It does not call definition.
 func Complete(language lang.Language, definition func() *Definition) *lang.Language {
 	language.Version = language.Version*1000 + version
+	language.ByNameAlone = true
 	language.Family = &lang.Family{NewRules: byNameAlone}
 	language.Extract = func(b *facts.Builder, root syntax.Node) { extract(definition(), b, root, language.Data) }
 	language.TreeFlaws = func(root syntax.Node) iter.Seq2[syntax.Node, string] { return definition().flaws(root) }
 	language.Editing.Naming.Fixed = func(lang.Resolver, lang.Symbol, []byte) (string, bool) {
-		return "Tenon cannot tell what a name refers to in " + language.Name + "; use patch", true
+		return "what a name refers to in " + language.Name + " is not known, so change it with patch", true
 	}
 	return &language
+}
+
+// KeysLimit is the IndexLimit of data in which nearly every line is a symbol.
+const KeysLimit = 64 << 10
+
+// Language returns the language that d alone describes.
+func (d *Definition) Language(name string) *lang.Language {
+	return Complete(lang.Language{
+		Name: name, Data: d.Data, IndexLimit: KeysLimit, Lenient: func([]byte) bool { return d.Lenient },
+		Files: lang.Files{Extensions: d.Extensions, Filenames: d.Filenames, Interpreters: d.Interpreters},
+	}, func() *Definition { return d })
 }
 
 // byNameAlone binds nothing, so that every use is a possible one of all its namesakes.

@@ -45,12 +45,19 @@ func MisbehavingModule(t testing.TB) []byte {
 	return module
 }
 
+// Modules serves as [sandbox.Options.Added]. The batch driver is on for all of them.
+func Modules(byGrammar map[string][]byte) func(string) (sandbox.Module, error) {
+	return func(grammar string) (sandbox.Module, error) {
+		return sandbox.Module{Wasm: byGrammar[grammar], Batch: byGrammar[grammar] != nil}, nil
+	}
+}
+
 // Misbehaving returns a sandbox, closed when the test ends, that has
 // [MisbehavingModule] in place of a grammar. Only for "go" do sound files keep
 // their right trees.
 func Misbehaving(t testing.TB, grammar string) *sandbox.Sandbox {
 	t.Helper()
-	box := sandbox.New(sandbox.Options{CacheDir: cacheDir, Modules: map[string][]byte{grammar: MisbehavingModule(t)}})
+	box := sandbox.New(sandbox.Options{CacheDir: cacheDir, Added: Modules(map[string][]byte{grammar: MisbehavingModule(t)})})
 	t.Cleanup(func() { box.Close() })
 	return box
 }
