@@ -44,7 +44,8 @@ func (f nameFilter) admits(hash uint64) bool {
 	}
 	// Probing in fours spares the branches that no processor can predict.
 	for range filterProbes / 4 {
-		if f.bitAt(&hash)&f.bitAt(&hash)&f.bitAt(&hash)&f.bitAt(&hash)&1 == 0 {
+		a, b, c, d := f.bitAt(&hash), f.bitAt(&hash), f.bitAt(&hash), f.bitAt(&hash)
+		if a&b&c&d&1 == 0 {
 			return false
 		}
 	}
