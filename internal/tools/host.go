@@ -78,7 +78,7 @@ type Host struct {
 	paused  *time.Timer
 	// tidied is how many bytes the process had allocated when it last gave garbage back.
 	tidied uint64
-	closed  bool
+	closed bool
 }
 
 // NewHost checks the options. It opens no database and reads no source.

@@ -121,7 +121,9 @@ func isPublic(s lang.Symbol) bool { return !s.Has(facts.Private) }
 // admits reports whether the "only" and "except" of an import let a function in.
 func admits(directive lang.Symbol, name string, arity int) bool {
 	for _, filter := range directive.Unit.Sites(directive.Decl().Marks) {
-		isListed := slices.ContainsFunc(filter.Args(), func(call lang.Site) bool { return call.X().Name() == name && (arity == anyArity || len(call.Args()) == arity) })
+		isListed := slices.ContainsFunc(filter.Args(), func(call lang.Site) bool {
+			return call.X().Name() == name && (arity == anyArity || len(call.Args()) == arity)
+		})
 		if isListed != (filter.Name() == only) {
 			return false
 		}

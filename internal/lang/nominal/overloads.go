@@ -43,7 +43,9 @@ func (s *System) Receives(extension lang.Symbol, receiver, wanted *lang.Type) la
 }
 
 // Applies says whether the function fn can take the arguments of a call.
-func (s *System) Applies(call lang.Site, fn *lang.Type) lang.Verdict { return s.fitOf(call, fn).verdict }
+func (s *System) Applies(call lang.Site, fn *lang.Type) lang.Verdict {
+	return s.fitOf(call, fn).verdict
+}
 
 // fitOf compares fn with a call, which may be unknown, as for a function that is only named.
 func (s *System) fitOf(call lang.Site, fn *lang.Type) fit {

@@ -108,7 +108,9 @@ func (b *rules) constant(site lang.Site) lang.Meaning {
 	}
 	class := lang.NamedType(innermost)
 	if site.Expr().Space&early == 0 {
-		isOwn := func(link *lang.Type) bool { return link.Is(lang.Named) && slices.Contains(b.Same(innermost), link.Symbol) }
+		isOwn := func(link *lang.Type) bool {
+			return link.Is(lang.Named) && slices.Contains(b.Same(innermost), link.Symbol)
+		}
 		return b.inherited(slices.DeleteFunc(slices.Clone(b.lineage(class)), isOwn), "", name)
 	}
 	m := b.inherited(b.lineage(b.superclassOf(class)), "", name)
