@@ -42,7 +42,7 @@ func TestFaultyDefinitionsAreRefused(t *testing.T) {
 	const rule = "[[declaration]]\nnode = 'a'\nkind = 'function'\n"
 	for source, want := range map[string]string{
 		rule:                               "declaration 1 needs",
-		rule + "nam = 'b'":                "line 4: unknown key declaration.nam",
+		rule + "nam = 'b'":                 "line 4: unknown key declaration.nam",
 		rule + "name = 'b[c'":              "line 4: the path",
 		rule + "name = 'b/'":               "cannot be read",
 		rule + "name = ''":                 "cannot be read",
