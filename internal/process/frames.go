@@ -10,6 +10,8 @@ import (
 	"strings"
 	"sync"
 
+	"golang.org/x/mod/modfile"
+
 	"tenon/internal/workspace"
 )
 
@@ -80,6 +82,19 @@ func (l Locator) Ending(suffix string) string {
 	return ""
 }
 
+// inModule returns the file that an import path means in a Go module at or above Dir.
+func (l Locator) inModule(printed string) string {
+	for dir := l.Dir; ; dir = path.Dir(dir) {
+		manifest, _ := l.Root.ReadFile(path.Join(dir, "go.mod"), 1<<20) // none names no module
+		module := modfile.ModulePath(manifest)
+		if rest, ok := strings.CutPrefix(printed, module+"/"); ok || module == "std" {
+			return l.File(l.Root.Abs(path.Join(dir, rest)))
+		} else if dir == "." {
+			return ""
+		}
+	}
+}
+
 type frameForm struct {
 	pattern *regexp.Regexp
 	// outermostFirst says that the language prints the failing call last.
@@ -88,6 +103,8 @@ type frameForm struct {
 	nameAbove bool
 	// inPackage says that the file lies in the folder of the function's package.
 	inPackage bool
+	// byImportPath says that a relative path is an import path, as Go's -trimpath makes it.
+	byImportPath bool
 }
 
 var frameForms = sync.OnceValue(func() []frameForm {
@@ -96,7 +113,7 @@ var frameForms = sync.OnceValue(func() []frameForm {
 		{pattern: form(`^(?:E)?\s*File "(?P<file>[^"]+)", line (?P<line>\d+)(?:, in (?P<name>.+))?`), outermostFirst: true},
 		{pattern: form(`^(?P<file>\S.*\.py):(?P<line>\d+): in (?P<name>.+)`), outermostFirst: true},
 		{pattern: form(`^\s+at (?:\S*/)?(?P<name>[\w$.<>]+)\((?P<file>[\w$-]+\.(?:java|kt|scala|groovy)):(?P<line>\d+)\)`), inPackage: true},
-		{pattern: form(`^\t(?P<file>.+\.go):(?P<line>\d+)(?: \+0x.*)?$`), nameAbove: true},
+		{pattern: form(`^\t(?P<file>.+\.go):(?P<line>\d+)(?: \+0x.*)?$`), nameAbove: true, byImportPath: true},
 		{pattern: form(`^\s+at (?P<file>.+\.rs):(?P<line>\d+)(?::\d+)?$`), nameAbove: true},
 		{pattern: form(`panicked at (?:'.*', )?(?P<file>.+\.rs):(?P<line>\d+):\d+`)},
 		{pattern: form(`^\s*(?:at )?(?:async )?(?P<name>[^()]+) \((?P<file>.+):(?P<line>\d+):\d+\)(?: \{)?$`)},
@@ -156,6 +173,8 @@ func (l Locator) frame(form frameForm, match []string, above string, located map
 	if form.inPackage {
 		names := strings.Split(frame.Function, ".")
 		printed, locate = path.Join(append(names[:max(len(names)-2, 0)], printed)...), l.Ending
+	} else if form.byImportPath && !filepath.IsAbs(printed) && !strings.HasPrefix(printed, ".") {
+		locate = l.inModule
 	}
 	file, known := located[printed]
 	if !known {

@@ -66,6 +66,9 @@ func TestFramesAndClasses(t *testing.T) {
 			t.Fatal("cannot write ", file)
 		}
 	}
+	if err := os.WriteFile(filepath.Join(dir, "go.mod"), []byte("module example.com/m\n"), 0o666); err != nil {
+		t.Fatal(err)
+	}
 	root, err := workspace.Open(dir, false)
 	if err != nil {
 		t.Fatal(err)
@@ -81,6 +84,8 @@ func TestFramesAndClasses(t *testing.T) {
 			[]Frame{{"app/a.js", 3, "Object.f"}, {"app/a.js", 7, ""}}},
 		{"panic", "panic: no\n\ngoroutine 1 [running]:\nmain.(*T).f(0x1, {0x2})\n\t$/app/a.go:4 +0x1d\nmain.main()\n\t$/app/a.go:8\n",
 			[]Frame{{"app/a.go", 4, "main.(*T).f"}, {"app/a.go", 8, "main.main"}}},
+		{"panic", "panic: no\n\ngoroutine 1 [running]:\napp.g()\n\tapp/a.go:2\nmain.main()\n\texample.com/m/app/a.go:8\n",
+			[]Frame{{"app/a.go", 8, "main.main"}}},
 		{"panic", "thread 'main' panicked at src/lib.rs:2:5:\nno\n   3: demo::f\n             at ./src/lib.rs:6:1\n",
 			[]Frame{{"src/lib.rs", 2, ""}, {"src/lib.rs", 6, "demo::f"}}},
 		{"port_in_use", "java.net.BindException: Address already in use\n\tat java.base/sun.nio.ch.Net.bind(Net.java:5)\n\tat com.x.A$B.f(A.java:12)\n",
