@@ -9,3 +9,9 @@ func (s *Sandbox) IdleMemory() (bytes uint32) {
 	}
 	return bytes
 }
+
+// HoldSwelling stands in for a guest that has swollen, until leave is called.
+func (s *Sandbox) HoldSwelling() (leave func()) {
+	s.swelling <- struct{}{}
+	return func() { <-s.swelling }
+}

@@ -1,9 +1,13 @@
 package sandbox_test
 
 import (
+	"bytes"
+	"context"
 	"math/rand/v2"
 	"strings"
+	"sync"
 	"testing"
+	"time"
 
 	"tenon/internal/sandbox"
 	"tenon/internal/sandbox/sandboxtest"
@@ -97,5 +101,48 @@ func TestMemoryLevelsOff(t *testing.T) {
 				t.Errorf("Release left %+v", box.Stats())
 			}
 		}
+	}
+}
+
+// denseTable has a node for every byte.
+func denseTable(size int) []byte { return []byte("t = [" + strings.Repeat("0,", size/2) + "]") }
+
+func TestDenseSourceIsStoppedWellBelowAGigabyte(t *testing.T) {
+	_, err := newSandbox(t, sandbox.Options{CacheDir: sandboxtest.CacheDir(), Stock: true}).Parse(t.Context(), "javascript", denseTable(7<<20))
+	if wantFault(t, err, sandbox.OutOfMemory, true); !strings.Contains(err.Error(), "448 MB") {
+		t.Error(err)
+	}
+}
+
+func TestOneGuestSwellsAtATime(t *testing.T) {
+	box, large := newSandbox(t, sandbox.Options{CacheDir: sandboxtest.CacheDir()}), denseTable(600<<10)
+	leave := box.HoldSwelling()
+	mustParse(t, box, "javascript", denseTable(1000))
+	ctx, cancel := context.WithTimeout(t.Context(), time.Second)
+	defer cancel()
+	_, err := box.Parse(ctx, "javascript", large)
+	wantFault(t, err, sandbox.Cancelled, false)
+	leave()
+	var both sync.WaitGroup
+	for range 2 {
+		both.Go(func() {
+			if tree, err := box.Parse(t.Context(), "javascript", large); err != nil || countKind(tree, "number") != 300<<10 {
+				t.Errorf("a wrong tree, or %v", err)
+			}
+		})
+	}
+	both.Wait()
+}
+
+func TestFewInstancesAreKeptAfterLargeSources(t *testing.T) {
+	box := newSandbox(t, sandbox.Options{CacheDir: sandboxtest.CacheDir()})
+	for range 2 {
+		for _, grammar := range []string{"go", "python", "javascript", "bash"} {
+			mustParse(t, box, grammar, bytes.Repeat([]byte("\n"), 300<<10))
+		}
+		if n := box.Stats().Instances; n != 2 {
+			t.Errorf("%d instances are kept", n)
+		}
+		box.Release()
 	}
 }

@@ -22,6 +22,8 @@ type instance struct {
 	module         api.Module
 	memory         *linearMemory
 	reserve, entry api.Function
+	// stretched is the channel in which it has put a token for being kept after a large source, or nil.
+	stretched chan struct{}
 }
 
 // instantiate starts a guest. The context must carry an allowance.
@@ -33,14 +35,31 @@ func instantiate(ctx context.Context, m *module) (*instance, error) {
 		memory.Free()
 		return nil, err
 	}
-	return &instance{guest, memory, guest.ExportedFunction("reserve"), guest.ExportedFunction("parse")}, nil
+	return &instance{module: guest, memory: memory, reserve: guest.ExportedFunction("reserve"), entry: guest.ExportedFunction("parse")}, nil
 }
 
 func (in *instance) close() {
 	_ = in.module.Close(context.Background()) // fails only in closing files, and a guest has none
+	if in.stretched != nil {
+		<-in.stretched
+	}
 }
 
-func (in *instance) isSwollen() bool { return in.module.Memory().Size() > swollenMemory }
+// mayStay reports whether the memory that a source has left it with is worth keeping.
+func (in *instance) mayStay(sourceSize int, stretched chan struct{}) bool {
+	if in.module.Memory().Size() > swollenMemory || in.memory.leave != nil {
+		return false
+	}
+	if sourceSize > stretchingSource && in.stretched == nil {
+		select {
+		case stretched <- struct{}{}:
+			in.stretched = stretched
+		default:
+			return false
+		}
+	}
+	return true
+}
 
 // array returns the items that a guest describes by their address and number.
 // The bytes are the guest's own.
@@ -85,8 +104,10 @@ func (in *instance) describe(ctx context.Context, name string) (*syntax.Grammar,
 // parse makes one attempt. After a fault the instance must be closed.
 func (in *instance) parse(ctx context.Context, limits *allowance, grammar *syntax.Grammar, source []byte, batch bool) (*syntax.Tree, *Fault) {
 	in.memory.limit = memoryFor(len(source))
+	in.memory.awaitRoom = func() func() { return limits.awaitRoom(ctx) }
 	at, err := in.call(ctx, source, batch)
-	if err != nil {
+	in.memory.awaitRoom = nil
+	if err != nil || limits.fault != nil {
 		return nil, in.explain(limits, err)
 	}
 	data, ok := in.array(at, recordSize)

@@ -14,8 +14,13 @@ const (
 	// maxMemory keeps every address below 2 GiB.
 	maxMemory  = 1920 * megabyte
 	baseMemory = 128 * megabyte
-	// An instance that has grown beyond this is not kept: memory never shrinks.
+	// usualMemory is the most for a source within the default parse limit. It leaves a whole
+	// server under 1 GB; a generated Go file of 4.6 MB takes 350 MB.
+	usualMemory = 448 * megabyte
+	// Only one instance at a time may grow beyond this, and it is not kept: memory never shrinks.
 	swollenMemory = 64 * megabyte
+	// Only maxStretched instances are kept that have parsed more than stretchingSource bytes at once.
+	stretchingSource, maxStretched = 256 << 10, 2
 
 	// A guest reports to the host after so many ticks, well under a millisecond.
 	// Go's collector and scheduler cannot interrupt it in between.
@@ -25,7 +30,10 @@ const (
 )
 
 // memoryFor returns how much memory a guest may have for a source of this size.
-func memoryFor(sourceSize int) uint64 { return min(baseMemory+400*uint64(sourceSize), maxMemory) }
+func memoryFor(sourceSize int) uint64 {
+	size := uint64(sourceSize)
+	return min(baseMemory+400*size, max(usualMemory, 56*size), maxMemory)
+}
 
 // fuelFor returns how many ticks a guest may spend on a source of this size.
 // Unlike time, it runs out at the same point on every machine.
@@ -37,7 +45,8 @@ type allowance struct {
 	timeout  time.Duration
 	deadline time.Time
 	closing  <-chan struct{}
-	fault    *Fault // why the guest was stopped
+	swelling chan struct{} // holds a token while some guest is swollen
+	fault    *Fault        // why the guest was stopped
 }
 
 type allowanceKey struct{}
@@ -52,10 +61,28 @@ func (a *allowance) attach(ctx context.Context) context.Context {
 // guest, and wazero returns it from the call as an error.
 func refuel(ctx context.Context, _ api.Module, results []uint64) {
 	a := ctx.Value(allowanceKey{}).(*allowance)
-	if a.fault = a.spend(ctx); a.fault != nil {
+	if a.fault == nil {
+		a.fault = a.spend(ctx)
+	}
+	if a.fault != nil {
 		panic(a.fault)
 	}
 	results[0] = ticksPerRefuel
+}
+
+// awaitRoom returns once no other guest is swollen, or sets a.fault. The wait is not charged.
+func (a *allowance) awaitRoom(ctx context.Context) (leave func()) {
+	start := time.Now()
+	select {
+	case a.swelling <- struct{}{}:
+		a.deadline = a.deadline.Add(time.Since(start))
+		return func() { <-a.swelling }
+	case <-ctx.Done():
+		a.fault = cancelled(ctx.Err())
+	case <-a.closing:
+		a.fault = unavailable(errClosed)
+	}
+	return nil
 }
 
 func (a *allowance) spend(ctx context.Context) *Fault {

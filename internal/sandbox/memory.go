@@ -14,6 +14,10 @@ type linearMemory struct {
 	overflow bool  // the guest asked for more than limit
 	err      error // the system had no more to give
 
+	// awaitRoom, if set, must give a result before the memory swells. Free calls that result.
+	awaitRoom func() (leave func())
+	leave     func()
+
 	reserved []byte // address space, or nil
 	bytes    []byte
 }
@@ -29,6 +33,11 @@ func (m *linearMemory) Reallocate(size uint64) []byte {
 	if size > m.limit {
 		m.overflow = true
 		return nil
+	}
+	if size > swollenMemory && m.leave == nil && m.awaitRoom != nil {
+		if m.leave = m.awaitRoom(); m.leave == nil {
+			return nil
+		}
 	}
 	if m.reserved != nil {
 		err := commit(m.reserved[len(m.bytes):size])
@@ -51,5 +60,8 @@ func (m *linearMemory) Free() {
 	if m.reserved != nil {
 		release(m.reserved)
 	}
-	m.reserved, m.bytes = nil, nil
+	if m.leave != nil {
+		m.leave()
+	}
+	m.reserved, m.bytes, m.leave = nil, nil, nil
 }

@@ -54,8 +54,10 @@ type Stats struct {
 type Sandbox struct {
 	options Options
 	turns   chan struct{} // a token per running parse, which bounds memory
-	closing chan struct{}
-	busy    sync.WaitGroup // parses and compilations
+	// These hold a token for each instance that is so; see swollenMemory and maxStretched.
+	swelling, stretched chan struct{}
+	closing             chan struct{}
+	busy                sync.WaitGroup // parses and compilations
 
 	mu     sync.Mutex
 	closed bool
@@ -70,10 +72,12 @@ func New(options Options) *Sandbox {
 	options.Stock = options.Stock || os.Getenv("TENON_PARSER") == "stock"
 	options.Timeout = cmp.Or(options.Timeout, defaultTimeout)
 	return &Sandbox{
-		options: options,
-		turns:   make(chan struct{}, max(8, 2*runtime.GOMAXPROCS(0))),
-		closing: make(chan struct{}),
-		pools:   map[string]*pool{},
+		options:   options,
+		turns:     make(chan struct{}, max(8, 2*runtime.GOMAXPROCS(0))),
+		swelling:  make(chan struct{}, 1),
+		stretched: make(chan struct{}, maxStretched),
+		closing:   make(chan struct{}),
+		pools:     map[string]*pool{},
 	}
 }
 
@@ -162,7 +166,7 @@ func (s *Sandbox) attempt(ctx context.Context, p *pool, guest *instance, source 
 	}
 	tree, fault := guest.parse(ctx, limits, p.module.grammar, source, batch)
 	// An instance made for a hand-over is not kept: its heap is of no use to the driver.
-	if fault != nil || guest.isSwollen() || batch != p.batch {
+	if fault != nil || batch != p.batch || !guest.mayStay(len(source), s.stretched) {
 		p.discard(guest)
 	} else {
 		p.keep(guest)
@@ -171,7 +175,7 @@ func (s *Sandbox) attempt(ctx context.Context, p *pool, guest *instance, source 
 }
 
 func (s *Sandbox) allowanceFor(sourceSize int) *allowance {
-	return &allowance{fuel: fuelFor(sourceSize), timeout: s.options.Timeout, closing: s.closing}
+	return &allowance{fuel: fuelFor(sourceSize), timeout: s.options.Timeout, closing: s.closing, swelling: s.swelling}
 }
 
 // enter adds the caller to s.busy and returns the grammar's pool, which may
