@@ -27,6 +27,8 @@ type Selection struct {
 	functions []graph.Node
 	files     []*index.File
 	folders   []string
+	// changed holds the paths of the changed files that still exist.
+	changed []string
 	// reasons say why the selection was widened.
 	reasons []string
 }
@@ -58,7 +60,8 @@ func (s *Selection) AddWorkingChanges(ctx context.Context) error {
 	}
 	differences, err := repo.Differences(ctx, "HEAD", filepath.ToSlash(below))
 	for _, d := range differences {
-		if _, skipped := snapshot.WhySkipped(d.Path); skipped || workspace.Blocked(d.Path, false) != "" || strings.HasSuffix(d.Path, "/") {
+		_, skipped := snapshot.WhySkipped(d.Path)
+		if (skipped || workspace.Blocked(d.Path, false) != "" || strings.HasSuffix(d.Path, "/")) && !isMerelyTouched(snapshot.Root(), d) {
 			s.AddPath(path.Clean(d.Path))
 		}
 	}
@@ -66,6 +69,16 @@ func (s *Selection) AddWorkingChanges(ctx context.Context) error {
 		return err
 	}
 	return s.AddChanges(ctx, former)
+}
+
+// isMerelyTouched reports whether only a file's stamp differs, as after a copy of the repository.
+func isMerelyTouched(root *workspace.Root, d git.Difference) bool {
+	const largest = 32 << 20
+	if d.Blob == "" {
+		return false
+	}
+	content, err := root.ReadFile(d.Path, largest)
+	return err == nil && git.IsBlob(d.Blob, content)
 }
 
 // AddChanges adds the difference from the state that former brings back.
@@ -107,7 +120,7 @@ func sameOrder(old, now *index.File) bool {
 // AddNode adds a symbol whose code has changed.
 func (s *Selection) AddNode(n graph.Node) {
 	if isGo(n.File) && n.File.Status == index.Parsed && !n.IsFile() && n.File.Roster().Kind(n.Symbol).IsCallable() && !isData(n.File.Path) {
-		s.functions = append(s.functions, n)
+		s.functions, s.changed = append(s.functions, n), append(s.changed, n.File.Path)
 	} else {
 		s.AddPath(n.File.Path)
 	}
@@ -120,7 +133,7 @@ func (s *Selection) AddPath(changed string) {
 		s.widen(changed, changed+" is gone or not indexed")
 	}
 	for _, f := range files {
-		switch {
+		switch s.changed = append(s.changed, f.Path); {
 		case f.Status == index.NoLanguage || f.Data || isData(f.Path):
 			s.widen(f.Path, f.Path+" is not code")
 		case f.Status != index.Parsed:

@@ -78,10 +78,15 @@ type Scope struct {
 	// Affected is set for a scope that follows from changes. It holds the code that
 	// they bear on, while Parts holds only its tests.
 	Affected []Part
+	// Changed holds the changed files themselves: a change cannot spoil another's format.
+	Changed []Part
 }
 
 func (s Scope) partsFor(kind Kind) []Part {
-	if kind != Test && s.Affected != nil {
+	switch {
+	case kind == Format && s.Changed != nil:
+		return s.Changed
+	case kind != Test && s.Affected != nil:
 		return s.Affected
 	}
 	return s.Parts

@@ -184,6 +184,9 @@ func (r *report) readOutput(output string) (succeeded bool) {
 	if r.command.format == "" && r.command.Check == Test {
 		r.readSummary(output)
 	}
+	if r.command.format == "jest" {
+		r.addDifferences(output)
+	}
 	ranNothing := r.understood && r.counts == Counts{} && r.outcome.Exit().Code == r.emptyExit
 	succeeded = r.outcome.Succeeded() || ranNothing && !r.outcome.TimedOut
 	if !succeeded && (len(r.failures) == 0 || r.uncompiled) {

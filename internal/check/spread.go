@@ -144,6 +144,9 @@ func (w *spread) scope() Scope {
 		}
 	}
 	scope := Scope{Summary: "affected", Parts: w.withFolders(tests), Affected: w.withFolders(code)}
+	for _, file := range slices.Compact(slices.Sorted(slices.Values(w.changed))) {
+		scope.Changed = append(scope.Changed, Part{Path: file})
+	}
 	if len(w.reasons) > 0 {
 		scope.Summary += fmt.Sprintf(", widened to %s because %s", strings.Join(w.folders[:min(len(w.folders), 3)], ", "), w.reasons[0])
 	}

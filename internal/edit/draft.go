@@ -145,6 +145,7 @@ func (d *Draft) planAll(ctx context.Context) error {
 	if err := d.assemble(); err != nil {
 		return err
 	}
+	d.followMentions()
 	if late {
 		if err := d.planLate(ctx); err != nil {
 			return err
@@ -294,6 +295,7 @@ func (d *Draft) planLate(ctx context.Context) error {
 		}
 		steps = append(steps, journal.Step{Path: path, Old: old, New: state})
 	}
+	d.followMentions()
 	var err error
 	d.entries = early
 	d.steps, err = d.writer.Complete(steps)

@@ -46,6 +46,8 @@ type Mention struct {
 	Line   int    `json:"line"`
 	// Text is a short excerpt, with secrets masked before it was cut.
 	Text string `json:"text,omitempty"`
+	// Word, if set, is what is wrong with the line. The mention goes if another edit replaces that.
+	Word string `json:"-"`
 }
 
 // Before returns the whole root as it was before the call. It waits for the index.
@@ -133,7 +135,8 @@ func (d *Draft) Note(format string, args ...any) { addOnce(&d.result.Notes, form
 // Limit tells the caller what could not be checked.
 func (d *Draft) Limit(format string, args ...any) { addOnce(&d.result.Limits, format, args) }
 
-// Mention adds places to the reply.
+// Mention adds places to the reply. Their lines are those of the snapshot that the
+// caller splices against; the reply gives them as the change leaves them.
 func (d *Draft) Mention(mentions ...Mention) {
 	d.result.Mentions = append(d.result.Mentions, mentions...)
 }

@@ -74,6 +74,12 @@ func (e *Editor) recall(request Request) (Request, error) {
 	return request, nil
 }
 
+// TaskOf returns the task that the dry run of a plan was made for, or "".
+func (e *Editor) TaskOf(plan string) string {
+	stored, _ := e.recall(Request{Plan: plan}) // Applying the plan says what is wrong with it.
+	return stored.Task
+}
+
 func stalePlan(request Request) error {
 	return dryRunNext(failure.New(failure.VersionConflict,
 		"plan %s is not what these edits would do now, because they or the files have changed; run the dry run again", request.Plan).With("changed", "plan"), request)

@@ -32,7 +32,7 @@ func planReplace(ctx context.Context, d *Draft, e Edit) error {
 			return err
 		}
 	case place.Kind == target.Declaration:
-		splice = withoutRepeatedIndent(doc, splice)
+		splice = withoutRepeatedLineEnd(doc, withoutRepeatedIndent(doc, splice))
 	case place.Kind == target.LineRange && splice.Text != "" && !strings.HasSuffix(splice.Text, "\n") && doc.Text[place.End-1] == '\n':
 		splice.Text += "\n" // or the next line would join the last
 	}
@@ -49,7 +49,7 @@ func (d *Draft) replaceBody(ctx context.Context, place *target.Place, body strin
 	doc := place.Document
 	splice := text.Splice{Start: int(symbol.Body.Start), End: int(symbol.Body.End), Text: body}
 	if symbol.Kind.IsData() || symbol.Kind == facts.Key || !hasBraces(place, symbol) || isBraced([]byte(strings.TrimSpace(body))) {
-		return withoutRepeatedIndent(doc, splice), nil
+		return withoutRepeatedLineEnd(doc, withoutRepeatedIndent(doc, splice)), nil
 	}
 	d.Note("the text has no braces of its own, so it went between those of %s", place)
 	splice.Start, splice.End = splice.Start+1, splice.End-1
@@ -94,6 +94,16 @@ func isBraced(source []byte) bool {
 func withoutRepeatedIndent(doc *text.Document, splice text.Splice) text.Splice {
 	if indent, first := indentBefore(doc, splice.Start); first {
 		splice.Text = strings.TrimPrefix(splice.Text, indent)
+	}
+	return splice
+}
+
+// withoutRepeatedLineEnd does the same for the end of the last line.
+func withoutRepeatedLineEnd(doc *text.Document, splice text.Splice) text.Splice {
+	rest, next := restOfLine(doc, splice.End)
+	endsLine := len(rest) == 0 && next > splice.End && doc.Text[next-1] == '\n' && splice.End > doc.LineStart(doc.Line(splice.End))
+	if shorter, ok := strings.CutSuffix(splice.Text, "\n"); ok && endsLine {
+		splice.Text = strings.TrimSuffix(shorter, "\r")
 	}
 	return splice
 }

@@ -3,7 +3,11 @@ package git
 import (
 	"bytes"
 	"context"
+	"crypto/sha1"
+	"crypto/sha256"
+	"encoding/hex"
 	"errors"
+	"fmt"
 	"os/exec"
 	"slices"
 	"strconv"
@@ -17,6 +21,17 @@ type Difference struct {
 	Path string
 	// Blob is the id of the file that the commit has there, or "" if it has none.
 	Blob string
+}
+
+// IsBlob reports whether id, in either of git's hashes, is that of content.
+func IsBlob(id string, content []byte) bool {
+	hash := sha256.New()
+	if len(id) == 2*sha1.Size {
+		hash = sha1.New() // tenon-ignore[crypto-md5] git chose this hash, and it only tells contents apart
+	}
+	fmt.Fprintf(hash, "blob %d\x00", len(content))
+	hash.Write(content)
+	return hex.EncodeToString(hash.Sum(nil)) == id
 }
 
 // commit returns the id of a revision, or for "REV...", of where HEAD branched from REV.

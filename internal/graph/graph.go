@@ -114,10 +114,29 @@ func (g *Graph) References(ctx context.Context, s lang.Symbol) ([]Site, error) {
 	for i, r := range references {
 		sites[i] = Site{g.nodeAt(r.Unit, r.Expr().At), r.Expr().At, r.Expr().Role, r.Certainty}
 	}
+	sites = append(sites, g.unspelledImports(references)...)
 	slices.SortStableFunc(sites, func(x, y Site) int {
-		return cmp.Or(cmp.Compare(x.Certainty, y.Certainty), cmp.Compare(x.From.File.Role, y.From.File.Role))
+		return cmp.Or(cmp.Compare(x.Certainty, y.Certainty), cmp.Compare(x.From.File.Role, y.From.File.Role),
+			cmp.Compare(x.From.File.Path, y.From.File.Path), cmp.Compare(x.Offset, y.Offset))
 	})
 	return sites, err
+}
+
+// unspelledImports returns the imports that references lead through, and that are no
+// uses themselves since they do not name what they take, like that of a default export.
+func (g *Graph) unspelledImports(references []resolve.Reference) (sites []Site) {
+	seen := map[lang.Symbol]bool{}
+	for _, r := range references {
+		via := r.Meaning.Via
+		if via.Unit != r.Unit || seen[via] || r.Op() != facts.OpName || via.Name() != r.Name() {
+			continue
+		}
+		seen[via] = true
+		if taken := via.Unit.Site(via.Decl().Value); taken.Op() == facts.OpMember && !taken.Expr().IsUse() {
+			sites = append(sites, Site{g.nodeAt(via.Unit, via.Decl().At), via.Decl().At, facts.AsImport, r.Certainty})
+		}
+	}
+	return sites
 }
 
 // maxFootprint is how many bytes of facts a long walk lets one resolver gather.

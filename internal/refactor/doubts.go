@@ -162,7 +162,7 @@ func (r *renaming) doubts(ctx context.Context) (doubts []doubt, err error) {
 			return nil, err
 		}
 		if why != "" {
-			doubts = append(doubts, doubt{s.unit.Path, int(s.at), why, s})
+			doubts = append(doubts, doubt{path: s.unit.Path, at: int(s.at), why: why, spot: s})
 		}
 	}
 	return doubts, nil

@@ -73,7 +73,7 @@ func followMoves(ctx context.Context, d *edit.Draft, moves []edit.Move) (err err
 		if err != nil {
 			return err
 		}
-		d.Mention(mention(place.why, m.to(place.path), doc, place.at))
+		d.Mention(mention(place.why, place.path, doc, place.at))
 	}
 	if len(m.broken) > maxBroken {
 		d.Limit("%d of the %d places that the move breaks are listed", maxBroken, len(m.broken))

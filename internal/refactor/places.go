@@ -16,6 +16,8 @@ type doubt struct {
 	why  string
 	// spot is set for a name of which facts know.
 	spot *spot
+	// word is set for a mere match in text, and is what matched.
+	word string
 }
 
 func compareDoubts(a, b doubt) int { return cmp.Or(cmp.Compare(a.path, b.path), a.at-b.at) }
@@ -28,7 +30,9 @@ func mentionDoubts(d *edit.Draft, s *index.Snapshot, doubts []doubt, most int) e
 		if err != nil {
 			return err
 		}
-		mentions = append(mentions, mention(place.why, place.path, doc, place.at))
+		m := mention(place.why, place.path, doc, place.at)
+		m.Word = place.word
+		mentions = append(mentions, m)
 	}
 	slices.SortStableFunc(mentions, func(a, b edit.Mention) int { return cmp.Compare(a.Reason, b.Reason) })
 	mentionSome(d, slices.Compact(mentions), most)

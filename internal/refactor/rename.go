@@ -64,6 +64,9 @@ func planRename(ctx context.Context, d *edit.Draft, e edit.Edit) error {
 			d.Note("%s is generated; change what it is made from too", path)
 		}
 	}
+	if !r.isLocal() {
+		r.noteNewText()
+	}
 	for _, move := range r.moves {
 		if err := d.Carry(ctx, move.From, move.To); err != nil {
 			return err

@@ -102,7 +102,7 @@ func (r *reviewer) review(ctx context.Context, s lang.Symbol, change edit.Symbol
 	if err != nil {
 		return err
 	}
-	groups := map[string][]edit.Mention{}
+	groups, callsFit := map[string][]edit.Mention{}, !isRemoved && r.takesOldCalls(ctx, s, change)
 	for _, reference := range references {
 		verb := "uses "
 		switch {
@@ -111,7 +111,7 @@ func (r *reviewer) review(ctx context.Context, s lang.Symbol, change edit.Symbol
 		case r.before.File(reference.Unit.Path).Role == index.Test:
 			verb = "tests "
 		}
-		if !isRemoved && reference.Expr().Role == facts.AsImport {
+		if !isRemoved && reference.Expr().Role == facts.AsImport || callsFit && reference.Expr().Role == facts.AsCall {
 			continue
 		}
 		m, err := r.leftBehind(s, reference, isRemoved)

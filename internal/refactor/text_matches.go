@@ -44,7 +44,7 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 			return nil, nil, err
 		}
 		for at := range text.Occurrences(doc.Text, r.old) {
-			match := doubt{path: f.Path, at: at, why: "text that still says " + r.old}
+			match := doubt{path: f.Path, at: at, why: "text that still says " + r.old, word: r.old}
 			switch {
 			case slices.Contains(known[f.Path], at) || !within.Holds(uint32(at)):
 			case !f.IsCode() && !isGuest:
@@ -61,6 +61,19 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 		}
 	}
 	return unread, append(mere, prose...), nil
+}
+
+// noteNewText warns of the call's other edits whose text has the old name, since the
+// rename works on the state before the call and does not see them.
+func (r *renaming) noteNewText() {
+	for i, e := range r.draft.Edits() {
+		if e.Text == nil {
+			continue
+		}
+		for range text.Occurrences([]byte(*e.Text), r.old) {
+			r.draft.Note("the text of edit %d says %s and is written as given; the rename to %s does not reach new text", i+1, r.old, r.new)
+		}
+	}
 }
 
 // isForeign reports whether f is in a language of another family than the subject's.

@@ -144,6 +144,9 @@ func rerunOf(result *check.Result, args checkArgs) map[string]any {
 	case !slices.Contains(dirs, "."):
 		next["targets"] = slices.Compact(slices.Sorted(slices.Values(dirs)))
 	}
+	if len(next) == 1 && len(result.Steps) == len(kinds) {
+		return nil // it would only repeat the call
+	}
 	if args.Timeout > 0 {
 		next["timeout"] = args.Timeout
 	}

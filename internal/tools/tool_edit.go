@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"tenon/internal/edit"
@@ -128,7 +129,7 @@ func (c *Call) editReply(w *Workspace, result *edit.Result, dryRun bool) *Reply 
 	if dryRun {
 		reply.Sections = append(reply.Sections, c.Block("diff", result.Diff))
 	}
-	reply.Sections = append(reply.Sections, symbolChanges(result.Symbols))
+	reply.Sections = append(reply.Sections, symbolChanges(c.newsOf(result.Symbols)))
 	reply.Data, reply.Text = head, head.write
 	return reply
 }
@@ -181,6 +182,15 @@ func fileChanges(files []edit.FileChange) Section {
 		w.Group()
 		w.Line("%s", strings.Join(parts, " "))
 	})
+}
+
+// newsOf leaves out of a text reply the symbols that were merely modified, and have
+// no version to give: the caller has just asked for that.
+func (c *Call) newsOf(symbols []edit.SymbolChange) []edit.SymbolChange {
+	if c.json {
+		return symbols
+	}
+	return slices.DeleteFunc(slices.Clone(symbols), func(s edit.SymbolChange) bool { return s.Change == edit.Modified && s.Version == "" })
 }
 
 func symbolChanges(symbols []edit.SymbolChange) Section {

@@ -112,6 +112,17 @@ func runTrackedRead(ctx context.Context, c *Call, args trackedReadArgs) (*Reply,
 
 // runTrackedEdit records nothing itself: the journal has the change under the task's id.
 func runTrackedEdit(ctx context.Context, c *Call, args editArgs) (*Reply, error) {
+	if args.Task == "" && len(args.Edits) == 0 && args.Plan != "" {
+		w, err := c.Workspace()
+		if err != nil {
+			return nil, err
+		}
+		editor, err := c.editor(ctx, w)
+		if err != nil {
+			return nil, err
+		}
+		args.Task = editor.TaskOf(args.Plan)
+	}
 	if args.Task == "" {
 		return runEdit(ctx, c, args)
 	}
