@@ -81,7 +81,7 @@ func hasBraces(place *target.Place, symbol *facts.Symbol) bool {
 	if place.File != nil {
 		language = languages.Named(place.File.Language)
 	}
-	isValue := !symbol.Kind.IsData() && language != nil && language.Editing.Unbraced
+	isValue := !symbol.Kind.IsData() && language != nil && (language.Editing.Unbraced || symbol.Kind.IsPart() && language.Host() != nil)
 	return !isValue && isBraced(place.Document.Text[symbol.Body.Start:symbol.Body.End])
 }
 

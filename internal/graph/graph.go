@@ -174,7 +174,7 @@ func (g *Graph) usesOf(ctx context.Context, n Node) ([]Site, error) {
 // Hiding returns the files that may use s but were not parsed in full, or at all,
 // or whose language is not resolved with that of s, as Kotlin is not with Java.
 func (g *Graph) Hiding(s lang.Symbol) []*index.File {
-	files, guests := g.Snapshot.Files(), Guests(g.Snapshot, s.Unit.Language)
+	files, guests := g.Snapshot.Files(), Guests(g.Snapshot, s)
 	if s.Listed() == nil && !s.IsMember() {
 		files, guests = g.Snapshot.Under(s.Unit.Path), nil
 	}
@@ -183,7 +183,11 @@ func (g *Graph) Hiding(s lang.Symbol) []*index.File {
 	})
 	names := s.Unit.Language.Editing.Naming.ForGuests(s)
 	for _, f := range guests {
-		if slices.ContainsFunc(names, func(name string) bool { return g.Snapshot.HasWord(f, name) }) {
+		unresolved := names
+		if isKin(f, s) {
+			unresolved = names[1:]
+		}
+		if slices.ContainsFunc(unresolved, func(name string) bool { return g.Snapshot.HasWord(f, name) }) {
 			hiding = append(hiding, f)
 		}
 	}
@@ -192,12 +196,22 @@ func (g *Graph) Hiding(s lang.Symbol) []*index.File {
 
 type guestsKey struct{ language *lang.Language }
 
-// Guests returns the files whose code can use a language's names without being resolved with it.
-// The caller must not change them.
-func Guests(s *index.Snapshot, language *lang.Language) []*index.File {
+func isKin(f *index.File, s lang.Symbol) bool {
+	return f.IsCode() && languages.Named(f.Language).Family == s.Unit.Language.Family
+}
+
+// Guests returns the files of [lang.Naming.Guests] that could use a symbol.
+func Guests(snapshot *index.Snapshot, s lang.Symbol) []*index.File {
+	isShared := s.Has(facts.Exported) || s.IsMember()
+	return slices.DeleteFunc(slices.Clone(guestsOf(snapshot, s.Unit.Language)), func(f *index.File) bool {
+		return !isShared && f.Path != s.Unit.Path && isKin(f, s)
+	})
+}
+
+func guestsOf(s *index.Snapshot, language *lang.Language) []*index.File {
 	guests, _ := index.Memo(s, guestsKey{language}, func() (guests []*index.File, _ error) { // it cannot fail
 		for _, f := range s.Files() {
-			if language.Editing.Naming.IsGuest(f.Path) && (!f.IsCode() || languages.Named(f.Language).Family != language.Family) {
+			if language.Editing.Naming.IsGuest(f.Path) {
 				guests = append(guests, f)
 			}
 		}

@@ -41,6 +41,7 @@ type Naming struct {
 	Destructor string
 	// Guests are the extensions of files whose code can use this language's names,
 	// but is not resolved with it: they are not parsed, or belong to another family.
+	// In one that is of the family, only the GuestSpellings are not resolved.
 	Guests []string
 	// GuestSpellings returns the other names under which such files can use s, and
 	// Spellings those under which the family's own can. A rename changes neither.
@@ -49,6 +50,8 @@ type Naming struct {
 	// Shorthand returns the insertion, starting with key, that spells out the member
 	// which the name at an offset stands for as well as for a variable.
 	Shorthand func(source []byte, at int, key string) (text.Splice, bool)
+	// Pinned says, as a clause, why the name at an offset cannot be changed where it stands, or returns "".
+	Pinned func(source []byte, at int) string
 	// Fixed says, as a clause, why s must keep its name or, unless sure, may have to.
 	Fixed func(r Resolver, s Symbol, source []byte) (why string, sure bool)
 	// Companions returns what must share the name of s without being the same thing.

@@ -30,6 +30,8 @@ type Language struct {
 
 	// Files says which files are its own, if no built-in grammar does.
 	Files Files
+	// Embeds is set where the code stands inside markup. Prepare then blanks the markup.
+	Embeds *Embedding
 	// Read, if set, makes the tree in place of a grammar. It runs outside the sandbox.
 	Read func(source []byte) (*syntax.Tree, error)
 	// Claims, if set, takes a file that the patterns give to no grammar, or to
@@ -60,6 +62,32 @@ type Language struct {
 	IsTest func(path string) bool
 	// Editing is what refactorings need to know.
 	Editing Editing
+}
+
+// Embedding says how the files of a language hold the code of another.
+type Embedding struct {
+	// Script is that other language. Its grammar parses the prepared source.
+	Script *Language
+	// Code returns the stretches of a source that are in it.
+	Code func(source []byte) []facts.Span
+	// Host, if set, is a Data language that outlines the markup.
+	Host *Language
+}
+
+// Grammar returns the name of the grammar that parses the language's files.
+func (l *Language) Grammar() string {
+	if l.Embeds != nil {
+		return l.Embeds.Script.Name
+	}
+	return l.Name
+}
+
+// Host returns the language of the markup around the code, or nil.
+func (l *Language) Host() *Language {
+	if l.Embeds == nil {
+		return nil
+	}
+	return l.Embeds.Host
 }
 
 // Files are the names and shebang lines by which a language's files are known.

@@ -45,7 +45,8 @@ func FilesOf(language *lang.Language) lang.Files {
 
 // IsCode reports whether a file's name alone says that it is code.
 func IsCode(file string) bool {
-	return slices.ContainsFunc(ByName(file), func(language *lang.Language) bool { return !language.Data })
+	fits := ByName(file)
+	return len(fits) > 0 && !fits[0].Data
 }
 
 // ByName returns the languages that a file's name alone fits.

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
@@ -31,12 +32,12 @@ import (
 
 // All is every built-in language. Of those that share an extension, the first is taken
 // unless a later one claims the file.
-var All = append([]*lang.Language{
+var All = slices.Concat([]*lang.Language{
 	golang.Language,
 	java.Language,
 	csharp.Language,
 	kotlin.Language,
-	javascript.JavaScript, javascript.TypeScript, javascript.TSX,
+	javascript.JavaScript, javascript.TypeScript, javascript.TSX, javascript.Vue, javascript.Svelte,
 	python.Language,
 	cfamily.C, cfamily.CPP,
 	bash.Language,
@@ -47,7 +48,7 @@ var All = append([]*lang.Language{
 	ruby.Language,
 	elixir.Language,
 	lua.Language,
-}, formats.All...)
+}, formats.All, []*lang.Language{javascript.Page(formats.HTML)})
 
 // Named returns the language of that name, or nil.
 func Named(name string) *lang.Language {
@@ -61,7 +62,12 @@ func Named(name string) *lang.Language {
 
 // Key names everything but the bytes that a file's facts depend on.
 func Key(language *lang.Language) string {
-	return fmt.Sprintf("%s/%d/%d/%s", language.Name, language.Version, facts.FormatVersion, cmp.Or(language.Revision, sandbox.Version(language.Name)))
+	grammar := cmp.Or(language.Revision, sandbox.Version(language.Grammar()))
+	key := fmt.Sprintf("%s/%d/%d/%s", language.Name, language.Version, facts.FormatVersion, grammar)
+	if host := language.Host(); host != nil {
+		key += "/" + Key(host)
+	}
+	return key
 }
 
 // Parse returns the tree of source, which is decoded text.
@@ -73,9 +79,12 @@ func Parse(ctx context.Context, box *sandbox.Sandbox, language *lang.Language, s
 	if language.Prepare != nil {
 		prepared = language.Prepare(source)
 	}
-	tree, err := box.Parse(ctx, language.Name, prepared)
+	tree, err := box.Parse(ctx, language.Grammar(), prepared)
 	if err == nil && len(tree.Errors()) > 0 {
 		tree, err = workAround(ctx, box, language, prepared, tree)
+	}
+	if host := language.Host(); err == nil && host != nil && int64(len(source)) <= host.IndexLimit {
+		tree.Host, err = Parse(ctx, box, host, source)
 	}
 	if err != nil {
 		return nil, err
@@ -112,6 +121,10 @@ func FactsOf(language *lang.Language, tree *syntax.Tree) (file *facts.File, err 
 	}()
 	builder := facts.NewBuilder(tree)
 	language.Extract(builder, tree.Root())
+	if tree.Host != nil {
+		builder.Push(facts.Members) // no script sees an element by its name
+		language.Host().Extract(builder, tree.Host.Root())
+	}
 	file = builder.Finish()
 	language.Measure(tree, file.Outline)
 	return file, nil

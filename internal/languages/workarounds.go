@@ -28,7 +28,7 @@ type reparser struct {
 
 // workAround returns tree, the tree of source, or a better one.
 func workAround(ctx context.Context, box *sandbox.Sandbox, language *lang.Language, source []byte, tree *syntax.Tree) (*syntax.Tree, error) {
-	r := reparser{box, language.Name, source, tree, min(maxReparses, maxReparsedBytes/(len(source)+1))}
+	r := reparser{box, language.Grammar(), source, tree, min(maxReparses, maxReparsedBytes/(len(source)+1))}
 	// One error can hide the next, so a gain earns another round.
 	for before := (*syntax.Tree)(nil); before != r.tree; {
 		before = r.tree

@@ -126,7 +126,7 @@ func (r *renaming) outcome(ctx context.Context) (o *outcome, err error) {
 			if err != nil {
 				return nil, err
 			}
-			key, _ := r.naming.Shorthand(doc.Text, int(s.at), r.nameOf(s))
+			key, _ := s.spelledOut(doc.Text, r.nameOf(s))
 			o.keys[identity{path: s.unit.Path, at: s.at}] = r.shift(s.unit.Path, uint32(key.Start)) - uint32(len(key.Text))
 		}
 	}

@@ -99,16 +99,21 @@ func (r *renaming) claim(ctx context.Context, s *spot) error {
 }
 
 func (r *renaming) take(ctx context.Context, s *spot) error {
+	doc, err := r.document(s.unit.Path)
+	if err != nil {
+		return err
+	}
+	if pinned := s.unit.Language.Editing.Naming.Pinned; pinned != nil {
+		if why := pinned(doc.Text, int(s.at)); why != "" {
+			return failure.New(failure.Unsupported, "%s cannot be renamed at %s: %s", r.describe(r.subject), position(s.unit.Path, doc, int(s.at)), why)
+		}
+	}
 	s.renamed = true
 	r.add(s.decls...)
 	for _, use := range s.uses {
 		m := use.Meaning
 		if !m.Sure {
 			continue
-		}
-		doc, err := r.document(s.unit.Path)
-		if err != nil {
-			return err
 		}
 		if len(m.Symbols) == 0 && m.Type.Is(lang.Outside) && len(s.decls) > 0 && !r.isFamily[m.Via] {
 			return failure.New(failure.Unsupported, "%s must keep its name: at %s it also stands for something outside the workspace", r.describe(r.subject), position(s.unit.Path, doc, int(s.at)))

@@ -197,7 +197,7 @@ func (r *renaming) spell(context.Context) error {
 			if err != nil {
 				return err
 			}
-			key, _ := r.naming.Shorthand(doc.Text, at, r.nameOf(s))
+			key, _ := s.spelledOut(doc.Text, r.nameOf(s))
 			r.splices[path] = append(r.splices[path], key)
 		} else if s.renamed && !s.isKey {
 			r.loose[path] = append(r.loose[path], at)

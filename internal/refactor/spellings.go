@@ -13,22 +13,16 @@ import (
 // respelled returns where the family is, or may be, used under another spelling than
 // its name, such as a property for its getter. These places cannot be picked.
 func (r *renaming) respelled(ctx context.Context) (doubts []doubt, err error) {
-	var forGuests []string
 	for _, s := range r.family {
-		forGuests = append(forGuests, r.naming.ForGuests(s)[1:]...)
 		own, err := r.respelledUses(ctx, s)
 		if err != nil {
 			return nil, err
 		}
-		doubts = append(doubts, own...)
-	}
-	slices.Sort(forGuests)
-	for _, name := range slices.Compact(forGuests) {
-		guests, err := r.inGuests(name)
+		guests, err := r.inGuests(s)
 		if err != nil {
 			return nil, err
 		}
-		doubts = append(doubts, guests...)
+		doubts = slices.Concat(doubts, own, guests)
 	}
 	slices.SortStableFunc(doubts, compareDoubts)
 	return slices.Compact(doubts), nil
@@ -48,14 +42,16 @@ func (r *renaming) respelledUses(ctx context.Context, s lang.Symbol) (doubts []d
 	return doubts, err
 }
 
-func (r *renaming) inGuests(name string) (doubts []doubt, err error) {
-	for _, f := range graph.Guests(r.snapshot, r.subject.Unit.Language) {
-		doc, err := r.snapshot.Document(f)
-		if err != nil {
-			return nil, err
-		}
-		for at := range text.Occurrences(doc.Text, name) {
-			doubts = append(doubts, doubt{path: f.Path, at: at, why: "may name it as " + name + ", which only patch can change"})
+func (r *renaming) inGuests(s lang.Symbol) (doubts []doubt, err error) {
+	for _, name := range r.naming.ForGuests(s)[1:] {
+		for _, f := range graph.Guests(r.snapshot, s) {
+			doc, err := r.snapshot.Document(f)
+			if err != nil {
+				return nil, err
+			}
+			for at := range text.Occurrences(doc.Text, name) {
+				doubts = append(doubts, doubt{path: f.Path, at: at, why: "may name it as " + name + ", which only patch can change"})
+			}
 		}
 	}
 	return doubts, nil

@@ -9,6 +9,7 @@ import (
 	"tenon/internal/index"
 	"tenon/internal/lang"
 	"tenon/internal/resolve"
+	"tenon/internal/text"
 )
 
 // spot is a name in the source, with all that it declares and uses. A shorthand
@@ -89,6 +90,15 @@ func spotAt(program *resolve.Program, u *lang.Unit, at uint32, name string) (*sp
 	return s, err
 }
 
+// spelledOut returns what gives a shorthand a key of its own, in the language of the spot's file.
+func (s *spot) spelledOut(source []byte, key string) (text.Splice, bool) {
+	expand := s.unit.Language.Editing.Naming.Shorthand
+	if expand == nil {
+		return text.Splice{}, false
+	}
+	return expand(source, int(s.at), key)
+}
+
 // halves splits a shorthand, and returns any other spot as it is.
 func (s *spot) halves(source []byte) []*spot {
 	key, value := &spot{unit: s.unit, at: s.at, isKey: true}, &spot{unit: s.unit, at: s.at}
@@ -106,11 +116,10 @@ func (s *spot) halves(source []byte) []*spot {
 			value.uses = append(value.uses, use)
 		}
 	}
-	expand := s.unit.Language.Editing.Naming.Shorthand
-	if expand == nil || key.isEmpty() || value.isEmpty() {
+	if key.isEmpty() || value.isEmpty() {
 		return []*spot{s}
 	}
-	if _, ok := expand(source, int(s.at), ""); !ok {
+	if _, ok := s.spelledOut(source, ""); !ok {
 		return []*spot{s}
 	}
 	key.partner, value.partner = value, key

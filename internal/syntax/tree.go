@@ -54,6 +54,8 @@ type Tree struct {
 	Source  []byte
 	// Truncated reports that nodes below MaxDepth are hidden from walks.
 	Truncated bool
+	// Host, if set, is the tree of the markup around the code.
+	Host *Tree
 
 	records []Record
 	parents []int32

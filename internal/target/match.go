@@ -135,6 +135,7 @@ func namesModule(prefix, file, pkg string) bool {
 // such as tables and resources. A key or a heading must be named with its file.
 func (q query) inCodeFirst(s *index.Snapshot, files []*index.File) ([]match, error) {
 	found, err := q.inFiles(s, filesOf(files, false))
+	found = slices.DeleteFunc(found, func(m match) bool { return m.declared().Kind.IsPart() }) // the elements around a page's script
 	if len(found) > 0 || err != nil {
 		return found, err
 	}

@@ -30,10 +30,7 @@ var All = []*lang.Language{
 	}),
 	define(lang.Language{Name: "yaml", IndexLimit: keysLimit, Prepare: maskTemplateTags, Lenient: hasTagLines}),
 	define(lang.Language{Name: "toml", IndexLimit: keysLimit, Lenient: hasTagLines}),
-	define(lang.Language{
-		Name: "html", IndexLimit: textLimit, Prepare: spellTagsAsWords, Workarounds: htmlWorkarounds, Lenient: isLooseHTML,
-		Editing: lang.Editing{Unbraced: true},
-	}),
+	HTML,
 	define(lang.Language{Name: "css", IndexLimit: keysLimit, Prepare: prepareCSS, Lenient: always, Flaws: cssLexer.unbalanced}),
 	define(lang.Language{
 		Name: "sql", IndexLimit: textLimit, Read: readSQL, Lenient: always, Flaws: sqlFlaws,
@@ -46,6 +43,12 @@ var All = []*lang.Language{
 		MayClaim: isDockerfileVariant, Claims: startsAsDockerfile,
 	}),
 }
+
+// HTML is the language of pages without script.
+var HTML = define(lang.Language{
+	Name: "html", IndexLimit: textLimit, Prepare: spellTagsAsWords, Workarounds: htmlWorkarounds, Lenient: isLooseHTML,
+	Editing: lang.Editing{Unbraced: true},
+})
 
 func define(language lang.Language) *lang.Language {
 	language.Data = true

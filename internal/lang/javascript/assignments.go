@@ -40,7 +40,7 @@ func (x *extractor) assignment(n syntax.Node) facts.ExprID {
 func (x *extractor) target(n syntax.Node) facts.ExprID {
 	switch n = unparenthesized(n); n.Kind() {
 	case "identifier", "shorthand_property_identifier_pattern":
-		return x.Name(n, facts.AsWrite, facts.Values)
+		return x.valueName(n, facts.AsWrite)
 	case "member_expression":
 		return x.Member(x.receiverOf(n), n.Child("property"), facts.AsWrite, facts.Values)
 	case "subscript_expression":
@@ -197,7 +197,7 @@ func (x *extractor) prototypeObject(class, literal syntax.Node) {
 		case "shorthand_property_identifier":
 			d = x.Declare(facts.Field, entry)
 			x.list(d, entry, syntax.Node{})
-			d.Value = x.Name(entry, facts.AsValue, facts.Values)
+			d.Value = x.valueName(entry, facts.AsValue)
 		default:
 			x.statement(entry)
 			continue

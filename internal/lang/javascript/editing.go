@@ -19,7 +19,7 @@ var editing = lang.Editing{
 			for function if implements import in instanceof interface let new null package private protected public return static super
 			switch this throw true try typeof var void while with yield`,
 		FreeMembers: true, QuotesMembers: true,
-		Guests:    []string{".vue", ".svelte", ".astro", ".mdx"},
+		Guests: []string{".vue", ".astro", ".mdx"}, GuestSpellings: inKebabCase,
 		Shorthand: spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport,
 	},
 	Patterns: lang.Patterns{

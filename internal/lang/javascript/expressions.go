@@ -185,7 +185,7 @@ func (x *extractor) literal(n syntax.Node) facts.ExprID {
 func (x *extractor) callee(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "identifier":
-		return x.Name(n, facts.AsValue, facts.Values)
+		return x.valueName(n, facts.AsValue)
 	case "this":
 		return x.frame.this
 	case "non_null_expression":
@@ -222,7 +222,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 	case function.Kind() == "import":
 		return x.Literal(promiseType, x.importedModule(n))
 	case function.Kind() == "super":
-		callee = x.Name(function, facts.AsValue, facts.Values)
+		callee = x.valueName(function, facts.AsValue)
 	case function.Kind() == "await_expression": // the grammar reads "await f<T>()" as "(await f)<T>()"
 		return x.Operator(awaitOf, x.invoke(n, x.callee(function.Part(0))))
 	case x.isRequire(n):

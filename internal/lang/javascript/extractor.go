@@ -13,6 +13,9 @@ type extractor struct {
 	*facts.Builder
 	typed bool // TypeScript, where assignments declare next to nothing
 
+	// ownVariable, if set, adds the uses of bare names, where a template has rules of its own for them.
+	ownVariable func(name string, at uint32, role facts.Role) facts.ExprID
+
 	frame   *frame
 	ambient bool // in "declare", where a namespace exports all that it holds
 	// named reports that object literals and types here belong to a name, so
@@ -55,15 +58,31 @@ type scopedName struct {
 }
 
 func extract(b *facts.Builder, root syntax.Node, typed bool) {
-	x := &extractor{
+	x := newExtractor(b, typed)
+	x.statements(root)
+	x.settle()
+}
+
+func newExtractor(b *facts.Builder, typed bool) *extractor {
+	b.Push(facts.Members) // exportScope
+	b.Pop()
+	return &extractor{
 		Builder: b, typed: typed, frame: &frame{vars: facts.FileScope},
 		values: map[scopedName]*facts.Draft{}, expandable: map[*facts.Draft]bool{}, attached: map[attachment]bool{}, exported: map[string]bool{},
 	}
-	b.Push(facts.Members) // exportScope
-	b.Pop()
-	x.statements(root)
+}
+
+func (x *extractor) settle() {
 	x.settleAssignments()
 	x.settleVisibility()
+}
+
+// valueName adds the use of a bare name that stands for a value.
+func (x *extractor) valueName(name syntax.Node, role facts.Role) facts.ExprID {
+	if x.ownVariable != nil && name.End() > name.Start() {
+		return x.ownVariable(name.Text(), name.Start(), role)
+	}
+	return x.Name(name, role, facts.Values)
 }
 
 // settleVisibility sets the flags that only the whole file can tell.

@@ -96,6 +96,9 @@ const exportScope = facts.FileScope + 1
 // required is the space of the default export as "require" asks for it.
 const required = facts.Tags
 
+// inTemplate is the space of a component's member, which may also be what a module exports.
+const inTemplate = facts.Functions
+
 // Names of members that no identifier can have.
 const (
 	defaultExport      = "default"

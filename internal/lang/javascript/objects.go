@@ -40,7 +40,7 @@ func (x *extractor) object(n syntax.Node, hasContext bool) facts.ExprID {
 			x.property(o, x.pair(entry, self, listsData, hasContext), entry.Child("key"))
 		case "shorthand_property_identifier":
 			d := x.Declare(facts.Field, entry)
-			d.Value = x.narrowedValue(entry, x.Name(entry, facts.AsValue, facts.Values))
+			d.Value = x.narrowedValue(entry, x.valueName(entry, facts.AsValue))
 			x.property(o, d, entry)
 		case "spread_element":
 			x.spread(o, entry)

@@ -26,6 +26,9 @@ func followMoves(m lang.Relocation) func(*lang.Unit, []byte) []text.Splice {
 		for _, start := range specifierStarts(u, source) {
 			length := bytes.IndexAny(source[start:], string(source[start-1])+"?\n")
 			specifier := string(source[start : start+max(0, length)])
+			if u.Language.Embeds != nil && !slices.Contains(u.Names, specifier) && slices.Contains(u.Names, "./"+specifier) {
+				specifier = "./" + specifier // the "src" of a script element
+			}
 			file, _ := before.resolve(u.Path, specifier)
 			respelled := specifier
 			if file != "" {
@@ -45,7 +48,11 @@ func followMoves(m lang.Relocation) func(*lang.Unit, []byte) []text.Splice {
 func specifierStarts(u *lang.Unit, source []byte) (starts []int) {
 	for id := range u.Exprs {
 		site := u.Site(facts.ExprID(id))
-		if at := int(site.Expr().At); site.Op() == facts.OpModule && at < len(source) && bytes.HasPrefix(source[at+1:], []byte(site.Name())) && strings.ContainsRune("'\"`", rune(source[at])) {
+		at := int(site.Expr().At)
+		if site.Op() != facts.OpModule || at >= len(source) || !strings.ContainsRune("'\"`", rune(source[at])) {
+			continue
+		}
+		if written := source[at+1:]; bytes.HasPrefix(written, []byte(site.Name())) || bytes.HasPrefix(written, []byte(strings.TrimPrefix(site.Name(), "./"))) {
 			starts = append(starts, at+1)
 		}
 	}

@@ -159,7 +159,7 @@ func (r *rules) declaration(s lang.Symbol) (*lang.Type, bool) {
 	return nil, false
 }
 
-func isTyped(u *lang.Unit) bool { return u.Language.Name != "javascript" }
+func isTyped(u *lang.Unit) bool { return u.Language.Grammar() != "javascript" }
 
 func (r *rules) global(site lang.Site, name string, space facts.Space) lang.Meaning {
 	switch name {

@@ -88,7 +88,7 @@ func (p *projects) inFolder(folder string, typed bool) string {
 // sources gives, for the extension in a specifier, those of the files that it can
 // stand for, as TypeScript tries them.
 var sources = map[string][]string{
-	"":     {".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json"},
+	"":     {".ts", ".tsx", ".d.ts", ".js", ".jsx", ".mts", ".mjs", ".cts", ".cjs", ".json", ".vue"},
 	".js":  {".ts", ".tsx", ".d.ts", ".js", ".jsx"},
 	".jsx": {".tsx", ".ts", ".jsx"},
 	".mjs": {".mts", ".d.mts", ".mjs"},

@@ -7,11 +7,16 @@ import (
 
 func (x *extractor) statements(n syntax.Node) {
 	for child := range n.Children() {
-		if child.IsExtra() && !child.IsError() {
-			x.docDeclarations(child)
-		} else if child.IsNamed() {
-			x.statement(child)
-		}
+		x.statementOrComment(child)
+	}
+}
+
+// statementOrComment reads one child of a file or block.
+func (x *extractor) statementOrComment(n syntax.Node) {
+	if n.IsExtra() && !n.IsError() {
+		x.docDeclarations(n)
+	} else if n.IsNamed() {
+		x.statement(n)
 	}
 }
 

@@ -50,7 +50,7 @@ func (f *fixture) claims() map[string][]claim {
 
 func (f *fixture) readClaims(byLabel map[string][]claim, u *lang.Unit, start int, code, comment string) {
 	marker := ""
-	comment, _, _ = strings.Cut(comment, "*/")
+	comment, _, _ = strings.Cut(strings.Replace(comment, "-->", "*/", 1), "*/")
 	for word := range strings.FieldsSeq(comment) {
 		if strings.HasPrefix(word, "@") {
 			marker = word

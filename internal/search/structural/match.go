@@ -90,7 +90,7 @@ func (p *Pattern) unfold(ctx context.Context, tree *syntax.Tree) (*syntax.Tree, 
 	if bytes.Equal(source, tree.Source) {
 		return nil, nil
 	}
-	unfolded, err := p.parse(ctx, p.language, source)
+	unfolded, err := p.parse(ctx, p.ofFiles, source)
 	if err == nil {
 		unfolded.Source = tree.Source
 	}

@@ -47,9 +47,10 @@ type reading struct {
 
 // Pattern is compiled for one language. It is safe for concurrent use.
 type Pattern struct {
-	language *lang.Language
-	parse    Parser
-	plain    *reading
+	// language is that of the pattern's own code, and ofFiles that of the files, which may embed it.
+	language, ofFiles *lang.Language
+	parse             Parser
+	plain             *reading
 	// unfolded is the reading for code that the grammar leaves as bare tokens.
 	unfolded *reading
 }
@@ -81,7 +82,10 @@ func Compile(ctx context.Context, parse Parser, language *lang.Language, source 
 	if len(source) > maxLength {
 		return nil, failure.New(failure.TooLarge, "a pattern may have at most %d bytes", maxLength)
 	}
-	p := &Pattern{language: language, parse: parse}
+	p := &Pattern{language: language, ofFiles: language, parse: parse}
+	if language.Embeds != nil {
+		p.language = language.Embeds.Script
+	}
 	var err error
 	switch p.plain, err = p.read(ctx, source, nil); {
 	case err != nil:

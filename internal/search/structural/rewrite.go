@@ -293,7 +293,7 @@ func (w *rewriter) regrouped(ctx context.Context) (broken []placement, err error
 	if len(w.placed) == 0 {
 		return nil, nil
 	}
-	tree, err := w.pattern.parse(ctx, w.pattern.language, w.out)
+	tree, err := w.pattern.parse(ctx, w.pattern.ofFiles, w.out)
 	if err != nil {
 		return nil, err
 	}

@@ -9,8 +9,10 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/index"
+	"tenon/internal/lang"
 	"tenon/internal/languages"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
@@ -66,13 +68,24 @@ func Search(ctx context.Context, s *index.Snapshot, files []*index.File, pattern
 				return err
 			}
 			matches, err := p.Find(ctx, tree)
-			if err != nil || len(matches) == 0 {
+			if matches = withinCode(matches, languages.Named(f.Language).Embeds, tree.Source); err != nil || len(matches) == 0 {
 				return err
 			}
 			return visit(Found{f, p, tree, matches})
 		})
 	}
 	return gaps, group.Wait()
+}
+
+// withinCode drops the matches that take in any of the markup around embedded code.
+func withinCode(matches []Match, embedding *lang.Embedding, source []byte) []Match {
+	if embedding == nil || len(matches) == 0 {
+		return matches
+	}
+	code := embedding.Code(source)
+	return slices.DeleteFunc(matches, func(m Match) bool {
+		return !slices.ContainsFunc(code, func(at facts.Span) bool { return at.Start <= m.Start && m.End <= at.End })
+	})
 }
 
 // compileFor compiles the pattern for the languages of the files that hold its words,
