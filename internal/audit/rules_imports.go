@@ -70,7 +70,8 @@ func (s *source) moduleOf(site facts.ImportSite) (m lang.Meaning) {
 	return m
 }
 
-var buildProduct = regexp.MustCompile(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen|generated|pb2?|_?version|next|wasm|node)(?:$|[/._-])`)
+// buildProduct also takes hidden folders, and names such as SvelteKit's "$types".
+var buildProduct = regexp.MustCompile(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen|generated|pb2?|_?version|next|wasm|node)(?:$|[/._-])|/[.$]\w`)
 
 func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 	return r.eachCode(ctx, r.scope, rule, func(p *pass) {

@@ -47,7 +47,8 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 		return true
 	}
 	if isTyped(f.Unit) {
-		return false // the compiler drops it anyway
+		// The compiler drops it, but it may be all that makes "declare module" or "declare global" extend rather than replace.
+		return f.Root.Has("ambient_declaration") && !f.Root.Has("export_statement")
 	}
 	file, _ := newProjects(f.Resolver).resolve(f.Unit.Path, site.Specifier)
 	if file == "" {
