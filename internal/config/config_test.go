@@ -90,3 +90,18 @@ func TestStateFoldersStayPut(t *testing.T) {
 		t.Errorf("%+v, %v", dirs, err)
 	}
 }
+
+func FuzzProjectFile(f *testing.F) {
+	f.Add("[index]\ninclude = ['a/../b', 'c\\d']\nparse_limit_mb = 2\n[languages]\n'.inc' = 'c'\n[[check]]\nkind = 'test'\ndir = 'web'\ncommand = ['npm', 'test']\n")
+	f.Fuzz(func(t *testing.T, source string) {
+		project, err := parseProject([]byte(source))
+		if err != nil && !strings.HasPrefix(err.Error(), ProjectFile) {
+			t.Errorf("the error does not name the file: %v", err)
+		}
+		for _, include := range project.Index.Include {
+			if !filepath.IsLocal(include) {
+				t.Errorf("%q leaves the root", include)
+			}
+		}
+	})
+}

@@ -147,3 +147,15 @@ func TestRunStartsNothingThatTheRepositoryNames(t *testing.T) {
 		t.Error("the trap does not catch plain git either")
 	}
 }
+
+// Nothing that comes before a setting hides it.
+func FuzzReadSetting(f *testing.F) {
+	file := filepath.Join(f.TempDir(), "config")
+	f.Add("\uFEFF[core] ignoreCase\r\n[remote \"a\"]\n\tignorecase = \"x\\\"y\" ; note")
+	f.Fuzz(func(t *testing.T, before string) {
+		write(t, file, before+"\n[Core]\n\tignoreCase = \"a#b\" # note\n")
+		if got := readSetting(file, "core", "ignorecase"); got != "a#b" {
+			t.Errorf("got %q", got)
+		}
+	})
+}

@@ -87,3 +87,15 @@ func FuzzDecodeSummary(f *testing.F) {
 		}
 	})
 }
+
+func FuzzDecodeFileState(f *testing.F) {
+	sample := fileState{hash: [32]byte{1}, binary: true, language: "go"}.encode()
+	f.Add(sample[:len(sample)-4])
+	f.Fuzz(func(t *testing.T, data []byte) {
+		if state, err := decodeFileState(seal(data)); err == nil {
+			if again, err := decodeFileState(state.encode()); err != nil || again != state {
+				t.Errorf("%+v became %+v, %v", state, again, err)
+			}
+		}
+	})
+}

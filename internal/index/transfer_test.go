@@ -16,6 +16,7 @@ import (
 	"tenon/internal/failure"
 	"tenon/internal/sandbox"
 	"tenon/internal/sandbox/sandboxtest"
+	"tenon/internal/text"
 	"tenon/internal/workspace"
 )
 
@@ -26,7 +27,7 @@ var transferFiles = map[string]string{
 }
 
 // clones returns a maker of unindexed copies of transferFiles, some of them replaced.
-func clones(t *testing.T) func(replaced map[string]string) *Index {
+func clones(t testing.TB) func(replaced map[string]string) *Index {
 	box := sandbox.New(sandbox.Options{CacheDir: sandboxtest.CacheDir()})
 	return func(replaced map[string]string) *Index {
 		dir := t.TempDir()
@@ -48,7 +49,7 @@ func clones(t *testing.T) func(replaced map[string]string) *Index {
 	}
 }
 
-func exportOf(t *testing.T, x *Index) []byte {
+func exportOf(t testing.TB, x *Index) []byte {
 	t.Helper()
 	s, err := x.Snapshot(t.Context())
 	var out bytes.Buffer
@@ -77,9 +78,14 @@ func forge(t *testing.T, export []byte, change func(records []*exported)) io.Rea
 	}
 	writeField(out, nil)
 	_ = out.Flush()
-	sum := sha256.Sum256(plain.Bytes())
-	packer, _ := zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<16))
-	return bytes.NewReader(packer.EncodeAll(append(plain.Bytes(), sum[:]...), nil))
+	return packed(plain.Bytes())
+}
+
+var packer, _ = zstd.NewWriter(nil, zstd.WithEncoderConcurrency(1), zstd.WithWindowSize(1<<16), zstd.WithEncoderLevel(zstd.SpeedFastest))
+
+func packed(plain []byte) io.Reader {
+	sum := sha256.Sum256(plain)
+	return bytes.NewReader(packer.EncodeAll(append(plain[:len(plain):len(plain)], sum[:]...), nil))
 }
 
 func TestAnImportSparesOnlyTheFilesThatAreTheSame(t *testing.T) {
@@ -145,4 +151,25 @@ func TestDamagedExportsLeaveNoMark(t *testing.T) {
 	if !bytes.Equal(exportOf(t, x), export) {
 		t.Error("the index differs from a fresh one")
 	}
+}
+
+// Whatever an export with a valid checksum holds, the facts that are believed can be summarised and stored.
+func FuzzReadExport(f *testing.F) {
+	unpacked, err := unpack(bytes.NewReader(exportOf(f, clones(f)(nil))))
+	if err != nil {
+		f.Fatal(err)
+	}
+	defer unpacked.Close()
+	plain, _ := io.ReadAll(unpacked)
+	f.Add(plain[:len(plain)-sha256.Size])
+	f.Fuzz(func(t *testing.T, plain []byte) {
+		_ = readExport(t.Context(), packed(plain), func(record *exported) {
+			document := text.Decode([]byte(transferFiles[string(record.path)]))
+			if file := plausibleFacts(record, document.Text); file != nil {
+				if _, err := decodeSummary(contentKey{}, newContent(contentKey{}, file, document.Line).encodeSummary()); err != nil {
+					t.Errorf("the summary of %s: %v", record.path, err)
+				}
+			}
+		})
+	})
 }

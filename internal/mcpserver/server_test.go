@@ -229,3 +229,19 @@ func TestTheServerStopsWhenItsOutputBreaks(t *testing.T) {
 		t.Error(err)
 	}
 }
+
+// Whatever comes in, only lines of JSON go out, and the next request is answered.
+func FuzzLines(f *testing.F) {
+	host := toolstest.New(f, project, func(o *tools.Options) { o.Profiles = []string{"read"} }).Host
+	f.Add(readLess(1) + "\r\n[" + readLess(2) + `,{"jsonrpc":"2.0","id":"a","method":"ping"},7]`)
+	f.Add(`{"jsonrpc":"2.0","method":"notifications/cancelled","params":{"requestId":1}}` + "\n" + `{"jsonrpc":"2.0","id":1.5,"method":"tools/list"}`)
+	f.Fuzz(func(t *testing.T, input string) {
+		lines := exchange(t, host, input, `{"jsonrpc":"2.0","id":"the very last","method":"ping"}`)
+		if i := slices.IndexFunc(lines, func(line string) bool { return !json.Valid([]byte(line)) }); i >= 0 {
+			t.Errorf("not JSON: %s", lines[i])
+		}
+		if !strings.Contains(strings.Join(lines, ""), `"id":"the very last","result"`) {
+			t.Errorf("the last request has no result: %q", lines)
+		}
+	})
+}

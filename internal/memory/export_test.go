@@ -3,6 +3,7 @@ package memory
 import (
 	"bytes"
 	"crypto/sha256"
+	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -214,4 +215,56 @@ func TestXuanLingsExport(t *testing.T) {
 	if census := must(fresh(t).Import(t.Context(), b.export(), nil)); census.Records != 2 {
 		t.Errorf("exported and imported again: %+v", census)
 	}
+}
+
+// withChecksums gives the lines of either format, but for the trailer, the checksums and trailer that they need.
+func withChecksums(body []byte) (data []byte) {
+	sum, counts := sha256.New(), map[string]int{}
+	lines, _ := splitLines(body)
+	for i, l := range lines {
+		if i > 0 {
+			counts[l.kind]++
+		}
+	}
+	write := func(text []byte) {
+		ending := ""
+		if at := bytes.LastIndex(text, []byte(checkKey)); at >= 0 {
+			text = text[:at]
+			sum.Write(text)
+			ending = lineEnding(sum)
+			sum.Write([]byte(ending + "\n"))
+		}
+		data = fmt.Appendf(data, "%s%s\n", text, ending)
+	}
+	for _, l := range lines {
+		write(l.text)
+	}
+	write(fmt.Appendf(nil, `{"type":"trailer","counts":%s,"sha256":"%x"%s""}`, must(json.Marshal(counts)), sha256.Sum256(data), checkKey))
+	return data
+}
+
+// What can be imported can be exported, and imported again to the same.
+func FuzzImport(f *testing.F) {
+	for _, seed := range [][]byte{fixture("export-v1.jsonl"), xuanlingExport(func(s string) string { return s })} {
+		body := seed[:bytes.LastIndex(seed, []byte(`{"type":"trailer"`))]
+		must(parseExport(withChecksums(body)))
+		f.Add(body)
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		data := withChecksums(body)
+		if _, err := parseExport(data); err != nil {
+			return
+		}
+		first := fresh(t)
+		if _, err := first.Import(t.Context(), data, nil); err != nil {
+			if !strings.HasPrefix(err.Error(), "line ") {
+				t.Errorf("a refusal names no line: %v", err)
+			}
+			return
+		}
+		second := fresh(t)
+		if _, err := second.Import(t.Context(), first.export(), nil); err != nil || !bytes.Equal(second.export(), first.export()) {
+			t.Errorf("the second import differs: %v", err)
+		}
+	})
 }

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"strings"
 	"testing"
+	"unicode/utf8"
 )
 
 // filler makes the random part of a credential, so that none stands in this file.
@@ -90,4 +91,14 @@ func BenchmarkFind(b *testing.B) {
 	for b.Loop() {
 		Find(source)
 	}
+}
+
+func FuzzMask(f *testing.F) {
+	f.Add("a ghp_" + strings.Repeat("aB3", 12) + "\n-----BEGIN RSA " + "PRIVATE KEY-----\n" + strings.Repeat("aB3+", 16) + "\n-----END RSA PRIVATE KEY-----\npostgres://u:" + "aB3dE6gH@h/")
+	f.Fuzz(func(t *testing.T, text string) {
+		masked, _ := MaskString(text)
+		if strings.Count(masked, "\n") != strings.Count(text, "\n") || utf8.ValidString(text) && !utf8.ValidString(masked) {
+			t.Errorf("its lines moved, or a character was split: %q", masked)
+		}
+	})
 }

@@ -146,6 +146,22 @@ func TestMalformedTreesAreRefused(t *testing.T) {
 	}
 }
 
+func checkConsistent(t *testing.T, tree *Tree) {
+	tree.Root().Walk(func(n Node) bool {
+		var previous Node
+		for child := range n.Children() {
+			if child.Parent() != n || child.Previous() != previous || !strings.Contains(n.Text(), child.Text()) {
+				t.Fatalf("inconsistent at %d: %v", child.index, tree.Records())
+			}
+			previous = child
+		}
+		if n.LastChild() != previous {
+			t.Fatalf("wrong last child of %d: %v", n.index, tree.Records())
+		}
+		return true
+	})
+}
+
 func TestWhateverIsAcceptedIsConsistent(t *testing.T) {
 	random, accepted := rand.New(rand.NewPCG(1, 1)), 0
 	for range 5000 {
@@ -159,19 +175,7 @@ func TestWhateverIsAcceptedIsConsistent(t *testing.T) {
 			continue
 		}
 		accepted++
-		tree.Root().Walk(func(n Node) bool {
-			var previous Node
-			for child := range n.Children() {
-				if child.Parent() != n || child.Previous() != previous || !strings.Contains(n.Text(), child.Text()) {
-					t.Fatalf("inconsistent at %d: %v", child.index, records)
-				}
-				previous = child
-			}
-			if n.LastChild() != previous {
-				t.Fatalf("wrong last child of %d: %v", n.index, records)
-			}
-			return true
-		})
+		checkConsistent(t, tree)
 	}
 	if accepted < 50 {
 		t.Errorf("only %d trees were accepted", accepted)
@@ -191,4 +195,22 @@ func TestDepthIsCutButErrorsBelowAreKept(t *testing.T) {
 			t.Errorf("%d levels: visited %d, truncated %v, %d errors", levels, visited, tree.Truncated, len(tree.Errors()))
 		}
 	}
+}
+
+// Each six bytes are a record.
+func FuzzNewTree(f *testing.F) {
+	var seed []byte
+	for _, r := range testRecords() {
+		seed = append(seed, byte(r.Start), byte(r.End), byte(r.Size), byte(r.Kind), r.Field, byte(r.Flags))
+	}
+	f.Add(seed)
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var records []Record
+		for r := range slices.Chunk(data[:len(data)/6*6], 6) {
+			records = append(records, Record{uint32(r[0]), uint32(r[1]), uint32(int8(r[2])), uint16(r[3]), r[4], Flags(r[5])})
+		}
+		if tree, err := NewTree(testGrammar, []byte(testSource), records); err == nil {
+			checkConsistent(t, tree)
+		}
+	})
 }

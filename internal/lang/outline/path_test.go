@@ -4,7 +4,9 @@ import (
 	"strings"
 	"testing"
 
+	"tenon/internal/facts"
 	"tenon/internal/sandbox/sandboxtest"
+	"tenon/internal/syntax"
 )
 
 func TestPaths(t *testing.T) {
@@ -57,4 +59,33 @@ func TestFaultyDefinitionsAreRefused(t *testing.T) {
 			t.Errorf("%q: got %v, want %s", source, err, want)
 		}
 	}
+}
+
+// A definition that is accepted can be run on any tree.
+func FuzzDefinition(f *testing.F) {
+	tree, err := sandboxtest.Shared().Parse(f.Context(), "json", []byte(`{"a": [1, /* c */ 2, {"b": 3}], "a": null}`))
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add("[[declaration]]\nnode = 'pair[@key=a*|b][!^array]'\nkind = 'field'\nname = '@key'\nqualifier = '../..//number[-1]'\nbody = '@value/*'\nlevel = 1\n" +
+		"[[declaration]]\nnode = 'number|null'\nkind = 'field'\nnumbered = true\nindented = true\n" +
+		"[[call]]\nnode = 'array'\nname = \"','[1]\"\n[[flaw]]\nnode = 'pair'\nrepeats = '@key'\nproblem = 'twice'\n")
+	f.Fuzz(func(t *testing.T, source string) {
+		d, err := Read([]byte(source))
+		if err != nil || d.Check(tree.Grammar) != nil {
+			return
+		}
+		builder := facts.NewBuilder(tree)
+		d.Language("json").Extract(builder, tree.Root())
+		for _, s := range builder.Finish().Symbols {
+			if s.Range.Empty() || int(s.Range.End) > len(tree.Source) {
+				t.Errorf("%+v", s)
+			}
+		}
+		for node := range d.flaws(tree.Root()) {
+			if node == (syntax.Node{}) {
+				t.Error("a flaw has no node")
+			}
+		}
+	})
 }
