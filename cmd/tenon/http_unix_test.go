@@ -119,7 +119,7 @@ func TestAnHTTPClientCanCancelACall(t *testing.T) {
 func TestTheUsersTokenIsNeitherPrintedNorPassedOn(t *testing.T) {
 	const fromVariable, fromFile = "token-from-the-variable", "token-from-the-file"
 	file := filepath.Join(t.TempDir(), "token")
-	if err := os.WriteFile(file, []byte(fromFile+"\r\n"), 0o600); err != nil {
+	if err := os.WriteFile(file, []byte("\uFEFF"+fromFile+"\r\n"), 0o600); err != nil {
 		t.Fatal(err)
 	}
 	for token, flags := range map[string][]string{fromVariable: {"--http=0"}, fromFile: {"--http", "localhost:0", "--token-file", file}} {

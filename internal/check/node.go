@@ -11,6 +11,7 @@ import (
 
 	"tenon/internal/process"
 	"tenon/internal/project"
+	"tenon/internal/text"
 )
 
 func withNodeBinaries(u unit, env process.Env) process.Env {
@@ -71,8 +72,8 @@ func (u unit) typeScriptProjects() []string {
 		Include    []string
 		References []struct{ Path string }
 	}
-	raw, _ := u.Root.ReadFile(path.Join(u.Dir, "tsconfig.json"), 1<<20) // tsc says what is wrong with it
-	standard, _ := hujson.Standardize(raw)
+	raw, _ := u.Root.ReadFile(path.Join(u.Dir, "tsconfig.json"), 1<<20)    // tsc says what is wrong with it
+	standard, _ := hujson.Standardize(append(text.Decode(raw).Text, '\n')) // a last comment needs its line end
 	if json.Unmarshal(standard, &settings) != nil || settings.References == nil || settings.Include != nil || settings.Files == nil || len(*settings.Files) > 0 {
 		return []string{"tsconfig.json"}
 	}

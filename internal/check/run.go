@@ -122,7 +122,7 @@ func (r *report) readFile(file string) {
 	content, err := os.ReadFile(file)
 	r.damaged = r.damaged || err != nil
 	read := formats[r.command.format](r)
-	for line := range strings.Lines(string(content)) {
+	for line := range strings.Lines(string(text.Decode(content).Text)) {
 		read.line(strings.TrimRight(line, "\r\n"))
 	}
 	read.end()

@@ -11,6 +11,7 @@ import (
 	"tenon/internal/failure"
 	"tenon/internal/loopback"
 	"tenon/internal/mcpserver"
+	"tenon/internal/text"
 	"tenon/internal/tools"
 )
 
@@ -58,7 +59,7 @@ func (o *httpOptions) token() (string, error) {
 		if err != nil {
 			return "", failure.From(err)
 		}
-		token, given = string(data), true
+		token, given = string(text.Decode(data).Text), true
 	}
 	token = strings.TrimSpace(token)
 	if given && (len(token) < minTokenLength || strings.ContainsFunc(token, func(r rune) bool { return r <= ' ' || r > '~' })) {

@@ -105,7 +105,7 @@ func checkJSON(source []byte) (offset int, ok bool) {
 }
 
 func checkCommentedJSON(doc *text.Document) (offset int, ok bool) {
-	_, err := hujson.Parse(doc.Text)
+	_, err := hujson.Parse(slices.Concat(doc.Text, []byte("\n"))) // a last comment needs its line end
 	return -1, err == nil
 }
 

@@ -85,6 +85,7 @@ func TestGuardOfDataFiles(t *testing.T) {
 		{"a.json", `{"a": 1}`, `{"a": 1e+5}`, passed},
 		{"a.json", `{"a": {{ x }}}`, `{"a": {{ x }}, "b": {{ y }}}`, warned},
 		{"tsconfig.json", `{"a": 1}`, "{\"a\": 1, // why\n}", passed},
+		{"tsconfig.json", `{"a": 1}`, `{"a": 1} // no line end follows`, passed},
 		{"tsconfig.json", `{"a": 1,}`, `{"a": 1 "b": 2}`, refused},
 		{"a.toml", "a = 1\n", "a = 1\na = 2\n", refused},
 		{"a.yml", "a: 1\n", "a: 1\n b: 2\n", refused},

@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"tenon/internal/text"
 )
 
 const maxSettingsFile = 4 << 20
@@ -21,7 +23,7 @@ func (r *Repo) Excludes() []byte {
 	var rules []byte
 	for _, file := range r.excludeFiles() {
 		if data, err := readRegular(file, maxSettingsFile); err == nil {
-			rules = append(append(rules, strings.TrimPrefix(string(data), "\uFEFF")...), '\n')
+			rules = append(append(rules, text.Decode(data).Text...), '\n')
 		}
 	}
 	return rules

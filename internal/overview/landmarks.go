@@ -12,6 +12,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/graph"
 	"tenon/internal/index"
+	"tenon/internal/text"
 )
 
 // LanguageShare is how much of the code is in one language.
@@ -81,8 +82,8 @@ func mainOf(f *index.File) int {
 type scriptKey struct{}
 
 func scriptReason(s *index.Snapshot, f *index.File) (string, error) {
-	content, err := s.Bytes(f, nil)
-	switch {
+	raw, err := s.Bytes(f, nil)
+	switch content := text.Decode(raw).Text; {
 	case path.Base(f.Path) == "__main__.py", bytes.Contains(content, []byte("__main__")) && mainGuard.Match(content):
 		return "runs as __main__", err
 	case bytes.HasPrefix(content, []byte("#!/")):
@@ -99,7 +100,7 @@ func declaredEntries(s *index.Snapshot) map[string]string {
 			continue
 		}
 		var manifest struct{ Main, Bin any }
-		if content, err := s.Bytes(f, nil); err != nil || json.Unmarshal(content, &manifest) != nil {
+		if content, err := s.Bytes(f, nil); err != nil || json.Unmarshal(text.Decode(content).Text, &manifest) != nil {
 			continue // the project view reports a broken manifest
 		}
 		declare := func(value any, key string) {

@@ -3,7 +3,6 @@
 package project
 
 import (
-	"bytes"
 	"cmp"
 	"path"
 	"slices"
@@ -164,7 +163,7 @@ func (f folder) hasStarting(prefix string) bool {
 // read returns a file's text as UTF-8.
 func (f folder) read(name string) ([]byte, error) {
 	raw, err := f.root.ReadFile(path.Join(f.dir, name), 8<<20)
-	return bytes.TrimPrefix(text.Decode(raw).Text, []byte("\uFEFF")), err
+	return text.Decode(raw).Text, err
 }
 
 // optional returns the text of a file that need not be there.

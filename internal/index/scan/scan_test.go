@@ -151,7 +151,7 @@ func TestExcludeFilesAndCase(t *testing.T) {
 	tr.check(os.WriteFile(global, []byte("*.swp\n"), 0o644))
 	tr.git("config", "--global", "core.excludesFile", global)
 	tr.git("config", "core.ignoreCase", "true")
-	tr.write(".git/info/exclude", "*.bak")
+	tr.write(".git/info/exclude", "\xff\xfe*\x00.\x00b\x00a\x00k\x00") // as PowerShell writes it
 	tr.want(s, "c.go", "a.SWP=ignored b.bak=ignored")
 }
 

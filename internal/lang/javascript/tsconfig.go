@@ -25,7 +25,7 @@ func (p *projects) readJSON(file string, value any) bool {
 	if text == nil {
 		return false
 	}
-	if standard, err := hujson.Standardize(bytes.Clone(text)); err == nil {
+	if standard, err := hujson.Standardize(append(bytes.Clone(text), '\n')); err == nil { // a last comment needs its line end
 		_ = json.Unmarshal(standard, value)
 	}
 	return true

@@ -79,7 +79,11 @@ func (f *fixture) bindings(order func([]facts.Expr)) map[string]string {
 			f.must(err)
 			description := fmt.Sprint(uses[0].Meaning.Sure)
 			for _, s := range uses[0].Meaning.Symbols {
-				description += fmt.Sprintf(" %s@%d", s.Unit.Path, s.Decl().At)
+				if f.documents[s.Unit.Path] != nil {
+					description += " " + f.place(s.Unit, s.Decl().At)
+				} else {
+					description += fmt.Sprintf(" %s@%d", s.Unit.Path, s.Decl().At)
+				}
 			}
 			found[f.place(u, e.At)] = description
 		}

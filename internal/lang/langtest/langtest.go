@@ -66,7 +66,7 @@ func runArchive(t *testing.T, path string) {
 		t.Fatal(err)
 	}
 	sources := &txtar.Archive{Files: slices.DeleteFunc(slices.Clone(archive.Files), func(f txtar.File) bool { return goldens[f.Name] != nil })}
-	f := load(t, sources, bytes.Contains(archive.Comment, []byte("syntax errors")))
+	f := load(t, indextest.Snapshot(t, string(txtar.Format(sources))), bytes.Contains(archive.Comment, []byte("syntax errors")))
 	checks := f.checkMarkers()
 	for i, file := range archive.Files {
 		if describe := goldens[file.Name]; describe != nil {
@@ -85,10 +85,10 @@ func runArchive(t *testing.T, path string) {
 	}
 	f.checkOrderOfAsking()
 	f.checkDamagedSources()
+	f.checkSavedOnWindows(sources)
 }
 
-func load(t *testing.T, sources *txtar.Archive, mayHaveErrors bool) *fixture {
-	snapshot := indextest.Snapshot(t, string(txtar.Format(sources)))
+func load(t *testing.T, snapshot *index.Snapshot, mayHaveErrors bool) *fixture {
 	f := &fixture{T: t, snapshot: snapshot, program: resolve.Of(snapshot), documents: map[string]*text.Document{}}
 	for _, file := range snapshot.Files() {
 		if !file.IsCode() {
