@@ -192,6 +192,11 @@ func (c *comparison) compareFile(old, now *index.File) error {
 	if now != nil {
 		c.successors[Node{old, facts.NoSymbol}] = Node{now, facts.NoSymbol}
 	}
+	c.compareSymbols(old, now, before, after)
+	return nil
+}
+
+func (c *comparison) compareSymbols(old, now *index.File, before, after state) {
 	earlier, later := facts.Pair(before.Outline, after.Outline, before.text, after.text)
 	// What comes or goes with its file or its owner is not listed by itself.
 	stands := func(s *facts.Symbol, partners []int, other *index.File) bool {
@@ -214,5 +219,4 @@ func (c *comparison) compareFile(old, now *index.File) error {
 			c.record(Node{now, i}, Modified, !s.Flags.Has(facts.Local))
 		}
 	}
-	return nil
 }

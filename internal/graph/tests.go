@@ -34,16 +34,7 @@ func (g *Graph) Tests(ctx context.Context, starts []Node) (tests []Test, cut boo
 			listed[r.From], files[r.From.File] = true, true
 		}
 	}
-	names, stems := map[string]bool{}, map[string]bool{}
-	for _, n := range starts {
-		if n.IsFile() || len(starts) == 1 {
-			stems[subjectOf(n.File.Path)] = true
-		}
-		if len(starts) == 1 && !n.IsFile() {
-			roster := n.File.Roster()
-			names[squeeze(roster.Name(n.Symbol))], names[squeeze(roster.Owner(n.Symbol)+roster.Name(n.Symbol))] = true, true
-		}
-	}
+	names, stems := subjectsOf(starts)
 	for _, f := range g.Snapshot.Files() {
 		if f.Role != index.Test || !f.Status.HasFacts() {
 			continue
@@ -61,6 +52,21 @@ func (g *Graph) Tests(ctx context.Context, starts []Node) (tests []Test, cut boo
 		return cmp.Or(cmp.Compare(x.distance(), y.distance()), compareNodes(x.Node, y.Node))
 	})
 	return tests, reach.Cut, nil
+}
+
+// subjectsOf returns what a test, and what a file of tests, would be named after.
+func subjectsOf(starts []Node) (names, stems map[string]bool) {
+	names, stems = map[string]bool{}, map[string]bool{}
+	for _, n := range starts {
+		if n.IsFile() || len(starts) == 1 {
+			stems[subjectOf(n.File.Path)] = true
+		}
+		if len(starts) == 1 && !n.IsFile() {
+			roster := n.File.Roster()
+			names[squeeze(roster.Name(n.Symbol))], names[squeeze(roster.Owner(n.Symbol)+roster.Name(n.Symbol))] = true, true
+		}
+	}
+	return names, stems
 }
 
 // distance ranks a test that is only named alike just behind the direct users.

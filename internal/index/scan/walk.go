@@ -274,41 +274,18 @@ func (w *walk) visitChild(parent *folder, old child, found status, err error, re
 	}
 	path := old.pathIn(parent)
 	next := child{name: old.name, kind: found.kind}
-	skip := func(reason Reason, detail string) child {
-		now := Skip{Path: path, IsDir: found.kind == directory, Reason: reason, Detail: detail}
-		if next.skip = old.skip; old.skip == nil || *old.skip != now {
-			next.skip = &now
-		}
-		return next
-	}
-	fail := func(err error) child {
-		w.rewatched.Store(true)
-		if workspace.IsMissing(err) {
-			return child{}
-		}
-		if errors.Is(err, errOtherWorktree) {
-			return skip(Ignored, err.Error())
-		}
-		if !errors.Is(err, fs.ErrPermission) {
-			w.failed.Store(true)
-		}
-		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			err = pathErr.Err
-		}
-		return skip(Unreadable, err.Error())
-	}
 	switch {
 	case err != nil && workspace.IsMissing(err):
 		return child{}
 	case err != nil:
-		return fail(err)
+		return w.unreadable(next, old, path, err)
 	case old.name == ".git", strings.HasPrefix(old.name, ".tenon-") && strings.HasSuffix(old.name, ".tmp"):
 		return next // neither git's own folder nor an edit's staged file is worth a mention
 	}
 	judge := func() verdict { return parent.rules.judge(path, old.name, found.kind, w.includes) }
 	if rejudge || old.kind != found.kind || old.entry == nil && old.folder == nil {
 		if v := judge(); v.reason != "" {
-			return skip(v.reason, v.detail)
+			return next.skipped(old, path, v.reason, v.detail)
 		}
 	}
 	if found.kind == regular {
@@ -322,7 +299,34 @@ func (w *walk) visitChild(parent *folder, old child, found status, err error, re
 	}
 	if err := w.visit(next.folder, found.Stamp, func() rules { return judge().inner }, rejudge, touched); err != nil {
 		next.folder = nil
-		return fail(err)
+		return w.unreadable(next, old, path, err)
 	}
 	return next
+}
+
+// skipped returns c as left out. It shares old's record if that says the same, so that the two compare equal.
+func (c child) skipped(old child, path string, reason Reason, detail string) child {
+	now := Skip{Path: path, IsDir: c.kind == directory, Reason: reason, Detail: detail}
+	if c.skip = old.skip; old.skip == nil || *old.skip != now {
+		c.skip = &now
+	}
+	return c
+}
+
+// unreadable returns what stands for an entry that could not be looked at.
+func (w *walk) unreadable(next, old child, path string, err error) child {
+	w.rewatched.Store(true)
+	if workspace.IsMissing(err) {
+		return child{}
+	}
+	if errors.Is(err, errOtherWorktree) {
+		return next.skipped(old, path, Ignored, err.Error())
+	}
+	if !errors.Is(err, fs.ErrPermission) {
+		w.failed.Store(true)
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return next.skipped(old, path, Unreadable, err.Error())
 }
