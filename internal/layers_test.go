@@ -17,7 +17,7 @@ import (
 // those after it. A folder inside a package counts as that package, except that
 // the languages stand above lang.
 var layers = slices.Concat(
-	[]string{"cli", "mcpserver", "web", "loopback"},
+	[]string{"cli", "doctor", "clients", "mcpserver", "web", "loopback"},
 	[]string{"classic", "tools"},
 	[]string{"task", "worktree"},
 	[]string{"audit", "refactor", "edit", "check", "memory", "traces", "feedback"},

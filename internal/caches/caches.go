@@ -15,6 +15,7 @@ import (
 
 	"tenon/internal/config"
 	"tenon/internal/failure"
+	"tenon/internal/workspace"
 )
 
 // Cache is what is cached for one project.
@@ -42,7 +43,7 @@ func isCached(name string) bool { return isIndex(name) || name == rootFile || na
 func List(dirs config.Dirs) ([]Cache, error) {
 	parent := filepath.Join(dirs.Cache, "roots")
 	entries, err := os.ReadDir(parent)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+	if err != nil && !workspace.IsMissing(err) {
 		return nil, failure.New(failure.IO, "%w", err)
 	}
 	var found []Cache

@@ -127,6 +127,8 @@ func (a *app) rootCommand() *cobra.Command {
 		a.indexCommand(),
 		a.callCommand(),
 		a.grammarCommand(),
+		a.installCommand(),
+		a.doctorCommand(),
 		a.versionCommand(),
 	)
 	a.addMemory(root)
@@ -152,17 +154,19 @@ func (a *app) versionCommand() *cobra.Command {
 	}
 }
 
-// openHost starts a host with the options that the flags gave.
-func (a *app) openHost() (*tools.Host, error) {
-	var err error
-	if a.options.Dirs, err = config.UserDirs(); err != nil {
-		return nil, failure.From(err)
-	}
+// completeOptions adds the user's folders and variables to what the flags gave.
+func (a *app) completeOptions() {
+	a.options.Dirs = config.DirsOrNone()
 	languages.UseAdded(a.options.Dirs.Grammars())
 	// Without a working directory there is no default root, which calls then say.
 	a.options.WorkingDir, _ = os.Getwd()
 	a.options.Log = a.log
 	a.applyMovingOptions()
+}
+
+// openHost starts a host with the options that the flags gave.
+func (a *app) openHost() (*tools.Host, error) {
+	a.completeOptions()
 	host, err := tools.NewHost(a.options)
 	if err != nil {
 		return nil, failure.From(err)

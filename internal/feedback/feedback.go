@@ -3,8 +3,6 @@ package feedback
 
 import (
 	"context"
-	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,6 +11,7 @@ import (
 	"tenon/internal/config"
 	"tenon/internal/failure"
 	"tenon/internal/store"
+	"tenon/internal/workspace"
 )
 
 var schema = store.DataSchema{Application: 0x546e4662, Migrations: []string{`
@@ -60,7 +59,7 @@ func Add(ctx context.Context, path string, r Report) (Report, error) {
 
 // List returns the reports, the newest first.
 func List(ctx context.Context, path string) (reports []Report, err error) {
-	if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(path); workspace.IsMissing(err) {
 		return nil, nil
 	}
 	db, err := store.OpenData(ctx, path, schema)
@@ -76,3 +75,6 @@ func List(ctx context.Context, path string) (reports []Report, err error) {
 	})
 	return reports, err
 }
+
+// Format returns the schema of the database.
+func Format() store.DataSchema { return schema }

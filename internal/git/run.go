@@ -65,6 +65,15 @@ func Installed() bool {
 	return err == nil
 }
 
+// Version returns what git calls itself, such as "git version 2.47.0".
+func Version(ctx context.Context) (string, error) {
+	if !Installed() {
+		return "", failure.New(failure.Unavailable, "git is not installed")
+	}
+	said, err := (&Repo{Top: "."}).run(ctx, nil, []string{"version"}, "")
+	return strings.TrimSpace(string(said)), err
+}
+
 // Run runs a git subcommand at the top of the working tree and returns its output. Hooks, the
 // file-system monitor, external diffs, signing and the network are off, and so are the filters
 // and merge drivers that the repository's own configuration defines. Paths are literal.

@@ -58,7 +58,7 @@ func (j *Journal) Release() {
 	}
 }
 
-func (j *Journal) path() string { return filepath.Join(j.dir, "journal.db") }
+func (j *Journal) path() string { return filepath.Join(j.dir, fileName) }
 
 func (j *Journal) database(ctx context.Context) (*store.DB, error) {
 	j.mu.Lock()

@@ -36,8 +36,8 @@ func (j *Journal) lock(ctx context.Context, wanted func() bool) (*Writer, error)
 	if err := j.root.CheckWritable(); err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(j.lockDir, 0o700); err != nil {
-		return nil, workspace.Failure(j.lockDir, err)
+	if err := j.checkStorage(); err != nil {
+		return nil, err
 	}
 	w := &Writer{Journal: j}
 	deadline := time.Now().Add(lockTimeout)
@@ -76,6 +76,18 @@ func (j *Journal) lock(ctx context.Context, wanted func() bool) (*Writer, error)
 		return nil, err
 	}
 	return w, nil
+}
+
+// checkStorage refuses a writer whose changes could not be recorded.
+func (j *Journal) checkStorage() error {
+	_, err := config.CheckWritable(j.dir)
+	if err == nil {
+		err = os.MkdirAll(j.lockDir, 0o700)
+	}
+	if err != nil {
+		return failure.New(failure.Unavailable, "Tenon changes no file without a journal to undo it from, and %w; set TENON_STATE_DIR to a writable folder", err)
+	}
+	return nil
 }
 
 // attempt takes a lock, or gives up after about pause.

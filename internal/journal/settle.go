@@ -2,12 +2,14 @@ package journal
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
+	"tenon/internal/store"
 	"tenon/internal/workspace"
 )
 
@@ -48,6 +50,9 @@ func (j *Journal) Settle(ctx context.Context) (warnings []string, err error) {
 		// Nothing suggests a half-made change, so reading can go on.
 		return []string{"edits are unavailable: " + err.Error()}, nil
 	}
+	if errors.Is(err, store.ErrUnwritable) {
+		return []string{"a change is unfinished, so its files may be half changed, and " + err.Error()}, nil
+	}
 	if err != nil {
 		return nil, err
 	}
@@ -78,8 +83,10 @@ func (j *Journal) Settle(ctx context.Context) (warnings []string, err error) {
 	return warnings, nil
 }
 
+const unfinishedClause = `WHERE status IN ('pending', 'needs_review') ORDER BY seq`
+
 func (j *Journal) unfinished(ctx context.Context) ([]Change, error) {
-	return j.changes(ctx, `WHERE status IN ('pending', 'needs_review') ORDER BY seq`)
+	return j.changes(ctx, unfinishedClause)
 }
 
 // settle runs under the lock, where a pending change can only be an abandoned one.

@@ -18,6 +18,20 @@ const maxRunning = 64
 // instructions teach what the tools share, so that no schema has to.
 const instructions = `Tenon reads and changes code by symbol, from an index that is always fresh. Prefer it to grep and to reading whole files: find a symbol, read it, then edit it with the version that read gave.
 
+Which tool:
+  overview  to get your bearings
+  find  for a symbol, text or a file
+  read  for source, or a file's outline
+  graph  for uses, callers, and what a change could break
+  edit  to change or rename; one call lands whole, and dry_run shows it first
+  check  to test, lint or build after an edit
+  run  for any other program
+  audit  to review code or a change
+  history  to undo
+  task  to keep track of long work
+  memory  to recall and keep lessons
+  admin  when a file is missing from answers
+
 Targets are the same in every tool, and any that a reply prints can be passed back:
   db/client.go  a file or folder
   db/client.go:10-40  lines

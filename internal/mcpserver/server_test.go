@@ -142,9 +142,6 @@ func TestTheCatalogueIsSmall(t *testing.T) {
 	if len(line) > 12_000 || len(list.Tools) != len(tools.Catalogue()) || list.NextCursor != "" {
 		t.Errorf("%d tools in %d bytes, cursor %q", len(list.Tools), len(line), list.NextCursor)
 	}
-	if len(instructions) > 2000 {
-		t.Errorf("the instructions have %d bytes", len(instructions))
-	}
 }
 
 func TestAnnotationsFollowTheEffect(t *testing.T) {

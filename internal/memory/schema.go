@@ -95,3 +95,6 @@ CREATE TABLE search_facets (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX search_facets_by_record ON search_facets (record);
 `
+
+// Format returns the schema of the database.
+func Format() store.DataSchema { return schema }

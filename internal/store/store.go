@@ -9,6 +9,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"runtime/debug"
 	"sync"
 	"time"
@@ -16,6 +17,7 @@ import (
 	"github.com/ncruces/go-sqlite3"
 	"github.com/ncruces/go-sqlite3/ext/fts5"
 
+	"tenon/internal/config"
 	"tenon/internal/failure"
 )
 
@@ -277,6 +279,9 @@ func (db *DB) connect(pragmas string) (*Tx, error) {
 // ErrDamaged may be returned by a transaction that reads nonsense. A cache is then rebuilt.
 var ErrDamaged = errors.New("the database is damaged")
 
+// ErrUnwritable is in the error for a database whose folder cannot be written.
+var ErrUnwritable = errors.New("cannot be used")
+
 var errPanicked = errors.New("the database connection failed")
 
 // contain turns the panics by which SQLite reports exhausted memory, and faults on a
@@ -318,6 +323,9 @@ func (db *DB) explain(ctx context.Context, err error) error {
 	case code == sqlite3.ERROR || code == sqlite3.CONSTRAINT || code == sqlite3.MISUSE:
 		return failure.New(failure.Internal, "%s: %w", db.path, err)
 	case fromSQLite || fromFiles || isDamage(err):
+		if _, cause := config.CheckWritable(filepath.Dir(db.path)); cause != nil && !isDamage(err) {
+			return failure.New(failure.Unavailable, "%s %w: %v; set TENON_STATE_DIR to a writable folder", filepath.Base(db.path), ErrUnwritable, cause)
+		}
 		return failure.New(failure.IO, "%s: %w", db.path, err)
 	}
 	return err

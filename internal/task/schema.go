@@ -99,3 +99,6 @@ CREATE TRIGGER task_deleted AFTER DELETE ON tasks BEGIN
 END;
 `},
 }
+
+// Format returns the schema of the database.
+func Format() store.DataSchema { return schema }

@@ -30,10 +30,10 @@ type MemoryOptions struct {
 
 var memoryService = service[*Host, *memory.Store]{
 	open: func(ctx context.Context, h *Host) (*memory.Store, error) {
-		if unexpanded(h.memoryPath()) {
+		if unexpanded(h.MemoryPath()) {
 			return nil, failure.New(failure.Unavailable, "--memory-db holds an unexpanded variable: %s", h.options.Memory.DB)
 		}
-		return memory.Open(ctx, h.memoryPath())
+		return memory.Open(ctx, h.MemoryPath())
 	},
 }
 
@@ -45,7 +45,8 @@ func (h *Host) Memory(ctx context.Context) (*memory.Store, error) {
 	return memoryService.of(ctx, h)
 }
 
-func (h *Host) memoryPath() string {
+// MemoryPath returns the memory's database file.
+func (h *Host) MemoryPath() string {
 	switch path := h.options.Memory.DB; {
 	case path == "":
 		return filepath.Join(h.options.Dirs.Data, "memory.db")
@@ -100,7 +101,7 @@ func (r *reading) remembered(ctx context.Context, place *target.Place) (notes re
 	if r.Host.tool("memory") == nil {
 		return notes
 	}
-	if info, err := os.Stat(r.Host.memoryPath()); err != nil || info.Size() == 0 {
+	if info, err := os.Stat(r.Host.MemoryPath()); err != nil || info.Size() == 0 {
 		return notes
 	}
 	ctx, cancel := context.WithTimeout(ctx, mentionPatience)

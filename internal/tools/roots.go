@@ -133,6 +133,14 @@ func (h *Host) Roots() []string {
 	return paths
 }
 
+// OpenRoots returns the roots whose paths [Host.Roots] does.
+func (h *Host) OpenRoots() (open []*workspace.Root) {
+	for _, w := range h.roots.all() {
+		open = append(open, w.Root)
+	}
+	return open
+}
+
 // workspaceOf returns the one workspace of a root.
 func (r *roots) workspaceOf(root *workspace.Root) *Workspace {
 	r.mu.Lock()

@@ -19,9 +19,13 @@ const patience = 25 * time.Second
 
 var sandboxService = service[*Host, *sandbox.Sandbox]{
 	open: func(_ context.Context, h *Host) (*sandbox.Sandbox, error) {
-		cache := cmp.Or(h.options.ModuleCache, filepath.Join(h.options.Dirs.Cache, "modules"))
-		return sandbox.New(sandbox.Options{CacheDir: cache, Added: languages.AddedModule}), nil
+		return sandbox.New(sandbox.Options{CacheDir: h.ModuleCache(), Added: languages.AddedModule}), nil
 	},
+}
+
+// ModuleCache returns the folder for compiled grammars.
+func (h *Host) ModuleCache() string {
+	return cmp.Or(h.options.ModuleCache, filepath.Join(h.options.Dirs.Cache, "modules"))
 }
 
 var indexService = service[*Workspace, *index.Index]{

@@ -5,13 +5,13 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"tenon/internal/config"
 	"tenon/internal/store"
+	"tenon/internal/workspace"
 )
 
 // A source is the hash of one input, so that taking it again counts nothing twice.
@@ -33,7 +33,7 @@ func Of(dirs config.Dirs, root string) Store {
 
 func (s Store) isMissing() bool {
 	_, err := os.Stat(string(s))
-	return errors.Is(err, fs.ErrNotExist)
+	return workspace.IsMissing(err)
 }
 
 func (s Store) transact(ctx context.Context, how func(*store.DB, context.Context, func(*store.Tx) error) error, fn func(*store.Tx) error) error {
@@ -108,3 +108,6 @@ func (s Store) neighbours(ctx context.Context, query string, targets []string) (
 	})
 	return found, err
 }
+
+// Format returns the schema of the database.
+func Format() store.DataSchema { return schema }
