@@ -35,6 +35,8 @@ type Draft struct {
 
 	entries  map[string]*entry
 	arrivals map[string]*arrival
+	// symbolMoves wait for the other edits.
+	symbolMoves []SymbolMove
 	// written holds the targets of the symbols whose whole new text the caller gave.
 	written map[string]bool
 
@@ -137,6 +139,9 @@ func (d *Draft) planAll(ctx context.Context) error {
 	if err := d.planStage(ctx); err != nil {
 		return err
 	}
+	if err := d.makeDestinations(); err != nil {
+		return err
+	}
 	if moves := d.moves(); len(moves) > 0 && d.editor.Extensions.Moved != nil {
 		if err := d.editor.Extensions.Moved(ctx, d, moves); err != nil {
 			return err
@@ -146,8 +151,13 @@ func (d *Draft) planAll(ctx context.Context) error {
 		return err
 	}
 	d.followMentions()
+	if len(d.symbolMoves) > 0 {
+		if err := d.editor.Extensions.MoveSymbols(ctx, d, d.symbolMoves); err != nil {
+			return err
+		}
+	}
 	if late {
-		if err := d.planLate(ctx); err != nil {
+		if err := d.planLate(ctx, d.planStage); err != nil {
 			return err
 		}
 	}
@@ -269,17 +279,16 @@ func overlap(a, b int, where string) error {
 	return invalid("edits %d and %d overlap at %s; join them, or make them in separate calls", a+1, b+1, where).With("edits", []int{a + 1, b + 1})
 }
 
-// planLate runs the late operations on the outcome of the others, and folds
-// their splices into the steps.
-func (d *Draft) planLate(ctx context.Context) error {
+// planLate runs plan on the outcome so far, and folds its splices into the steps.
+func (d *Draft) planLate(ctx context.Context, plan func(context.Context) error) error {
 	early := d.entries
-	d.stage, d.entries = planningLate, map[string]*entry{}
+	d.stage, d.entries, d.after = planningLate, map[string]*entry{}, nil
 	onDisk := map[string]journal.State{}
 	for _, step := range d.steps {
 		onDisk[step.Path] = step.Old
 		d.entries[step.Path] = &entry{path: step.Path, state: step.New, leftBy: noEdit}
 	}
-	if err := d.planStage(ctx); err != nil {
+	if err := plan(ctx); err != nil {
 		return err
 	}
 	var steps []journal.Step

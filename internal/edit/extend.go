@@ -21,6 +21,9 @@ type Extensions struct {
 	// Moved runs once if files move, after all operations that are not late. It
 	// splices against [Draft.Before], at the files' old paths.
 	Moved func(ctx context.Context, d *Draft, moves []Move) error
+	// MoveSymbols runs once if symbols move, between Moved and the late operations. It
+	// splices only inside [Draft.Stage].
+	MoveSymbols func(ctx context.Context, d *Draft, moves []SymbolMove) error
 	// Review runs last, on a change that has passed the syntax check. It may
 	// add notes and mentions or refuse the change, but not splice.
 	Review func(ctx context.Context, d *Draft, symbols []SymbolChange) error

@@ -244,7 +244,11 @@ func (d *Draft) transfer(ctx context.Context, e Edit, each func(f *entry, to str
 	if err != nil {
 		return err
 	}
-	if place != nil {
+	switch {
+	case place == nil:
+	case e.Op == "move" && place.Kind == target.Declaration && d.editor.Extensions.MoveSymbols != nil:
+		return d.moveSymbol(place, e.To)
+	default:
 		return invalid("%s takes a file or folder, not %s", e.Op, place)
 	}
 	if strings.HasSuffix(e.To, "/") && (top.state.Kind != journal.Folder || d.isFolder(e.To)) {

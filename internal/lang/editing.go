@@ -19,6 +19,8 @@ type Editing struct {
 	Unbraced bool
 	// Importing is nil where imports cannot be added or dropped.
 	Importing *Importing
+	// Relocating is nil where symbols cannot be moved to other files. It needs Importing.
+	Relocating *Relocating
 	// ListTokens is set where a comma parts the items in all brackets, and none may follow
 	// the last. It returns the tokens other than comments, so that edits can mend the commas.
 	ListTokens func(source []byte) []facts.Span

@@ -53,6 +53,8 @@ func (b *importBlock) splices() []text.Splice {
 		case isRefilled || b.Source[cut.End-1] != '\n':
 		case endsList && bytes.HasSuffix(above, []byte("\n\n")) && (i == 0 || cuts[i-1].End < cut.Start):
 			cuts[i].Start--
+		case bytes.HasSuffix(above, []byte("\n\n")) && !bytes.HasSuffix(above, []byte("\n\n\n")) && bytes.HasPrefix(b.Source[cut.End:], []byte("\n\n")):
+			cuts[i].End++ // the wider gap stays
 		case followsGap:
 			cuts[i].End += blank
 		}

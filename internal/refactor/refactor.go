@@ -22,8 +22,9 @@ var Extensions = edit.Extensions{
 		"rewrite": {Arguments: edit.Arguments{Needs: []string{"target", "old", "text"}, Takes: []string{"version"}}, Plan: planRewrite},
 		"imports": {Arguments: edit.Arguments{Needs: []string{"target"}}, Late: true, Plan: planImports},
 	},
-	Moved:  followMoves,
-	Review: review,
+	Moved:       followMoves,
+	MoveSymbols: moveSymbols,
+	Review:      review,
 }
 
 // familyOf returns nil for a file that is no code.

@@ -21,7 +21,7 @@ var editTool = define(Tool{
 		"patch: old (must occur once) to text. replace: what read showed, given its version. " +
 		"insert: text verbatim, with its own indentation and blank lines. " +
 		"delete: needs version, or a dry run's plan. diff: text is a unified diff or SEARCH/REPLACE blocks. " +
-		"rename: a symbol and its uses. rewrite: old to text, as code with $X, $$$XS holes. imports: adds missing, drops unused.",
+		"rename: a symbol and its uses. move: a path, or a symbol to a file; imports follow. rewrite: old to text, as code with $X, $$$XS holes. imports: adds missing, drops unused.",
 	Help: "[Editing](editing.md) describes each operation, the refusals and what survives a crash; " +
 		"[Refactoring](refactoring.md) describes `rename`, `rewrite` and `imports`.",
 	Args: []Arg{

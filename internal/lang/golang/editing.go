@@ -10,7 +10,8 @@ import (
 )
 
 var editing = lang.Editing{
-	Importing: importing,
+	Importing:  importing,
+	Relocating: relocating,
 	Naming: lang.Naming{
 		Reserved: `_ break case chan const continue default defer else fallthrough for func go goto if import interface map
 			package range return select struct switch type var`,

@@ -2,6 +2,7 @@ package javascript
 
 import (
 	"bytes"
+	"path"
 	"regexp"
 	"slices"
 
@@ -11,8 +12,9 @@ import (
 )
 
 var editing = lang.Editing{
-	Importing: importing,
-	Follow:    followMoves,
+	Importing:  importing,
+	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 1, Hinders: hindersMove},
+	Follow:     followMoves,
 	Naming: lang.Naming{
 		Identifier: regexp.MustCompile(`^#?[\pL_$][\pL\p{Nd}_$]*$`),
 		Reserved: `await break case catch class const continue debugger default delete do else enum export extends false finally
@@ -84,4 +86,22 @@ func clashingExport(_ lang.Resolver, s lang.Symbol, name string) lang.Symbol {
 		return exports[i]
 	}
 	return lang.Symbol{}
+}
+
+var (
+	exportsDefault = regexp.MustCompile(`(?m)^export\s+default\b`)
+	ofItsFolder    = regexp.MustCompile(`\b(import\.meta|__dirname|__filename|(import|require)\(\s*['"` + "`" + `]\.)`)
+)
+
+// hindersMove keeps in its file the code whose meaning is tied to that.
+func hindersMove(code []byte, from, to *lang.Unit) string {
+	switch {
+	case exportsDefault.Match(code):
+		return "it is its file's default export"
+	case ofItsFolder.Match(code) && path.Dir(from.Path) != path.Dir(to.Path):
+		return "it names a path from its file's folder"
+	case isTyped(from) && !isTyped(to):
+		return "its types cannot stand in JavaScript"
+	}
+	return ""
 }

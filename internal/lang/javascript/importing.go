@@ -70,13 +70,38 @@ func lacksImport(_ lang.ParsedFile, use lang.Site, m lang.Meaning) bool {
 	return m.Type.Is(lang.Outside) && !lang.Among(use.Name(), hostGlobals)
 }
 
-// specifierFor returns how f names a file: as its other relative imports do.
+// maxModels bounds the files of a folder that are asked how they write imports.
+const maxModels = 20
+
+// modelFor returns the file whose relative imports show f how to write one: f itself,
+// or else the first that has any in its folder or those above.
+func modelFor(f lang.ParsedFile) *lang.Unit {
+	shows := func(u *lang.Unit) bool {
+		return u != nil && isTyped(u) == isTyped(f.Unit) && slices.ContainsFunc(u.Imports, func(site facts.ImportSite) bool { return isRelative(site.Specifier) })
+	}
+	if shows(f.Unit) || !isTyped(f.Unit) {
+		return f.Unit
+	}
+	for dir := path.Dir(f.Unit.Path); ; dir = path.Dir(dir) {
+		files := f.Resolver.Folder(dir)
+		for _, file := range files[:min(len(files), maxModels)] {
+			if u := f.Resolver.Unit(file); shows(u) {
+				return u
+			}
+		}
+		if dir == "." {
+			return f.Unit
+		}
+	}
+}
+
+// specifierFor returns how f names a file: as its model's relative imports do.
 func specifierFor(f lang.ParsedFile, file string) string {
 	model := ""
 	if !isTyped(f.Unit) && !usesRequire(f) {
 		model = "a.js"
 	}
-	for _, site := range f.Unit.Imports {
+	for _, site := range modelFor(f).Imports {
 		if extension := path.Ext(site.Specifier); isRelative(site.Specifier) && (sources[extension] != nil || extension == ".ts") {
 			model = "a" + extension
 		}
@@ -157,8 +182,12 @@ func importItem(s lang.Supply, renames string) string {
 
 func importStatement(f lang.ParsedFile, s lang.Supply) string {
 	quote, end := "'", ";"
-	if len(f.Unit.Imports) > 0 {
-		model := f.Text(f.Unit.Imports[0].Statement)
+	u, source := f.Unit, f.Source
+	if other := modelFor(f); len(u.Imports) == 0 && other != u {
+		u, source = other, f.Resolver.Text(other.Path)
+	}
+	if len(u.Imports) > 0 && int(u.Imports[0].Statement.End) <= len(source) {
+		model := string(source[u.Imports[0].Statement.Start:u.Imports[0].Statement.End])
 		if strings.Contains(model, `"`) {
 			quote = `"`
 		}

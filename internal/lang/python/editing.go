@@ -1,7 +1,10 @@
 package python
 
 import (
+	"path"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"tenon/internal/facts"
@@ -9,8 +12,9 @@ import (
 )
 
 var editing = lang.Editing{
-	Importing: importing,
-	Follow:    followMoves,
+	Importing:  importing,
+	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 2, Hinders: hindersMove},
+	Follow:     followMoves,
 	Naming: lang.Naming{
 		Reserved: `False None True and as assert async await break class continue def del elif else except finally for from global if
 			import in is lambda nonlocal not or pass raise return try while with yield`,
@@ -50,4 +54,18 @@ func servesProtocol(r lang.Resolver, s, other lang.Symbol) bool {
 		}) && lang.Covers(r, class, protocol)
 	}
 	return serves(s.Parent(), other.Parent()) || serves(other.Parent(), s.Parent())
+}
+
+var ofItsFile = regexp.MustCompile(`(?m)^\s*global\s|^(def )?__\w+__|\b(__file__|__name__|__package__|globals\(\))|^\s+from \.`)
+
+// hindersMove keeps in its file the code whose meaning is tied to that.
+func hindersMove(code []byte, from, to *lang.Unit) string {
+	for _, at := range ofItsFile.FindAllIndex(code, -1) {
+		tie := strings.TrimSpace(string(code[at[0]:at[1]]))
+		isMember := at[0] > 0 && code[at[0]-1] == '.'
+		if !isMember && (tie != "from ." || path.Dir(from.Path) != path.Dir(to.Path)) {
+			return "its " + strconv.Quote(tie) + " would mean something else in another file"
+		}
+	}
+	return ""
 }

@@ -136,8 +136,12 @@ func offeredImports(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) 
 			if path.Dir(stem) != path.Dir(f.Unit.Path) && !isPackage(f.Resolver, path.Dir(stem)) && !isPackage(f.Resolver, stem) {
 				name = strings.TrimPrefix(stem, "src/") // in a namespace package
 			}
+			module := dotted(name)
+			if path.Dir(stem) == path.Dir(f.Unit.Path) && importsRelatively(f, module) {
+				module = "." + path.Base(stem)
+			}
 			if name != "" && !strings.ContainsAny(name, "-. ") {
-				supplies = append(supplies, lang.Supply{Module: dotted(name), Member: want.Name, Name: want.Name, Symbol: s})
+				supplies = append(supplies, lang.Supply{Module: module, Member: want.Name, Name: want.Name, Symbol: s})
 			}
 		}
 	}
@@ -152,6 +156,15 @@ func offeredImports(f lang.ParsedFile, want lang.Want) (supplies []lang.Supply) 
 		supplies = append(supplies, lang.Supply{Module: module, Member: want.Name, Name: want.Name})
 	}
 	return supplies
+}
+
+// importsRelatively reports whether a file names its own package's modules only by dots.
+func importsRelatively(f lang.ParsedFile, module string) bool {
+	top, _, _ := strings.Cut(module, ".")
+	startsWith := func(prefix string) bool {
+		return slices.ContainsFunc(f.Unit.Imports, func(site facts.ImportSite) bool { return strings.HasPrefix(site.Specifier+".", prefix) })
+	}
+	return startsWith(".") && !startsWith(top+".")
 }
 
 func importItem(s lang.Supply) string {

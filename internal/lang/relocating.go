@@ -1,0 +1,14 @@
+package lang
+
+// Relocating is what moving a top-level declaration to another file must respect.
+type Relocating struct {
+	// Preamble, if set, returns what a new file must start with to take code from u.
+	Preamble func(u *Unit) string
+	// Hinders, if set, says as a clause why code cannot go from one file to the other.
+	Hinders func(code []byte, from, to *Unit) string
+	// RunsInOrder reports that loading a file runs it from the top, so that the order of
+	// declarations and cycles of imports matter.
+	RunsInOrder bool
+	// Gap is the number of blank lines between declarations.
+	Gap int
+}
