@@ -233,7 +233,11 @@ func (x *extractor) classParts(d *facts.Draft, n syntax.Node, base facts.ExprID)
 	x.Enter(d, facts.Members)
 	x.primaryConstructor(n.ChildOfKind("primary_constructor"))
 	for specifier := range n.ChildOfKind("delegation_specifiers").Parts() {
-		x.base(specifier.LastChild(), header)
+		if specifier.Previous().Is("b") { // see [listDelegate]
+			x.initialising(func() { x.listedDelegate(specifier.LastChild()) })
+		} else {
+			x.base(specifier.LastChild(), header)
+		}
 	}
 	x.statements(classBody(n))
 	x.Pop()
@@ -260,6 +264,15 @@ func (x *extractor) base(n syntax.Node, header facts.ScopeID) {
 			x.Expect(x.expression(n.LastChild()), typ)
 		}
 	})
+}
+
+// listedDelegate reads a path or a call that the grammar took for a base.
+func (x *extractor) listedDelegate(n syntax.Node) {
+	if x.unconstructed(); n.Kind() == "constructor_invocation" {
+		x.Call(x.userType(n.Part(0), facts.AsValue, facts.Functions), x.arguments(n.LastChild())...)
+	} else if !n.Is(this) {
+		x.userType(n, facts.AsValue, facts.Values)
+	}
 }
 
 // unconstructed opens a scope whose code runs before there is an instance of the class.

@@ -133,6 +133,12 @@ func (k *rules) constructors(call lang.Site, t *lang.Type) lang.Meaning {
 		maker := k.standard("Implicit", k.callable(t), t)
 		return lang.Typed(k.Access(maker, maker, maker.Symbol.Members("make", 0)...).Type)
 	}
+	if own := objectOf(t); own != nil && call.Op() == facts.OpCall && k.canConstruct(call, lang.StaticType(t)) == lang.No {
+		q := k.Search(call)
+		if q.Offer(k.walk(call, own, "invoke", facts.Functions, false).Found...); q.HasCandidates() {
+			return q.Meaning()
+		}
+	}
 	return k.Construct(call, t, k.constructorsOf(call, t.Symbol))
 }
 
@@ -248,7 +254,9 @@ func (k *rules) ofClass(site lang.Site, class *lang.Type) lang.Meaning {
 		return lang.Typed(nil)
 	}
 	q := k.Search(site.Call())
-	k.offer(q, site, k.Meanings(nominal.Keep(own, isStatic)))
+	if k.offer(q, site, k.Meanings(nominal.Keep(own, isStatic))); class.Symbol.Unit.Partial() && objectOf(class) == nil {
+		q.Beside(lang.Meaning{})
+	}
 	if !space.Meets(referable) {
 		return k.concluded(q, site)
 	}

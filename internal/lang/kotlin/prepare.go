@@ -10,12 +10,14 @@ import (
 // prepare respells what the grammar rejects, or reads as something else without an error.
 func prepare(source []byte) []byte {
 	source = slices.Clone(source)
-	start := 0
+	start, header := 0, -1
 	for line := range bytes.Lines(source) {
 		code, _, _ := bytes.Cut(line, []byte("//"))
 		if bytes.HasPrefix(code, []byte("@")) {
 			detachAnnotations(source[start:])
 		}
+		header = joinConstructor(source, header, start, line)
+		listDelegate(code)
 		hardenModifiers(code)
 		markTypeArguments(code)
 		endLastMembers(code)
@@ -43,15 +45,54 @@ const (
 		tailrec operator infix inline external suspend const expect actual`
 )
 
-// startsDeclaration reports whether code, after any modifiers, starts with a word that declares.
-func startsDeclaration(code []byte) bool {
+// keywordOf returns the word that code starts with after any modifiers, and after
+// annotations that have no arguments.
+func keywordOf(code []byte) string {
 	for {
 		code = bytes.TrimLeft(code, " \t")
-		first := word(code, "")
-		if !lang.Among(string(first), modifierWords) {
-			return lang.Among(string(first), declarationWords)
+		first := word(code, "@")
+		if !bytes.HasPrefix(first, []byte("@")) && !lang.Among(string(first), modifierWords) {
+			return string(first)
 		}
 		code = code[len(first):]
+	}
+}
+
+func startsDeclaration(code []byte) bool { return lang.Among(keywordOf(code), declarationWords) }
+
+// joinConstructor joins a primary constructor on the line at start to the name of its
+// class, whose line ends at header. It returns the header for the next line, or -1.
+func joinConstructor(source []byte, header, start int, line []byte) int {
+	switch code := bytes.TrimSpace(line); {
+	case bytes.Contains(line, []byte("//")):
+	case header >= 0 && keywordOf(code) == "constructor":
+		for i := header; i < start; i++ {
+			if source[i] == '\n' || source[i] == '\r' {
+				source[i] = ' '
+			}
+		}
+	case header >= 0 && bytes.HasPrefix(code, []byte("@")):
+		return header
+	case bytes.Contains(code, []byte("class ")) && !bytes.ContainsAny(code, "({") && keywordOf(code) == "class":
+		return start + len(bytes.TrimRight(line, "\r\n"))
+	}
+	return -1
+}
+
+// listDelegate writes ": A by b {" as ": A ,  b {", lest the class's body be read as a
+// lambda that is passed to b. The extractor reads that base as an expression.
+func listDelegate(line []byte) {
+	at := bytes.LastIndex(line, []byte(" by "))
+	if at < 0 {
+		return
+	}
+	before, delegate := line[bytes.LastIndexByte(line[:at], ')')+1:at], line[at+len(" by "):]
+	path := word(delegate, ".")
+	after := delegate[len(path):]
+	isProperty := bytes.Contains(before, []byte("val ")) || bytes.Contains(before, []byte("var ")) || bytes.Contains(before, []byte("->"))
+	if isInHeader := len(bytes.TrimSpace(before)) > 0 && (!isProperty || bytes.Contains(before, []byte("object"))); isInHeader && len(path) > 0 &&
+		bytes.HasPrefix(after[bracketed(after):], []byte(" {")) {
+		copy(line[at:], " ,  ")
 	}
 }
 

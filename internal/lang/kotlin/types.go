@@ -47,6 +47,9 @@ func partRole(role facts.Role) facts.Role {
 func (x *extractor) userType(n syntax.Node, role facts.Role, space facts.Space) (typ facts.ExprID) {
 	for part := range n.Parts() {
 		partsRole, partsSpace := partRole(role), space|facts.Modules
+		if space != facts.Types {
+			partsSpace = ambiguous
+		}
 		if next := nextPart(part); !next.Exists() || next.Kind() == "type_arguments" && !nextPart(next).Exists() {
 			partsRole, partsSpace = role, space
 		}

@@ -97,13 +97,14 @@ type Members struct {
 	Found []lang.Meaning
 	// Opaque are the ancestors that may have more, outside the workspace.
 	Opaque []*lang.Type
-	// Unknown reports that an ancestor is not known at all.
+	// Unknown reports that an ancestor is not known at all, or may have lost the member to a syntax error.
 	Unknown bool
 }
 
 // Walk finds the members of a name in ancestors, those of receiver, for which
 // admits holds.
 func (s *System) Walk(receiver *lang.Type, ancestors []*lang.Type, name string, space facts.Space, admits func(lang.Symbol) bool) (all Members) {
+	isPartial := false
 	for _, ancestor := range ancestors {
 		all.Unknown = all.Unknown || ancestor == nil
 		if s.IsOpaque(ancestor) {
@@ -113,6 +114,7 @@ func (s *System) Walk(receiver *lang.Type, ancestors []*lang.Type, name string, 
 			continue
 		}
 		nearer := all.Found
+		isPartial = isPartial || ancestor.Symbol.Unit.Partial()
 		for _, member := range Keep(ancestor.Symbol.Members(name, space), admits) {
 			m := s.Access(receiver, ancestor, member)
 			hides := func(other lang.Meaning) bool { return member.Kind().IsCallable() && s.hides(other.Type, m.Type) }
@@ -121,6 +123,7 @@ func (s *System) Walk(receiver *lang.Type, ancestors []*lang.Type, name string, 
 			}
 		}
 	}
+	all.Unknown = all.Unknown || isPartial && len(all.Found) == 0
 	return all
 }
 
