@@ -64,13 +64,13 @@ func startsDeclaration(code []byte) bool { return lang.Among(keywordOf(code), de
 // class, whose line ends at header. It returns the header for the next line, or -1.
 func joinConstructor(source []byte, header, start int, line []byte) int {
 	switch code := bytes.TrimSpace(line); {
-	case bytes.Contains(line, []byte("//")):
 	case header >= 0 && keywordOf(code) == "constructor":
 		for i := header; i < start; i++ {
 			if source[i] == '\n' || source[i] == '\r' {
 				source[i] = ' '
 			}
 		}
+	case bytes.Contains(line, []byte("//")):
 	case header >= 0 && bytes.HasPrefix(code, []byte("@")):
 		return header
 	case bytes.Contains(code, []byte("class ")) && !bytes.ContainsAny(code, "({") && keywordOf(code) == "class":

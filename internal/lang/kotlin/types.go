@@ -4,6 +4,7 @@ import (
 	"bytes"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -26,6 +27,9 @@ func (x *extractor) typ(n syntax.Node, role facts.Role) facts.ExprID {
 	case "function_type":
 		return x.functionType(n, role)
 	case "type_projection":
+		if n.Is("*") {
+			return x.Shape(nominal.Intersection, 0)
+		}
 		if n.Has("*") {
 			return x.typeAt(n.Start(), role) // see [markTypeArguments]
 		}

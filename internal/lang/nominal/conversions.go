@@ -40,13 +40,16 @@ func isVague(t *lang.Type) bool {
 }
 
 // Intersection is the Builtin type of a value that has all the types in its Args,
-// which the language's rules must give as its supertypes.
+// which the language's rules must give as its supertypes. Over one unknown type, it is
+// the type argument that stands for any.
 const Intersection = "&"
+
+func isStar(t *lang.Type) bool { return t.IsBuiltin(Intersection) && len(t.Args) == 1 && t.Args[0] == nil }
 
 // isSameHead compares two types less their arguments.
 func (c *comparison) isSameHead(a, b *lang.Type) bool {
 	switch {
-	case a == nil || a.Form != b.Form:
+	case a == nil || b == nil || a.Form != b.Form:
 		return false
 	case a.Is(lang.Outside):
 		return a.Name != "" && Unqualified(a.Name) == Unqualified(b.Name)
@@ -58,7 +61,7 @@ func (c *comparison) isSameHead(a, b *lang.Type) bool {
 
 func (c *comparison) identical(a, b *lang.Type) lang.Verdict {
 	switch {
-	case c.isOpen(a) && c.isOpen(b):
+	case c.isOpen(a) && c.isOpen(b), isStar(a) && isStar(b):
 		return lang.Yes
 	case isVague(a) || isVague(b) || c.isOpen(a) || c.isOpen(b) || c.depth == maxDepth:
 		return lang.Maybe
@@ -155,7 +158,7 @@ func (c *comparison) isSubtype(from, to *lang.Type) lang.Verdict {
 		switch {
 		case c.isSameHead(ancestor, to):
 			return c.argumentsFit(ancestor, to)
-		case ancestor == nil, isForeign && ancestor.Is(lang.Outside), to.Is(lang.Outside) && isPrelude(ancestor) && !ancestor.IsStandard(c.Root):
+		case ancestor == nil, isForeign && ancestor.Is(lang.Outside), to.Is(lang.Outside) && isPrelude(ancestor) && ancestor.Symbol.Kind() != facts.Interface && !ancestor.IsStandard(c.Root):
 			verdict = lang.Maybe
 		}
 	}
@@ -167,7 +170,7 @@ func (c *comparison) argumentsFit(from, to *lang.Type) lang.Verdict {
 	verdict, params := lang.Yes, to.Symbol.Children(facts.TypeParameter)
 	for i, wanted := range to.Args {
 		given := from.Arg(i)
-		if c.Identical(given, wanted) == lang.Yes {
+		if isStar(wanted) || c.Identical(given, wanted) == lang.Yes {
 			continue
 		}
 		if c.IsInvariant != nil && c.IsInvariant(given) && !c.isOpen(wanted) && !isVague(wanted) && !c.isSameHead(given, wanted) {

@@ -212,6 +212,8 @@ func (s *System) compare(a, b fit, i int) (asGood, isBetter bool) {
 		return true, true
 	case s.InfersFirst && s.IsOpen(y, nil) && both.identical(ours.given, y) != lang.No && !ours.given.Is(lang.Nothing):
 		return false, false
+	case both.isSameHead(ours.given, x) && !isVague(x) && !isVague(y) && !both.isSameHead(x, y):
+		return true, true
 	}
 	isNarrower := (&comparison{System: s, open: generics(b.fn)}).converts(x, y) == lang.Yes
 	return isNarrower, (&comparison{System: s, open: generics(a.fn)}).converts(y, x) != lang.Yes
