@@ -305,6 +305,9 @@ func (k *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 		offer(k.meanings(l, isExtension))
 		q.Beside(unknownType(l.outside))
 	}
+	if k.mayHave(receiver, name) && slices.ContainsFunc(q.Meaning().Symbols, func(s lang.Symbol) bool { return !s.Unit.Prelude && !s.IsMember() }) {
+		q.Beside(lang.Typed(nil))
+	}
 }
 
 // offerApplying offers extensions, of which a property will do for a call only if it can be called.

@@ -187,10 +187,17 @@ func (k *rules) convert(from, to *lang.Type) (lang.Verdict, bool) {
 		return lang.Maybe, true // if the type admits null
 	case from.Is(lang.Func) && !to.Is(lang.Func):
 		return min(lang.Maybe, lang.VerdictOf(!to.Is(lang.Named) || to.IsParameter() || k.callable(to) != nil)), true
+	case to.IsStandard("Iterable") && slices.ContainsFunc(nominal.Lineage(k, from), isNoRealIterable):
+		return lang.Maybe, true
 	case from.IsStandard("Int") && (to.IsStandard("Long") || to.IsStandard("Short") || to.IsStandard("Byte")):
 		return lang.Maybe, true // if it is a literal
 	}
 	return lang.No, false
+}
+
+// isNoRealIterable reports whether the prelude makes t one only to give it the same extensions.
+func isNoRealIterable(t *lang.Type) bool {
+	return t.IsStandard("Array") || t.IsStandard("Sequence") || t.IsStandard("CharSequence")
 }
 
 // mayNotTake reports whether the argument may be null, which only the other parameter admits.
