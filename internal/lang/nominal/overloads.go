@@ -70,24 +70,29 @@ func (s *System) fitOf(call lang.Site, fn *lang.Type) fit {
 			f.defaults++
 		}
 	}
+	c.passAll(&f, call, filled)
+	if f.bound = c.bound; f.expands && fn.Symbol.Unit.Prelude {
+		f.verdict = min(f.verdict, lang.Maybe) // it stands for overloads that are not listed
+	}
+	return f
+}
+
+// passAll adds to f the arguments of a call, which fill the given parameters, until one does not fit.
+func (c *comparison) passAll(f *fit, call lang.Site, filled []lang.Symbol) {
 	for i, site := range call.Args() {
 		if f.verdict == lang.No {
 			break
 		}
-		arg := c.pass(site, s.ParameterType(fn, filled[i]))
-		if filled[i].Has(facts.Variadic) && s.Whole != nil && slices.Index(filled, filled[i]) == len(filled)-1 {
+		arg := c.pass(site, c.ParameterType(f.fn, filled[i]))
+		if filled[i].Has(facts.Variadic) && c.Whole != nil && slices.Index(filled, filled[i]) == len(filled)-1 {
 			arg, f.expands = c.passWhole(site, arg)
 		}
-		if filled[i].Has(facts.Variadic) && site.Op() == facts.OpKeyword && s.Whole == nil {
+		if filled[i].Has(facts.Variadic) && site.Op() == facts.OpKeyword && c.Whole == nil {
 			arg = argument{verdict: lang.Maybe} // all its items at once
 		}
 		arg.site, arg.param = site, filled[i]
 		f.add(arg)
 	}
-	if f.bound = c.bound; f.expands && fn.Symbol.Unit.Prelude {
-		f.verdict = min(f.verdict, lang.Maybe) // it stands for overloads that are not listed
-	}
-	return f
 }
 
 // hasErrors reports whether the header of a function did not parse, so that its parameters are not known.
