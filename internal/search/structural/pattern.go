@@ -86,6 +86,9 @@ func Compile(ctx context.Context, parse Parser, language *lang.Language, source 
 	if language.Embeds != nil {
 		p.language = language.Embeds.Script
 	}
+	if len(p.language.Editing.Patterns.Contexts) == 0 {
+		return nil, failure.New(failure.InvalidInput, "patterns are not supported in %s; search its text, and change it with patch", language.Name)
+	}
 	var err error
 	switch p.plain, err = p.read(ctx, source, nil); {
 	case err != nil:
