@@ -13,7 +13,7 @@ import (
 // Language is Elixir.
 var Language = &lang.Language{
 	Name:    "elixir",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules},
 	Extract: extract,
 	IsTest:  func(file string) bool { return strings.HasSuffix(file, "_test.exs") },

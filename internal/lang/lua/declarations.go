@@ -180,7 +180,8 @@ func (x *extractor) localDeclaration(n syntax.Node) {
 			continue
 		}
 		v := variable{Draft: x.Declare(kindOf(value, facts.Variable), names[i])}
-		if isFunction(value) || x.Scope == x.top && !isRequire(value) && value.Kind() != "dot_index_expression" {
+		isAlias := len(names) == 1 && (isRequire(value) || value.Kind() == "dot_index_expression")
+		if isFunction(value) || x.Scope == x.top && !isAlias {
 			x.list(v.Draft, n, value)
 		}
 		if list != n {

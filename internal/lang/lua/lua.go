@@ -12,7 +12,7 @@ import (
 // Language is Lua.
 var Language = &lang.Language{
 	Name:    "lua",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules},
 	Extract: extract,
 	IsTest:  isTestFile,
