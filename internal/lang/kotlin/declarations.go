@@ -33,23 +33,14 @@ func extract(b *facts.Builder, root syntax.Node) {
 func dotted(n syntax.Node) string {
 	var names []string
 	for part := range n.Parts() {
-		name, _ := nameSpan(part)
+		name, _ := nominal.Spelled(part)
 		names = append(names, name)
 	}
 	return strings.Join(names, ".")
 }
 
-// nameSpan leaves out the backticks around a name.
-func nameSpan(name syntax.Node) (string, facts.Span) {
-	text, span := name.Text(), facts.SpanOf(name)
-	if len(text) > 2 && text[0] == '`' {
-		return text[1 : len(text)-1], facts.Span{Start: span.Start + 1, End: span.End - 1}
-	}
-	return text, span
-}
-
 func (x *extractor) bind(kind facts.Kind, name syntax.Node, space facts.Space) *facts.Draft {
-	text, span := nameSpan(name)
+	text, span := nominal.Spelled(name)
 	d := x.DeclareAs(kind, text, span)
 	d.Space = space
 	return d
@@ -182,13 +173,6 @@ func (x *extractor) list(d *facts.Draft, n syntax.Node, end uint32, body syntax.
 	return s
 }
 
-func headerEnd(n, body syntax.Node) uint32 {
-	if body.Exists() {
-		return body.Start()
-	}
-	return n.End()
-}
-
 func classBody(n syntax.Node) syntax.Node {
 	if body := n.ChildOfKind("class_body"); body.Exists() {
 		return body
@@ -213,7 +197,7 @@ func (x *extractor) classDeclaration(n syntax.Node) {
 		d.Flags |= object
 	}
 	x.modify(d, n)
-	x.list(d, n, headerEnd(n, classBody(n)), classBody(n))
+	x.list(d, n, nominal.HeaderEnd(n, classBody(n)), classBody(n))
 	x.classParts(d, n, 0)
 }
 
@@ -339,7 +323,7 @@ func (x *extractor) enumEntry(n syntax.Node) {
 	d := x.bind(facts.Variant, n.ChildOfKind("identifier"), facts.Values)
 	x.modify(d, n)
 	d.Flags |= facts.Static
-	x.list(d, n, headerEnd(n, body), body)
+	x.list(d, n, nominal.HeaderEnd(n, body), body)
 	x.Enter(d, facts.Block)
 	outer := x.Scope
 	x.unconstructed()

@@ -6,6 +6,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -136,7 +137,7 @@ func (x *extractor) identifier(n syntax.Node, space facts.Space) facts.ExprID {
 }
 
 func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) facts.ExprID {
-	text, span := nameSpan(n)
+	text, span := nominal.Spelled(n)
 	if text == "" {
 		return 0
 	}
@@ -144,7 +145,7 @@ func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) fact
 }
 
 func (x *extractor) member(receiver facts.ExprID, n syntax.Node, role facts.Role, space facts.Space) facts.ExprID {
-	text, span := nameSpan(n)
+	text, span := nominal.Spelled(n)
 	if text == "" {
 		return 0
 	}
@@ -297,7 +298,7 @@ func (x *extractor) arguments(list syntax.Node) (ids []facts.ExprID) {
 			name, value = value.Child("left"), value.Child("right")
 		}
 		id := x.expression(value)
-		if text, span := nameSpan(name); text != "" {
+		if text, span := nominal.Spelled(name); text != "" {
 			id = x.KeywordAt(text, span.Start, id)
 		} else if n.Has("*") {
 			id = x.Operator(lang.Spread, id)

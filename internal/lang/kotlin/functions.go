@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -41,7 +42,7 @@ func (x *extractor) functionDeclaration(n syntax.Node) {
 	if x.modify(d, n); !body.Exists() && x.Owner().Kind == facts.Interface {
 		d.Flags |= facts.Abstract
 	}
-	x.list(d, n, headerEnd(n, body), body).Overload = overloadOf(n)
+	x.list(d, n, nominal.HeaderEnd(n, body), body).Overload = overloadOf(n)
 	x.functionParts(d, n)
 }
 

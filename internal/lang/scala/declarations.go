@@ -14,7 +14,7 @@ import (
 func (x *extractor) isInClass() bool { return x.ScopeAt(x.Scope).Kind == facts.Members }
 
 func (x *extractor) bind(kind facts.Kind, name syntax.Node, space facts.Space) *facts.Draft {
-	text, at := spelled(name)
+	text, at := nominal.Spelled(name)
 	d := x.DeclareAs(kind, text, at)
 	d.Space = space
 	return d
@@ -114,13 +114,6 @@ func codeEnd(n syntax.Node) uint32 {
 	}
 }
 
-func headerEnd(n, body syntax.Node) uint32 {
-	if body.Exists() {
-		return body.Start()
-	}
-	return n.End()
-}
-
 // hasCompanion reports whether an object of the same name stands beside the class n.
 func hasCompanion(n syntax.Node) bool {
 	for sibling := range n.Parent().Parts() {
@@ -165,7 +158,7 @@ func (x *extractor) classDefinition(n syntax.Node) {
 		body = n.ChildOfKind("enum_body")
 	}
 	d, scope := x.declareClass(n), x.Scope
-	x.list(d, n, headerEnd(n, body), body)
+	x.list(d, n, nominal.HeaderEnd(n, body), body)
 	if d.Flags.Has(packageObject) {
 		x.Push(facts.Block)
 		x.DeclareAs(facts.Import, facts.Wildcard, facts.Span{}).Value = x.Module(nominal.Qualify(x.pkg, d.Name), 0)
@@ -201,7 +194,7 @@ func (x *extractor) primaryConstructor(n syntax.Node, class *facts.Draft) (field
 			later = facts.Optional | facts.ByName
 		}
 		for parameter := range list.Parts() {
-			text, at := spelled(parameter.Child("name"))
+			text, at := nominal.Spelled(parameter.Child("name"))
 			if !parameter.Child("type").Exists() { // "using Context"
 				x.name(parameter.Child("name"), facts.AsType, facts.Types)
 				continue
@@ -346,14 +339,14 @@ func (x *extractor) typeParameters(list syntax.Node) {
 // given reads one as the value or the object that it is.
 func (x *extractor) given(n syntax.Node) {
 	body, typ := n.Child("body"), n.Child("return_type")
-	text, at := spelled(n.Child("name"))
+	text, at := nominal.Spelled(n.Child("name"))
 	if text == "" {
 		head, _, _ := strings.Cut(typ.Text(), "[")
 		text, at = "given_"+nominal.Unqualified(strings.Join(strings.Fields(head), "")), facts.SpanOf(typ)
 	}
 	d := x.DeclareAs(facts.Constant, text, at)
 	d.Space, d.Flags = facts.Values, x.modifiers(n)|implicit
-	x.list(d, n, headerEnd(n, body), body)
+	x.list(d, n, nominal.HeaderEnd(n, body), body)
 	if isBody(body) {
 		d.Kind, d.Flags = facts.Class, d.Flags|object
 	}

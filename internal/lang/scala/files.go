@@ -43,7 +43,7 @@ func (x *extractor) packageClause(n syntax.Node) {
 	body, name := n.Child("body"), x.pkg
 	pkg, pkgScope, scope := x.pkg, x.pkgScope, x.Scope
 	for part := range n.Child("name").Parts() {
-		text, _ := spelled(part)
+		text, _ := nominal.Spelled(part)
 		if name = nominal.Qualify(name, text); body.Exists() {
 			d := x.DeclareAs(facts.Namespace, text, facts.Span{})
 			d.Space, d.Flags = facts.Modules, facts.Exported
@@ -59,17 +59,8 @@ func (x *extractor) packageClause(n syntax.Node) {
 	x.pkg, x.pkgScope, x.Scope = pkg, pkgScope, scope
 }
 
-// spelled returns a name and its place, without any backticks.
-func spelled(name syntax.Node) (string, facts.Span) {
-	text, at := name.Text(), facts.SpanOf(name)
-	if len(text) > 2 && text[0] == '`' && text[len(text)-1] == '`' {
-		return text[1 : len(text)-1], facts.Span{Start: at.Start + 1, End: at.End - 1}
-	}
-	return text, at
-}
-
 func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) facts.ExprID {
-	name, at := spelled(n)
+	name, at := nominal.Spelled(n)
 	if name == "" || name == "_" {
 		return 0
 	}
@@ -77,7 +68,7 @@ func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) fact
 }
 
 func (x *extractor) member(receiver facts.ExprID, n syntax.Node, role facts.Role, space facts.Space) facts.ExprID {
-	name, at := spelled(n)
+	name, at := nominal.Spelled(n)
 	if name == "" {
 		return 0
 	}
@@ -161,7 +152,7 @@ func (x *extractor) importName(statement syntax.Node, owner facts.ExprID, name, 
 		}
 		return x.member(owner, name, role, space)
 	}
-	if text, at := spelled(alias); text != "_" {
+	if text, at := nominal.Spelled(alias); text != "_" {
 		for _, space := range []facts.Space{facts.Types, facts.Values} {
 			d := x.imported(statement, text, at, alias.End())
 			d.Space, d.Value = space, take(facts.Hidden, space)

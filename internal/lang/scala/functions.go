@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -21,7 +22,7 @@ func (x *extractor) declareFunction(n syntax.Node) *facts.Draft {
 	if d.Flags = x.modifiers(n) | parameterless; !body.Exists() {
 		d.Flags |= facts.Abstract
 	}
-	x.list(d, n, headerEnd(n, body), body).Overload = overloadOf(x.extension) + overloadOf(n)
+	x.list(d, n, nominal.HeaderEnd(n, body), body).Overload = overloadOf(x.extension) + overloadOf(n)
 	return d
 }
 
@@ -180,7 +181,7 @@ func (x *extractor) value(n, name syntax.Node, flags facts.Flags) *facts.Draft {
 	}
 	end := n.End()
 	if end-n.Start() > 200 || slices.Contains(n.Bytes(), '\n') {
-		end = headerEnd(n, value)
+		end = nominal.HeaderEnd(n, value)
 	}
 	d.Flags = flags
 	x.list(d, n, end, value)

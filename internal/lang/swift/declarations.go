@@ -6,6 +6,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -39,21 +40,9 @@ func extract(b *facts.Builder, root syntax.Node) {
 	x.statements(root)
 }
 
-// spelled returns a name and its place, without the backticks that let a keyword be one.
-func spelled(name syntax.Node) (string, facts.Span) {
-	text, at := name.Text(), facts.SpanOf(name)
-	if name.HasError() || name.Part(1).Exists() {
-		return "", facts.Span{Start: at.Start}
-	}
-	if len(text) > 2 && text[0] == '`' && text[len(text)-1] == '`' {
-		return text[1 : len(text)-1], facts.Span{Start: at.Start + 1, End: at.End - 1}
-	}
-	return text, at
-}
-
 // labelledBy returns the argument value under the label that a node holds.
 func (x *extractor) labelledBy(label syntax.Node, value facts.ExprID) facts.ExprID {
-	if name, _ := spelled(label); name == "" || !label.IsNamed() {
+	if name, _ := nominal.Spelled(label); name == "" || !label.IsNamed() {
 		return value
 	}
 	return x.Keyword(label, value)
@@ -74,7 +63,7 @@ func nextPart(n syntax.Node) syntax.Node {
 func (x *extractor) isInType() bool { return x.ScopeAt(x.Scope).Kind == facts.Members }
 
 func (x *extractor) bind(kind facts.Kind, name syntax.Node, space facts.Space) *facts.Draft {
-	text, at := spelled(name)
+	text, at := nominal.Spelled(name)
 	d := x.DeclareAs(kind, text, at)
 	d.Space = space
 	if slices.ContainsFunc(x.branches, func(branch facts.Span) bool { return branch.Holds(at.Start) }) {
@@ -168,13 +157,6 @@ func (x *extractor) list(d *facts.Draft, n syntax.Node, end uint32, body syntax.
 	return s
 }
 
-func headerEnd(n, body syntax.Node) uint32 {
-	if body.Exists() {
-		return body.Start()
-	}
-	return n.End()
-}
-
 func (x *extractor) importDeclaration(n syntax.Node) {
 	path := n.ChildOfKind("identifier")
 	if !path.Part(0).Exists() {
@@ -213,7 +195,7 @@ func (x *extractor) typeDeclaration(n syntax.Node) {
 		d = x.bind(kindOfType(keyword.Text()), name, facts.Types)
 	}
 	d.Flags |= flags
-	x.list(d, n, headerEnd(n, body), body)
+	x.list(d, n, nominal.HeaderEnd(n, body), body)
 	x.Enter(d, facts.Block)
 	if d.Kind != facts.Interface {
 		x.typeParameters(n, nil)

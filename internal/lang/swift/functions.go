@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -37,7 +38,7 @@ func (x *extractor) function(n syntax.Node) {
 	if x.isInType() && x.owner.Kind == facts.Interface {
 		d.Flags |= facts.Abstract
 	}
-	listed := x.list(d, n, headerEnd(n, code), code)
+	listed := x.list(d, n, nominal.HeaderEnd(n, code), code)
 	x.Enter(d, facts.Block)
 	generics := map[string]*facts.Draft{}
 	x.typeParameters(n, generics)
@@ -258,7 +259,7 @@ func (x *extractor) property(n, name, initial, code syntax.Node) *facts.Draft {
 	case isLet:
 		d.Kind = facts.Constant
 	}
-	end := headerEnd(n, code)
+	end := nominal.HeaderEnd(n, code)
 	if initial.Exists() {
 		code = initial
 		if end-n.Start() > 200 || slices.Contains(initial.Bytes(), '\n') {

@@ -2,6 +2,7 @@ package swift
 
 import (
 	"tenon/internal/facts"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -136,7 +137,7 @@ func (x *extractor) condition(parts []syntax.Node, end uint32) {
 	}
 	if len(pattern) == len(parts) && len(parts) > 1 {
 		// "if let name" gives a name that it must share another type.
-		name, at := spelled(parts[1])
+		name, at := nominal.Spelled(parts[1])
 		value := x.Operator(unwrapped, x.expression(parts[1]))
 		d := x.DeclareAs(facts.Refinement, name, facts.Span{Start: at.Start})
 		d.Space, d.Value, d.Visible = facts.Values, value, end

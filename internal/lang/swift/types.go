@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 	"tenon/internal/syntax"
 )
 
@@ -21,7 +22,7 @@ func isCapitalised(name string) bool {
 }
 
 func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) facts.ExprID {
-	name, at := spelled(n)
+	name, at := nominal.Spelled(n)
 	if inner, ok := x.wrappedBy(name); ok {
 		x.NameAt(inner, at.Start+1, role, space)
 		return 0
@@ -36,7 +37,7 @@ func (x *extractor) name(n syntax.Node, role facts.Role, space facts.Space) fact
 }
 
 func (x *extractor) member(receiver facts.ExprID, n syntax.Node, role facts.Role, space facts.Space) facts.ExprID {
-	name, at := spelled(n)
+	name, at := nominal.Spelled(n)
 	inner, isWrapper := x.wrappedBy(name)
 	switch {
 	case name == "":
