@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
 
@@ -39,6 +40,8 @@ type Naming struct {
 	FreeMembers bool
 	// QuotesMembers reports that code can name a member by a string.
 	QuotesMembers bool
+	// NamedInText reports whether a string, or the text of a template, may run or look up s.
+	NamedInText func(s Symbol, p Passage) bool
 	// Destructor starts the name of a destructor, before that of its class.
 	Destructor string
 	// Guests are the extensions of files whose code can use this language's names,
@@ -65,6 +68,14 @@ type Naming struct {
 	Clash func(r Resolver, s Symbol, name string) Symbol
 	// Paths returns the files and folders that are named after s.
 	Paths func(r Resolver, s Symbol, name string) []PathChange
+}
+
+// Passage is a name in a parsed file that is neither code nor in a comment.
+type Passage struct {
+	// Node is the smallest that holds the name.
+	Node syntax.Node
+	// Before and After are all of the file on either side.
+	Before, After []byte
 }
 
 // PathChange is a file or folder, and where it would be under another name.

@@ -51,7 +51,7 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 				prose = append(prose, match)
 			case isForeign && !isComment(root.Covering(uint32(at), uint32(at+len(r.old)))):
 				unread = append(unread, doubt{path: f.Path, at: at, why: "stands in another language, whose uses are not followed"})
-			case r.isQuoted(root, at):
+			case r.isQuoted(root, at), r.isNamedInText(root, doc.Text, at):
 				unread = append(unread, doubt{path: f.Path, at: at, why: "a string that may name it"})
 			case f.Status == index.Parsed || isText(root.Covering(uint32(at), uint32(at+len(r.old)))):
 				mere = append(mere, match)
@@ -107,7 +107,7 @@ func (r *renaming) knownOffsets() map[string][]int {
 
 // rootIfTelling parses f only where its tree can tell code from mere text.
 func (r *renaming) rootIfTelling(ctx context.Context, f *index.File, doc *text.Document) (syntax.Node, error) {
-	if f.Status != index.Partial && (f.Status != index.Parsed || !r.isForeign(f) && !r.mayBeQuoted(doc.Text)) {
+	if f.Status != index.Partial && (f.Status != index.Parsed || !r.isForeign(f) && !r.mayBeQuoted(doc.Text) && r.naming.NamedInText == nil) {
 		return syntax.Node{}, nil
 	}
 	tree, err := r.snapshot.Tree(ctx, f)
@@ -129,6 +129,16 @@ func (r *renaming) isQuoted(root syntax.Node, at int) bool {
 	end := uint32(at + len(r.old))
 	n := root.Covering(uint32(max(at, 1)-1), end+1)
 	return n.Kind() == "string" && n.End() == end+1 && len(n.Bytes()) == len(r.old)+2 && r.mayBeQuoted(n.Bytes())
+}
+
+// isNamedInText reports whether the language may run, or look up, the text at an offset.
+func (r *renaming) isNamedInText(root syntax.Node, source []byte, at int) bool {
+	if r.naming.NamedInText == nil || !root.Exists() || r.isLocal() {
+		return false
+	}
+	end := at + len(r.old)
+	p := lang.Passage{Node: root.Covering(uint32(at), uint32(end)), Before: source[:at], After: source[end:]}
+	return !isComment(p.Node) && r.naming.NamedInText(r.subject, p)
 }
 
 // isText reports whether n is a comment or a string, or the text of one.

@@ -48,6 +48,8 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 	switch {
 	case s.Kind() == facts.Namespace:
 		return "namespaces are not renamed", true
+	case isPolyfill(s):
+		return "may stand in for what other versions of .NET declare", false
 	case !s.IsMember() || s.Listed() == nil || s.Kind().IsType() || s.Kind() == facts.Constructor:
 		return "", false
 	case s.Name() == "Main" && s.Has(facts.Static):
@@ -67,6 +69,15 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "may implement a member of " + base, false
 	}
 	return "", false
+}
+
+// isPolyfill reports whether other files can see s in one of .NET's own namespaces.
+func isPolyfill(s lang.Symbol) bool {
+	if s.Listed() == nil || s.Has(facts.Private) {
+		return false
+	}
+	root, _, _ := strings.Cut(namespaceOf(s), ".")
+	return root == "System" || root == "Microsoft" && s.Has(conditional)
 }
 
 func isCollection(r lang.Resolver, member lang.Symbol) bool {

@@ -234,10 +234,27 @@ func (c *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 	}
 }
 
-// outranks lets a method hide those of its base classes, unless it overrides one.
+// outranks lets a method hide those of its base classes. An override counts as a
+// method of the class that first declared it.
 func (c *rules) outranks(a, b lang.Symbol) bool {
-	ours, theirs := a.Parent(), b.Parent()
-	return ours != theirs && a.Kind() == facts.Method && !a.Has(nominal.Overrides) && !slices.Contains(c.Same(ours), theirs) && c.Derives(ours, theirs)
+	if a.Kind() != facts.Method {
+		return false
+	}
+	ours, theirs := c.introducer(a), c.introducer(b)
+	return ours.Exists() && (!theirs.Exists() && c.Derives(ours, b.Parent()) || theirs.Exists() && !slices.Contains(c.Same(ours), theirs) && c.Derives(ours, theirs))
+}
+
+// introducer returns the class that first declares a method, unless that is a library's.
+func (c *rules) introducer(method lang.Symbol) lang.Symbol {
+	if !method.Has(nominal.Overrides) {
+		return method.Parent()
+	}
+	for _, base := range c.overridden(method) {
+		if !base.Has(nominal.Overrides) && base.Parent().Kind() != facts.Interface {
+			return base.Parent()
+		}
+	}
+	return lang.Symbol{}
 }
 
 func (c *rules) constructors(call lang.Site, t *lang.Type) lang.Meaning {

@@ -34,6 +34,10 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	return scripting.Composed(r, s.Name()), false
 }
 
+func namedInText(_ lang.Symbol, p lang.Passage) bool {
+	return scripting.IsInTemplate(p) || scripting.IsGivenTo(p, "eval_string compile_string")
+}
+
 // libraryOf returns a module from outside the workspace that module uses or is a behaviour of.
 func (e rules) libraryOf(module lang.Symbol) string {
 	for _, m := range append(slices.DeleteFunc(e.behaviours(module), func(s lang.Symbol) bool { return !s.Has(quoted) }), module) {

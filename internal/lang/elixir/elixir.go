@@ -13,17 +13,17 @@ import (
 // Language is Elixir.
 var Language = &lang.Language{
 	Name:    "elixir",
-	Version: 3,
+	Version: 4,
 	Family:  &lang.Family{NewRules: newRules},
 	Extract: extract,
 	IsTest:  func(file string) bool { return strings.HasSuffix(file, "_test.exs") },
 	Editing: lang.Editing{
 		Unbraced: true,
 		Naming: lang.Naming{
-			Identifier: regexp.MustCompile(`^@?[\pL_][\pL\p{Nd}_]*[?!]?$`),
-			Reserved:   "after and catch do else end false fn in nil not or rescue true when",
-			Guests:     []string{".eex", ".heex", ".leex", ".livemd"},
-			Fixed:      fixedName,
+			Identifier:  regexp.MustCompile(`^@?[\pL_][\pL\p{Nd}_]*[?!]?$`),
+			Reserved:    "after and catch do else end false fn in nil not or rescue true when",
+			Guests:      []string{".eex", ".heex", ".leex", ".livemd"},
+			NamedInText: namedInText, Fixed: fixedName,
 		},
 	},
 	Flow: map[string]lang.Flow{

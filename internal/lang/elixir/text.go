@@ -54,6 +54,9 @@ func (x *extractor) exampleLine(line []byte, at uint32) {
 		if start < 0 {
 			start, end, space = max(match[4], match[6]), max(match[5], match[7]), functions|guessed
 		}
+		if match[4] >= 0 {
+			space |= fields
+		}
 		x.MemberAt(0, string(line[start:end]), at+uint32(start), facts.AsValue, space)
 	}
 }

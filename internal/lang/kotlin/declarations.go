@@ -17,6 +17,8 @@ type extractor struct {
 	primary *facts.Draft
 	// tested holds the dotted paths that have been refined.
 	tested map[string]bool
+	// variables holds the locals of each name so far, in scope or not.
+	variables map[string][]*facts.Draft
 	// precise holds where the type tests start whose outcome is followed.
 	precise map[uint32]bool
 }
@@ -24,7 +26,7 @@ type extractor struct {
 // extract declares everything but locals in scopes of members, which the resolver
 // passes over: how they rank is for [rules.global] to say.
 func extract(b *facts.Builder, root syntax.Node) {
-	x := &extractor{Builder: b, tested: map[string]bool{}, precise: map[uint32]bool{}}
+	x := &extractor{Builder: b, tested: map[string]bool{}, precise: map[uint32]bool{}, variables: map[string][]*facts.Draft{}}
 	b.Package = dotted(root.ChildOfKind("package_header").Part(0))
 	b.Push(facts.Members)
 	x.statements(root)

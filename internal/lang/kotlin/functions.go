@@ -246,6 +246,7 @@ func (x *extractor) local(n syntax.Node, value facts.ExprID, from uint32) {
 		d := x.bind(facts.Variable, name, facts.Values)
 		x.declareType(d, declaredType(n))
 		d.Value, d.Visible = value, from
+		x.variables[d.Name] = append(x.variables[d.Name], d)
 	}
 }
 

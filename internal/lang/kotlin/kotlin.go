@@ -18,7 +18,7 @@ var prelude string
 // Language is Kotlin.
 var Language = &lang.Language{
 	Name:    "kotlin",
-	Version: 1,
+	Version: 2,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this", "super"}},
 	Prepare: prepare,
 	Extract: extract,
@@ -66,6 +66,8 @@ const (
 	// the type of the path X, which the refinement that Args[0] names may narrow.
 	narrowed = "is"
 	refined  = "."
+	// reassigned is the type of the variable X after Args[0] may have been put in it.
+	reassigned = "="
 )
 
 const (

@@ -114,6 +114,8 @@ func (k *rules) operator(site lang.Site) *lang.Type {
 		return k.Instance(operand).Map(func(class *lang.Type) *lang.Type { return lang.BuiltinType(nominal.Intersection, k.Bases(class)...) })
 	case narrowed:
 		return k.narrowed(operand, k.Denoted(site.Arg(0)))
+	case reassigned:
+		return k.reassigned(operand, k.Eval(site.Arg(0)).Type)
 	case refined:
 		if t := k.Eval(site.Arg(0)).Type; t != nil {
 			return t
@@ -142,6 +144,14 @@ func (k *rules) narrowed(declared, tested *lang.Type) *lang.Type {
 		return lang.BuiltinType(nominal.Intersection, declared, nil)
 	}
 	return lang.BuiltinType(nominal.Intersection, tested, declared)
+}
+
+// reassigned returns the type of a variable that a value may have narrowed.
+func (k *rules) reassigned(declared, value *lang.Type) *lang.Type {
+	if declared == nil || value.Is(lang.Nothing) || value != nil && isLike(declared)(value) {
+		return declared
+	}
+	return k.narrowed(declared, nil)
 }
 
 // partOf returns what iterating over, destructuring or delegating to t yields.

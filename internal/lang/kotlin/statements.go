@@ -1,6 +1,7 @@
 package kotlin
 
 import (
+	"slices"
 	"strings"
 
 	"tenon/internal/facts"
@@ -81,7 +82,34 @@ func (x *extractor) assignment(n syntax.Node) {
 	if written.IsUse() {
 		written.Role = facts.AsWrite
 	}
-	x.expect(x.expression(n.Child("right")), x.TypeOf(target))
+	value := x.expression(n.Child("right"))
+	x.expect(value, x.TypeOf(target))
+	if variable := x.variableCalled(n.Child("left").Text()); variable != nil && n.Child("operator").Is("=") {
+		x.reassign(variable, value, n.End())
+	}
+}
+
+// variableCalled returns the local in scope that has a name, or nil.
+func (x *extractor) variableCalled(name string) *facts.Draft {
+	for scope := x.Scope; scope != 0 && len(x.variables[name]) > 0; scope = x.ScopeAt(scope).Parent {
+		if i := slices.IndexFunc(x.variables[name], func(d *facts.Draft) bool { return d.Scope == scope }); i >= 0 {
+			return x.variables[name][i]
+		}
+	}
+	return nil
+}
+
+// reassign ends what tests have shown of a variable, in every scope up to its own, and lets
+// it have the type of its new value.
+func (x *extractor) reassign(variable *facts.Draft, value facts.ExprID, from uint32) {
+	typ := x.Operator(reassigned, x.Refer(variable), value)
+	for scope := x.Scope; ; scope = x.ScopeAt(scope).Parent {
+		d := x.DeclareAs(facts.Refinement, variable.Name, facts.Span{})
+		d.Space, d.Value, d.Visible, d.Scope = facts.Values, typ, from, scope
+		if scope == variable.Scope {
+			return
+		}
+	}
 }
 
 // expect notes the type wanted of a value, if that decides what it is.

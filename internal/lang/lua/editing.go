@@ -30,6 +30,11 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 	return "", false
 }
 
+// namedInText finds a global that a string spells out, and what a loaded chunk can reach.
+func namedInText(s lang.Symbol, p lang.Passage) bool {
+	return isGlobal(s) && scripting.IsQuoted(p, "") || (isGlobal(s) || s.IsMember()) && scripting.IsGivenTo(p, "load loadstring")
+}
+
 // isIndexed reports whether the file of a table reads it by a key that is not written out.
 func (l *rules) isIndexed(table *lang.Type) bool {
 	if !table.Is(lang.Named) {

@@ -19,7 +19,7 @@ var Language = &lang.Language{
 	Editing: lang.Editing{Naming: lang.Naming{
 		Reserved:      "and break do else elseif end false for function goto if in local nil not or repeat return then true until while",
 		QuotesMembers: true,
-		Fixed:         fixedName, Lookalike: mayInherit,
+		NamedInText:   namedInText, Fixed: fixedName, Lookalike: mayInherit,
 	}},
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "elseif_statement": lang.ElseIf, "else": lang.Else,

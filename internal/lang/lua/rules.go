@@ -52,7 +52,7 @@ func (l *rules) module(site lang.Site) lang.Meaning {
 
 func isGlobal(s lang.Symbol) bool { return s.Decl().Scope == facts.FileScope }
 
-// global resolves a name that no local binds. One that nothing assigns by name may
+// global resolves a name that no local binds. One that its file does not assign may
 // have been copied from any table, unless Lua or a well-known host defines it.
 func (l *rules) global(site lang.Site, name string, _ facts.Space) lang.Meaning {
 	found := scripting.Keep(l.Declaring(name), isGlobal)
@@ -63,6 +63,10 @@ func (l *rules) global(site lang.Site, name string, _ facts.Space) lang.Meaning 
 		return lang.Meaning{}
 	case isStandard:
 		return lang.Meaning{Symbols: found, Type: lang.OutsideType(name)} // some file replaces it, for a while
+	case slices.ContainsFunc(l.Declaring(name), lang.Symbol.IsMember) && !slices.ContainsFunc(found, func(s lang.Symbol) bool { return s.Unit == site.Unit }):
+		m := l.Mean(found...).Doubted()
+		m.Open = true // the file that assigns it may never run with this one
+		return m
 	case len(found) > 1 || hasOwnGlobals(found[0].Unit) || hasOwnGlobals(site.Unit):
 		return l.Mean(found...).Doubted()
 	}

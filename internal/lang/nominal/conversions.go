@@ -44,7 +44,9 @@ func isVague(t *lang.Type) bool {
 // the type argument that stands for any.
 const Intersection = "&"
 
-func isStar(t *lang.Type) bool { return t.IsBuiltin(Intersection) && len(t.Args) == 1 && t.Args[0] == nil }
+func isStar(t *lang.Type) bool {
+	return t.IsBuiltin(Intersection) && len(t.Args) == 1 && t.Args[0] == nil
+}
 
 // isSameHead compares two types less their arguments.
 func (c *comparison) isSameHead(a, b *lang.Type) bool {

@@ -292,6 +292,7 @@ func (x *extractor) function(d *facts.Draft, n syntax.Node) {
 	x.list(d, n)
 	x.Enter(d, facts.FunctionBody)
 	x.frame = newFrame(x.Scope, false)
+	x.frame.bindsClosures = bindsClosures(n)
 	d.Marks = x.attributes(n)
 	result, stated := x.typ(n.Child("return_type")), doc.typeOf("return", "")
 	if d.Type = cmp.Or(result, stated); bytes.EqualFold(n.Child("return_type").Bytes(), []byte("self")) {
@@ -323,6 +324,9 @@ func (x *extractor) parameters(function syntax.Node, kind facts.Kind, doc docCom
 			d.Flags, typ = facts.Variadic, x.Shape(array, typ)
 		} else if n.Child("default_value").Exists() {
 			d.Flags = facts.Optional
+		}
+		if n.Child("reference_modifier").Exists() {
+			d.Flags |= byReference
 		}
 		x.assigned.Add(d, x.Instance(typ))
 	}

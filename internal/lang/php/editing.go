@@ -17,14 +17,42 @@ var editing = lang.Editing{
 		// A variable may be called by a keyword, and the syntax guard refuses the rest.
 		Reserved:    "this self static parent",
 		FreeMembers: true, QuotesMembers: true,
-		Guests: []string{".inc", ".twig", ".tpl", ".latte"},
-		Fixed:  fixedName, Clash: clashingName, Paths: fileOfClass,
+		Guests: []string{".inc", ".twig", ".tpl", ".latte"}, GuestSpellings: attributeName,
+		NamedInText: namedInText, Fixed: fixedName, Clash: clashingName, Paths: fileOfClass,
 	},
 }
 
-// Bases whose methods are magic or final, or that have none.
-const harmlessBases = `UnitEnum Stringable Throwable Exception RuntimeException LogicException InvalidArgumentException
-	UnexpectedValueException Error stdClass`
+// attributeName returns the one by which a Twig template calls a getter.
+func attributeName(s lang.Symbol) []string {
+	for _, prefix := range []string{"get", "is", "has"} {
+		if rest, ok := strings.CutPrefix(s.Name(), prefix); ok && s.Kind() == facts.Method && rest != "" && !s.Has(facts.Private) {
+			return []string{strings.ToLower(rest[:1]) + rest[1:]}
+		}
+	}
+	return nil
+}
+
+// namedInText finds a name that is a whole string, or that stands in generated code or a template.
+func namedInText(_ lang.Symbol, p lang.Passage) bool {
+	isSelected := bytes.HasSuffix(p.Before, []byte("->")) || bytes.HasSuffix(p.Before, []byte("::")) || bytes.HasSuffix(p.Before, []byte(`\`))
+	return isSelected || bytes.HasPrefix(p.After, []byte("::")) || scripting.IsQuoted(p, "") || scripting.IsInTemplate(p) || scripting.IsGivenTo(p, "eval")
+}
+
+// harmlessBases returns the bases that cannot have a member of a name: theirs are
+// magic or final, or few and known.
+func harmlessBases(name string) string {
+	bases := `UnitEnum Stringable Throwable Exception RuntimeException LogicException InvalidArgumentException
+		UnexpectedValueException Error stdClass Traversable`
+	for base, methods := range map[string]string{
+		"Countable": "count", "IteratorAggregate": "getiterator", "JsonSerializable": "jsonserialize",
+		"Iterator": "current key next rewind valid", "ArrayAccess": "offsetexists offsetget offsetset offsetunset",
+	} {
+		if !lang.Among(strings.ToLower(name), methods) {
+			bases += " " + base
+		}
+	}
+	return bases
+}
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	if s.Kind().IsCallable() && strings.HasPrefix(s.Name(), "__") {
@@ -42,7 +70,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		}
 		return "", false
 	case s.IsMember() && !s.Has(facts.Private|facts.Test):
-		if base := lang.OutsideAncestor(r, s, harmlessBases); base != "" {
+		if base := lang.OutsideAncestor(r, s, harmlessBases(s.Name())); base != "" {
 			return "may override, or be looked up by, " + base, false
 		}
 	}

@@ -189,6 +189,7 @@ func (x *extractor) arguments(list syntax.Node, callee string) (args []facts.Exp
 		value := n.LastChild()
 		x.namingArgument(callee, value)
 		arg := x.expression(value)
+		x.passVariable(value, callee)
 		if name := n.Child("name"); name.Exists() {
 			arg = x.Keyword(name, arg)
 		}

@@ -33,8 +33,13 @@ func (p *rules) member(site lang.Site, receiver *lang.Type, name string, space f
 	if !class.Is(lang.Named) {
 		return lang.Meaning{}
 	}
-	if found := p.namesakes(class, name, space); len(found) > 0 {
+	found, around := p.namesakes(class, name, space), classAround(site)
+	if len(found) > 0 {
 		name = found[0].Name()
+	}
+	// A class's own code reaches its private member, whatever a subclass declares.
+	if i := slices.IndexFunc(found, func(s lang.Symbol) bool { return s.Has(facts.Private) && s.Parent() == around }); i > 0 && receiver == class {
+		return p.Access(receiver, lang.NamedType(around), found[i])
 	}
 	m := p.Inherited(receiver, name, space)
 	if len(m.Symbols) > 0 || p.forwards(class) {

@@ -11,7 +11,7 @@ import (
 // Language is PHP.
 var Language = &lang.Language{
 	Name:    "php",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules, Keywords: true, FoldsCase: true, SelfNames: []string{"self", "static", "parent"}},
 	Extract: extract,
 	IsTest:  func(file string) bool { return strings.HasSuffix(file, "Test.php") },
@@ -46,6 +46,8 @@ const (
 
 	element = "element" // of an array
 	tested  = "tested"  // a value, and the classes that instanceof has asked it for
+	// passed is what a function with the name of X may put in a variable that it is given.
+	passed = "&"
 	// included is a file, which the module in X names.
 	included = "include"
 )
@@ -56,8 +58,12 @@ const ownNamespace = `\`
 // ownFolder starts a path that is relative to the file which holds it.
 const ownFolder = "__DIR__"
 
-// topLevel flags a variable outside any function, which included files share.
-const topLevel = facts.FirstOwnFlag
+const (
+	// topLevel flags a variable outside any function, which included files share.
+	topLevel = facts.FirstOwnFlag << iota
+	// byReference flags a parameter through which its function can assign.
+	byReference
+)
 
 // declarationKey is the name under which a file is found that declares a class or
 // function, however that is cased.

@@ -2,6 +2,7 @@ package php
 
 import (
 	"path"
+	"slices"
 	"strings"
 
 	"tenon/internal/facts"
@@ -168,8 +169,14 @@ func (p *rules) relative(site lang.Site) *lang.Type {
 }
 
 func (p *rules) operator(site lang.Site) *lang.Type {
-	if site.Name() == included {
+	switch site.Name() {
+	case included:
 		return p.included(site.Unit, site.X().Name())
+	case passed:
+		if slices.ContainsFunc(p.Declaring(site.X().Name()), takesReference) {
+			return nil
+		}
+		return lang.NothingType
 	}
 	operand := p.Eval(site.X()).Type
 	if site.Name() != element {
@@ -181,6 +188,10 @@ func (p *rules) operator(site lang.Site) *lang.Type {
 		}
 		return nil
 	})
+}
+
+func takesReference(function lang.Symbol) bool {
+	return slices.ContainsFunc(function.Children(facts.Parameter), func(s lang.Symbol) bool { return s.Has(byReference) })
 }
 
 // included returns the files that a path from [pathOf] may lead to.

@@ -1,6 +1,8 @@
 package php
 
 import (
+	"bytes"
+	"slices"
 	"strings"
 
 	"tenon/internal/facts"
@@ -16,6 +18,9 @@ type frame struct {
 	// around is the frame whose variables an arrow function sees.
 	around   *frame
 	isScript bool
+	// bindsClosures reports that the function may give its closures another $this, and
+	// mayBeBound that this is such a closure.
+	bindsClosures, mayBeBound bool
 	// stated holds the types that "@var" gives the next assignments.
 	stated []docTag
 	// tests holds, by the text of an expression, the classes that instanceof asked it for.
@@ -57,6 +62,8 @@ func isSuperglobal(name string) bool {
 func (x *extractor) variable(name syntax.Node) facts.ExprID {
 	_, known := x.frame.find(name.Text())
 	switch {
+	case name.Is("this") && x.class != nil && x.frame.mayBeBound:
+		return x.Either(x.Instance(x.Self(x.class.Draft)), 0)
 	case name.Is("this") && x.class != nil:
 		return x.Instance(x.Self(x.class.Draft))
 	case name.Is("this"), isSuperglobal(name.Text()), !name.Exists():
@@ -111,6 +118,22 @@ func (x *extractor) assignVariable(name syntax.Node, value facts.ExprID) {
 	x.assigned.Add(d, value)
 }
 
+func bindsClosures(function syntax.Node) bool {
+	return slices.ContainsFunc([]string{"Closure::bind(", "->bindTo(", "->call(", "::macro("}, func(call string) bool {
+		return bytes.Contains(function.Bytes(), []byte(call))
+	})
+}
+
+// passVariable lets a variable that is an argument hold whatever the callee may put in it.
+func (x *extractor) passVariable(argument syntax.Node, callee string) {
+	if argument.Kind() != "variable_name" || callee == "" {
+		return
+	}
+	if d, _ := x.frame.find(argument.Part(0).Text()); d != nil {
+		x.assigned.Add(d, x.Operator(passed, x.Literal(callee)))
+	}
+}
+
 // closure reads a function without a name, or a property's hook.
 func (x *extractor) closure(n syntax.Node) {
 	outer, captured := x.frame, map[string]*facts.Draft{}
@@ -123,6 +146,7 @@ func (x *extractor) closure(n syntax.Node) {
 	}
 	x.Push(facts.FunctionBody)
 	x.frame = newFrame(x.Scope, false)
+	x.frame.bindsClosures, x.frame.mayBeBound = outer.bindsClosures, outer.bindsClosures
 	if x.frame.variables = captured; n.Kind() == "arrow_function" {
 		x.frame.around, x.frame.tests = outer, outer.tests
 	}

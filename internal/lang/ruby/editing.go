@@ -20,8 +20,8 @@ var editing = lang.Editing{
 		Reserved: `BEGIN END alias and begin break case class def defined? do else elsif end ensure false for if in module next nil not
 			or redo rescue retry return self super then true undef unless until when while yield`,
 		QuotesMembers: true,
-		Guests:        []string{".erb", ".haml", ".slim", ".jbuilder", ".builder", ".rbs", ".rbi"},
-		Fixed:         fixedName, Companions: accessors, Clash: hiddenCall,
+		Guests:        []string{".erb", ".haml", ".slim", ".jbuilder", ".builder", ".liquid", ".mustache", ".rbs", ".rbi"},
+		NamedInText:   namedInText, Fixed: fixedName, Companions: accessors, Clash: hiddenCall,
 	},
 }
 
@@ -37,6 +37,12 @@ const (
 		NilClass Numeric Object Proc Range Regexp Set String Struct Symbol Time TrueClass`
 	harmlessBases = "Comparable Enumerable Singleton StandardError RuntimeError ArgumentError Exception Object"
 )
+
+// namedInText finds a constant that a string spells out, and any name in code or a template.
+func namedInText(s lang.Symbol, p lang.Passage) bool {
+	return s.Decl().Space == constants && scripting.IsQuoted(p, "::") || s.Decl().Space&methods != 0 && scripting.IsQuoted(p, "") ||
+		scripting.IsInTemplate(p) || scripting.IsGivenTo(p, "eval class_eval module_eval instance_eval")
+}
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	switch space := s.Decl().Space; {

@@ -215,6 +215,8 @@ func (b *rules) mayGain(receiver *lang.Type, member lang.Symbol) bool {
 		return true
 	case b.isLoose(owner) && !member.Has(facts.Static):
 		return true
+	case owner.Kind() == facts.Class && reopensLibrary(b, owner) && b.descendsFromLibrary(receiver):
+		return true
 	case !class.Is(lang.Named):
 		return false
 	case b.forwards(receiver):
@@ -238,6 +240,14 @@ func (b *rules) mayGain(receiver *lang.Type, member lang.Symbol) bool {
 	})
 }
 
+// descendsFromLibrary reports whether some ancestors of a receiver are a library's to know.
+func (b *rules) descendsFromLibrary(receiver *lang.Type) bool {
+	return slices.ContainsFunc(b.lineage(receiver), func(link *lang.Type) bool {
+		class := instanceSide(link)
+		return !class.Is(lang.Named) || reopensLibrary(b, class.Symbol)
+	})
+}
+
 // forwards reports whether a receiver may answer to any method.
 func (b *rules) forwards(receiver *lang.Type) bool {
 	return slices.ContainsFunc(b.lineage(receiver), func(link *lang.Type) bool {
@@ -246,7 +256,8 @@ func (b *rules) forwards(receiver *lang.Type) bool {
 }
 
 // isLoose reports whether a module may be mixed into classes other than those whose
-// bodies say so: it is given to some method, or is a concern's class methods.
+// bodies say so: it is given to some method, is a concern's class methods, or is
+// mixed in by none of them, as one is that reopens a library's.
 func (b *rules) isLoose(module lang.Symbol) bool {
 	if module.Kind() != facts.Module {
 		return false
@@ -261,7 +272,8 @@ func (b *rules) isLoose(module lang.Symbol) bool {
 			}
 			return false
 		}
-		return lang.Meaning{Open: module.Name() == "ClassMethods" || slices.ContainsFunc(b.Mentioning(module.Name()), isPassed)}
+		isMixedIn := slices.ContainsFunc(b.Same(module), func(body lang.Symbol) bool { return len(scripting.Descendants(b, body)) > 0 })
+		return lang.Meaning{Open: module.Name() == "ClassMethods" || !isMixedIn || reopensLibrary(b, module) || slices.ContainsFunc(b.Mentioning(module.Name()), isPassed)}
 	}).Open
 }
 
