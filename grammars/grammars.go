@@ -30,7 +30,7 @@ type Spec struct {
 	Function string `json:"function"`
 
 	// Repairs are the replacements, each a text and what takes its place, that the
-	// grammar's scanner needs in order to be sound on a 32-bit target.
+	// grammar's scanner needs in order to be sound on a 32-bit target, or not to allocate at every token.
 	Repairs [][2]string `json:"repairs"`
 
 	// Batch turns the batch driver on. Set it only for a grammar whose trees

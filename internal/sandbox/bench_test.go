@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"tenon/grammars"
+	"tenon/internal/languages"
 	"tenon/internal/sandbox"
 	"tenon/internal/sandbox/sandboxtest"
 )
@@ -24,35 +25,45 @@ func processorTime(b *testing.B) time.Duration {
 // BenchmarkParse counts processor time, so that its ratios hold on a busy machine
 // too. The files are from TENON_CORPORA, or else the fixtures. The time includes
 // the countdown, and the check of the tree. TENON_NATIVE adds native tree-sitter,
-// whose time is for parsing alone.
+// whose time is for parsing alone. All get the files as they are; "prepared" is the
+// driver as Tenon runs it, with the time that a language takes to blank macros or the like.
 func BenchmarkParse(b *testing.B) {
 	for _, spec := range grammars.All() {
 		b.Run(spec.Name, func(b *testing.B) {
 			var files []file
 			if len(corpusFolders()) == 0 {
 				files = slices.Repeat([]file{fixture(b, spec.Name)}, 50) // one alone would time the switch between guests
-			} else if files = sampleOf(b, spec, corpusFolders(), numberFromEnv(b, "TENON_CORPUS_FILES", 200)); len(files) == 0 {
+			} else {
+				files = sampleOf(b, spec, corpusFolders(), numberFromEnv(b, "TENON_CORPUS_FILES", 200))
+				// A header counts for the one of C and C++ that Tenon takes it for.
+				files = slices.DeleteFunc(files, func(f file) bool { return languages.Detect(f.name, f.source).Grammar() != spec.Name })
+			}
+			if len(files) == 0 {
 				b.Skip("no files")
 			}
-			parseAll := func(box *sandbox.Sandbox) time.Duration {
+			parseAll := func(box *sandbox.Sandbox, prepare func([]byte) []byte) time.Duration {
 				start := processorTime(b)
 				for _, f := range files {
+					if prepare != nil {
+						f.source = prepare(f.source)
+					}
 					mustParse(b, box, spec.Name, f.source)
 				}
 				return processorTime(b) - start
 			}
 			pair := newPair(b)
-			parseAll(pair.batch)
-			parseAll(pair.stock)
+			parseAll(pair.batch, nil)
+			parseAll(pair.stock, nil)
 			var program string
 			if wantsNative() {
 				program = buildNative(b, spec)
 			}
-			var batch, stock, native time.Duration
+			var batch, prepared, stock, native time.Duration
 			var megabytes float64
 			for b.Loop() {
-				batch += parseAll(pair.batch)
-				stock += parseAll(pair.stock)
+				batch += parseAll(pair.batch, nil)
+				prepared += parseAll(pair.batch, languages.Named(spec.Name).Prepare)
+				stock += parseAll(pair.stock, nil)
 				if program != "" {
 					_, elapsed := parseNatively(b, program, files)
 					native += elapsed
@@ -65,6 +76,7 @@ func BenchmarkParse(b *testing.B) {
 			b.ReportMetric(megabytes/batch.Seconds(), "batch-MB/s")
 			b.ReportMetric(megabytes/stock.Seconds(), "stock-MB/s")
 			b.ReportMetric(stock.Seconds()/batch.Seconds(), "x-stock")
+			b.ReportMetric(stock.Seconds()/prepared.Seconds(), "prepared-x-stock")
 			if program != "" {
 				b.ReportMetric(megabytes/native.Seconds(), "native-MB/s")
 				b.ReportMetric(native.Seconds()/batch.Seconds(), "x-native")

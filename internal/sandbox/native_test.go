@@ -18,7 +18,7 @@ import (
 	"tenon/internal/syntax"
 )
 
-// packagesDir is where `make wasm` leaves the grammars' sources.
+// packagesDir is where `make wasm` and `make bench` leave the grammars' sources.
 const packagesDir = "../../build/wasm/"
 
 // buildNative compiles a grammar's untouched sources with the system's compiler.
@@ -28,7 +28,7 @@ func buildNative(t testing.TB, spec grammars.Spec) string {
 	runtimes, _ := filepath.Glob(packagesDir + "tree-sitter-[0-9]*/vendor/tree-sitter/lib")
 	files, _ := filepath.Glob(source + "/*[a-z]er.c") // the parser and any scanner
 	if len(runtimes) != 1 || len(files) == 0 {
-		t.Fatal("TENON_NATIVE needs the sources that `make wasm` unpacks in a clean build/")
+		t.Fatal("TENON_NATIVE needs the sources that `go run ./internal/dev/buildwasm -unpack` leaves in a clean build/")
 	}
 	program, lib := filepath.Join(t.TempDir(), spec.Name), runtimes[0]
 	args := []string{

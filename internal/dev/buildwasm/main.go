@@ -5,6 +5,7 @@ package main
 import (
 	"crypto/sha256"
 	"errors"
+	"flag"
 	"fmt"
 	"os"
 	"os/exec"
@@ -30,10 +31,31 @@ const (
 )
 
 func main() {
-	if err := build(); err != nil {
+	onlyUnpack := flag.Bool("unpack", false, "only unpack the pinned packages, as the native benchmark needs")
+	flag.Parse()
+	var err error
+	if *onlyUnpack {
+		_, err = fetchPinned()
+	} else {
+		err = build()
+	}
+	if err != nil {
 		fmt.Fprintln(os.Stderr, "buildwasm:", err)
 		os.Exit(1)
 	}
+}
+
+// fetchPinned unpacks the pinned packages, and returns their pins with the runtime's first.
+func fetchPinned() ([]grammars.Pin, error) {
+	runtimePin, err := readRuntimePin()
+	if err != nil {
+		return nil, err
+	}
+	pins := []grammars.Pin{runtimePin}
+	for _, spec := range grammars.All() {
+		pins = append(pins, spec.Pin)
+	}
+	return pins, fetchAll(pins)
 }
 
 // build writes nothing outside workDir until every module is built.
@@ -45,17 +67,11 @@ func build() error {
 	if err != nil {
 		return err
 	}
-	runtimePin, err := readRuntimePin()
+	pins, err := fetchPinned()
 	if err != nil {
 		return err
 	}
-	pins := []grammars.Pin{runtimePin}
-	for _, spec := range grammars.All() {
-		pins = append(pins, spec.Pin)
-	}
-	if err := fetchAll(pins); err != nil {
-		return err
-	}
+	runtimePin := pins[0]
 	files, err := buildModules(runtimePin)
 	if err != nil {
 		return err
