@@ -94,7 +94,7 @@ func (a *app) installTarget(name, scope string) (target clients.Target, err erro
 }
 
 func (a *app) serverToInstall(command *cobra.Command, given installFlags) (server clients.Server, err error) {
-	server = clients.Server{Program: given.program, Flags: a.flagsToCarry(command), Skill: given.skill}
+	server = clients.Server{Program: given.program, Chosen: given.program != "", Flags: a.flagsToCarry(command), Skill: given.skill}
 	switch {
 	case server.Program == "":
 		server.Program, err = clients.OwnPath()

@@ -150,6 +150,17 @@ func TestLinksAndModes(t *testing.T) {
 	}
 }
 
+func TestAProjectsFileCannotExhaustTheStack(t *testing.T) {
+	target := userOf(t, "claude-code")
+	target.Project = target.System.Home
+	for size, want := range map[int]failure.Code{maxProjectFile: failure.SyntaxError, maxProjectFile + 1: failure.Unsupported} {
+		put(t, filepath.Join(target.Project, ".mcp.json"), strings.Repeat("[", size))
+		if _, err := target.Installed(); !failure.Is(err, want) {
+			t.Errorf("%d bytes: %v", size, err)
+		}
+	}
+}
+
 func TestAnEditedSkillIsLeftAloneAndAnOlderOneReplaced(t *testing.T) {
 	target, receipts := userOf(t, "gemini"), Receipts(t.TempDir())
 	file, withSkill := filepath.Join(target.System.Home, ".gemini/skills/tenon/SKILL.md"), Server{Program: "tenon", Skill: true}

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"slices"
 
@@ -16,6 +17,8 @@ import (
 // Server is what an entry starts.
 type Server struct {
 	Program string
+	// Chosen says that the user named the program.
+	Chosen bool
 	// Flags follow "serve". They replace an entry's flags of the same names; its others stay.
 	Flags []string
 	// Skill adds the skill file.
@@ -78,7 +81,13 @@ func (t Target) Install(server Server, receipts Receipts) (*Plan, error) {
 	if len(holders) == 0 {
 		err = p.add(where.files[max(0, slices.IndexFunc(where.files, exists))], server)
 	}
-	if err == nil && server.Skill {
+	if err != nil {
+		return nil, err
+	}
+	if t.Project != "" && filepath.IsAbs(p.Command[0]) {
+		p.Notes = append(p.Notes, "the entry names a path on this machine; for a file that others share, add --command tenon")
+	}
+	if server.Skill {
 		err = p.addSkill(where.skills)
 	}
 	return p, err
@@ -109,9 +118,6 @@ func (p *Plan) suitProject() {
 	if client.projectVariable != "" && !slices.ContainsFunc(p.Command, namesRoot) {
 		p.Command = append(p.Command, "--workspace", client.projectVariable)
 	}
-	if filepath.IsAbs(p.Command[0]) {
-		p.Notes = append(p.Notes, "the entry names a path on this machine; for a file that others share, add --command tenon")
-	}
 	if client.firstUse != "" {
 		p.Notes = append(p.Notes, fmt.Sprintf("%s starts a project's server only once you %s", client.Title, client.firstUse))
 	}
@@ -121,6 +127,10 @@ func (p *Plan) update(s settings, server Server) error {
 	old := commandLine(s.entry)
 	if len(old) < 2 || old[1] != "serve" {
 		return failure.New(failure.AlreadyExists, "its server %s is not a plain `tenon serve`; to replace it, run this with --uninstall first", entry.Name)
+	}
+	// Others may share a project's file, so a name that finds this same binary stays.
+	if found, err := exec.LookPath(old[0]); err == nil && p.target.Project != "" && !server.Chosen && sameFile(found, server.Program) {
+		server.Program = old[0]
 	}
 	p.Command = slices.Concat([]string{server.Program, "serve"}, mergeFlags(old[2:], server.Flags))
 	after, err := entry.Set(p.target.Client.format, s.content, p.target.Client.fieldsFor(p.Command))

@@ -48,6 +48,9 @@ func (t Target) place() (place, error) {
 	return p, nil
 }
 
+// maxProjectFile bounds the stack that parsing a repository's file can take.
+const maxProjectFile = 256 << 10
+
 // file is a file as it was read.
 type file struct {
 	// path is the client's name for it, and real where its links lead.
@@ -61,7 +64,9 @@ func (t Target) read(path string) (f file, err error) {
 	if f.real, err = followLinks(path, maxLinks); err != nil {
 		return f, workspace.Failure(path, err)
 	}
+	limit := int64(workspace.MaxFileSize)
 	if t.Project != "" {
+		limit = maxProjectFile
 		// A repository is untrusted: its links must not lead a write to the user's other files.
 		rel, err := filepath.Rel(t.Project, f.real)
 		if err != nil || !filepath.IsLocal(rel) || workspace.Blocked(filepath.ToSlash(rel), false) != "" {
@@ -72,8 +77,8 @@ func (t Target) read(path string) (f file, err error) {
 	switch {
 	case workspace.IsMissing(err):
 		return f, nil
-	case err == nil && (!info.Mode().IsRegular() || info.Size() > workspace.MaxFileSize):
-		return f, failure.New(failure.Unsupported, "%s is not a regular file of at most %d MB", path, workspace.MaxFileSize>>20)
+	case err == nil && (!info.Mode().IsRegular() || info.Size() > limit):
+		return f, failure.New(failure.Unsupported, "%s is not a regular file of at most %d KB", path, limit>>10)
 	}
 	f.content, err = os.ReadFile(f.real)
 	f.exists = true

@@ -40,7 +40,11 @@ func Inspect(ctx context.Context, path string, schema DataSchema, visit func(*Tx
 // readOnlyURI has SQLite take a file without a log as it is. It would otherwise create one, which
 // it cannot in a read-only folder.
 func readOnlyURI(path string) string {
-	uri := "file:" + strings.ReplaceAll(url.PathEscape(filepath.ToSlash(path)), "%2F", "/")
+	name := strings.ReplaceAll(url.PathEscape(filepath.ToSlash(path)), "%2F", "/")
+	uri := "file:" + name
+	if strings.HasPrefix(name, "/") {
+		uri = "file://" + name // else a share's server would be read as the URI's host
+	}
 	if _, err := os.Stat(path + "-wal"); err != nil {
 		uri += "?immutable=1"
 	}
