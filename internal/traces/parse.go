@@ -5,8 +5,8 @@ import (
 	"encoding/csv"
 	"encoding/json"
 	"errors"
-	"io"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -27,7 +27,8 @@ type Row struct {
 }
 
 // Parse reads rows of caller, callee and count: separated by commas or tabs, or as JSON objects,
-// which may stand in a list, alone or under "traces". A missing count is 1.
+// which may stand in a list, alone or under "traces". A missing count is 1. A heading may give
+// the columns another order, add others, and part them by semicolons.
 func Parse(input string) ([]Row, error) {
 	if len(input) > MaxBytes {
 		return nil, failure.New(failure.TooLarge, "traces may hold %d MB at a time", MaxBytes>>20)
@@ -37,16 +38,19 @@ func Parse(input string) ([]Row, error) {
 		return parseList(input, len(list)-1)
 	}
 	var rows []Row
+	columns := layout{caller: 0, callee: 1, count: 2, width: 3}
 	for i, line := range strings.Split(input, "\n") {
 		line = strings.Trim(line, " \r")
 		if strings.TrimSpace(line) == "" || strings.HasPrefix(line, "# ") {
 			continue
 		}
-		row := parseLine(line)
-		if isHeading := len(rows) == 0 && strings.EqualFold(row.Caller+" "+row.Callee, "caller callee"); !isHeading {
-			row.Line = i + 1
-			rows = append(rows, row)
+		if headed, ok := parseHeading(line); ok {
+			columns = headed
+			continue
 		}
+		row := columns.parse(line)
+		row.Line = i + 1
+		rows = append(rows, row)
 	}
 	return rows, nil
 }
@@ -84,20 +88,59 @@ func parseObject(data []byte) Row {
 	return newRow(entry.Caller, entry.Callee, entry.Count.String())
 }
 
-func parseLine(line string) Row {
+// layout says where a line's fields stand. count is -1 if there is none, and comma 0 if each line shows its own.
+type layout struct {
+	caller, callee, count, width int
+	comma                        rune
+}
+
+func parseHeading(line string) (layout, bool) {
+	if line = strings.ToLower(line); !strings.Contains(line, "callee") {
+		return layout{}, false
+	}
+	for _, comma := range []rune{0, ';'} {
+		names := split(line, comma)
+		l := layout{slices.Index(names, "caller"), slices.Index(names, "callee"), slices.Index(names, "count"), len(names), comma}
+		if l.caller == 0 && l.callee == 1 && l.count < 0 && l.width <= 3 {
+			l.count, l.width = 2, 3 // whatever it is called
+		}
+		if l.caller >= 0 && l.callee >= 0 {
+			return l, true
+		}
+	}
+	return layout{}, false
+}
+
+// split returns the fields of a line, or nil if its quotes are wrong.
+func split(line string, comma rune) []string {
+	if comma == 0 && strings.Contains(line, "\t") {
+		comma = '\t'
+	}
+	reader := csv.NewReader(strings.NewReader(line))
+	reader.Comma, reader.TrimLeadingSpace = cmp.Or(comma, ','), comma != '\t'
+	fields, err := reader.Read()
+	if err != nil {
+		return nil
+	}
+	for i := range fields {
+		fields[i] = strings.TrimSpace(fields[i])
+	}
+	return fields
+}
+
+func (l layout) parse(line string) Row {
 	if strings.HasPrefix(line, "{") {
 		return parseObject([]byte(line))
 	}
-	reader := csv.NewReader(strings.NewReader(line))
-	if reader.TrimLeadingSpace = !strings.Contains(line, "\t"); !reader.TrimLeadingSpace {
-		reader.Comma = '\t'
-	}
-	fields, err := reader.Read()
-	if err != nil && !errors.Is(err, io.EOF) || len(fields) < 2 || len(fields) > 3 {
+	fields := split(line, l.comma)
+	if len(fields) <= max(l.caller, l.callee) || len(fields) > l.width {
 		return Row{Problem: "it is not caller, callee and count; quote a name that holds a comma"}
 	}
-	fields = append(fields, "")
-	return newRow(fields[0], fields[1], fields[2])
+	count := ""
+	if l.count >= 0 && l.count < len(fields) {
+		count = fields[l.count]
+	}
+	return newRow(fields[l.caller], fields[l.callee], count)
 }
 
 func newRow(caller, callee, count string) Row {
