@@ -74,7 +74,7 @@ func (g *rules) moduleOf(dir string) *module {
 		return m
 	}
 	switch manifest := g.Text(path.Join(dir, "go.mod")); {
-	case manifest != nil:
+	case modfile.ModulePath(manifest) != "":
 		m = &module{dir: dir, prefix: modfile.ModulePath(manifest), uses: map[string]string{}}
 		if m.prefix == "std" {
 			m.prefix = ""
