@@ -66,6 +66,9 @@ func planRename(ctx context.Context, d *edit.Draft, e edit.Edit) error {
 	}
 	if !r.isLocal() {
 		r.noteNewText()
+		if skipped := r.snapshot.UnreadCode(); len(skipped) > 0 {
+			d.Note("not searched for uses of %s: %v", r.old, skipped)
+		}
 	}
 	for _, move := range r.moves {
 		if err := d.Carry(ctx, move.From, move.To); err != nil {

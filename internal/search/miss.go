@@ -8,8 +8,6 @@ import (
 	"unicode/utf8"
 
 	"tenon/internal/index"
-	"tenon/internal/index/scan"
-	"tenon/internal/languages"
 	"tenon/internal/text"
 )
 
@@ -129,12 +127,7 @@ func (s *symbolSearch) noteGaps(sel selection) {
 	if !suspect && !s.soughtUnparsed {
 		return
 	}
-	for _, skip := range s.snapshot.Skipped() {
-		unintended := skip.Reason == scan.Binary || skip.Reason == scan.TooLarge || skip.Reason == scan.Unreadable
-		if unintended && (skip.IsDir || languages.IsCode(skip.Path)) && sel.admits(skip.Path) {
-			s.Skipped = append(s.Skipped, skip)
-		}
-	}
+	s.Skipped = s.snapshot.UnreadCode().Where(sel.admits)
 }
 
 // isProseOrData reports whether a file is of a common kind that declares nothing.

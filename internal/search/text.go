@@ -54,6 +54,8 @@ type TextResults struct {
 	Files []FileCount
 	// Unread are the files that could not be searched.
 	Unread []*index.File
+	// Skipped are the paths in scope that are not in the index, and may hold text.
+	Skipped index.Unread
 
 	searcher searcher
 	ends     []int // of each file's matches among all
@@ -82,7 +84,11 @@ func Text(ctx context.Context, s *index.Snapshot, q TextQuery) (*TextResults, er
 	if err != nil {
 		return nil, err
 	}
-	return searchFiles(ctx, s, sel.files, q)
+	results, err := searchFiles(ctx, s, sel.files, q)
+	if err == nil {
+		results.Skipped = s.UnreadText().Where(sel.admits)
+	}
+	return results, err
 }
 
 // hugeFile is the size above which files are held in memory one at a time.

@@ -2,10 +2,12 @@ package tools_test
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 
 	"tenon/internal/tools/toolstest"
+	"tenon/internal/workspace"
 )
 
 type findReply struct {
@@ -26,6 +28,26 @@ func TestFindNamesCodeThatItCouldNotRead(t *testing.T) {
 		var reply findReply
 		if p.JSON("find", args, &reply); reply.Total != 0 || !strings.Contains(fmt.Sprint(reply.Limits), want) {
 			t.Errorf("%s: %+v", args, reply)
+		}
+	}
+}
+
+func TestAnswersNameWhatWasSkippedUnasked(t *testing.T) {
+	p := toolstest.New(t, "-- ok.go --\npackage a\n\nfunc Used() {}\n")
+	p.Write("logo.png", "\x00")
+	p.Write("nul.go", "package a\n// \x00\nvar _ = Used\n")
+	p.Write("huge.log", strings.Repeat("a line\n", 10_000))
+	if err := os.Truncate(p.Path("huge.log"), workspace.MaxFileSize+1); err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range [][3]string{
+		{"find", `{"kind": "text", "query": "Used"}`, "not searched: huge.log (it is larger than 256 MB) and 1 more\n"},
+		{"find", `{"kind": "text", "query": "Used", "path": "*.go"}`, "not searched: nul.go (it is not text)\n"},
+		{"graph", `{"relation": "references", "target": "Used"}`, "not searched for uses: nul.go (it is not text)\n"},
+		{"edit", `{"edits": [{"op": "rename", "target": "Used", "to": "Kept"}]}`, "not searched for uses of Used: nul.go (it is not text)\n"},
+	} {
+		if got := p.Call(c[0], c[1]).Text; !strings.Contains(got, c[2]) {
+			t.Errorf("%s %s: %s", c[0], c[1], got)
 		}
 	}
 }

@@ -245,6 +245,9 @@ func (f *finding) text(ctx context.Context) (*Reply, error) {
 	if len(results.Unread) > 0 {
 		f.Limit("%s could not be read, such as %s", Count(len(results.Unread), "file"), results.Unread[0].Path)
 	}
+	if len(results.Skipped) > 0 {
+		f.Limit("not searched: %v", results.Skipped)
+	}
 	summary := struct {
 		Lines int `json:"matching_lines"`
 		Files int `json:"matching_files"`

@@ -131,6 +131,9 @@ func (c *Call) warnOfHiding(g *graph.Graph, s lang.Symbol) {
 	if len(unread) > 0 {
 		c.Limit("%s also occurs in code that was not parsed in full: %s", s.Name(), describeGaps(unread))
 	}
+	if skipped := g.Snapshot.UnreadCode(); len(skipped) > 0 && (s.Listed() != nil || s.IsMember()) {
+		c.Limit("not searched for uses: %v", skipped)
+	}
 	if len(guests) > 0 {
 		names := strings.Join(s.Unit.Language.Editing.Naming.ForGuests(s), " or ")
 		c.Limit("uses from other languages are not followed, and %s occurs in: %s", names, describeGaps(guests))
