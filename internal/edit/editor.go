@@ -85,10 +85,16 @@ func (x Extensions) operation(op string) (Operation, error) {
 	return Operation{}, invalid("unknown op %q; use %s", op, strings.Join(x.Ops(), ", "))
 }
 
+// maxEdits bounds a request, since each patch searches the whole of its file.
+const maxEdits = 5000
+
 // Edit makes all of a request's edits or none.
 func (e *Editor) Edit(ctx context.Context, request Request) (*Result, error) {
 	if len(request.Edits) == 0 && request.Plan == "" {
 		return nil, invalid("edit needs edits, or the plan of a dry run")
+	}
+	if len(request.Edits) > maxEdits {
+		return nil, failure.New(failure.TooLarge, "a call may hold %d edits, not %d; a transaction can join several calls", maxEdits, len(request.Edits))
 	}
 	w, err := e.Journal.Lock(ctx)
 	if err != nil {

@@ -85,7 +85,7 @@ func (g *Graph) Callees(ctx context.Context, s lang.Symbol, depth int) (*Calls, 
 // walk goes breadth first from start over the edges that step gives for a node.
 func (c *Calls) walk(start Node, depth int, far func(Edge) Node, step func(n Node, level int) ([]Edge, error)) error {
 	seen, frontier := map[Node]bool{start: true}, []Node{start}
-	for level := 1; level <= depth; level++ {
+	for level := 1; level <= depth && len(frontier) > 0; level++ {
 		var next []Node
 		for _, n := range frontier {
 			if c.Cut = len(seen) > maxNodes; c.Cut {

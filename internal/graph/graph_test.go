@@ -185,3 +185,34 @@ func TestAnEndlessQueryCanBeStopped(t *testing.T) {
 		t.Errorf("afterwards got %v", table.Rows)
 	}
 }
+
+// No damage to the stored batches changes an answer.
+func FuzzStoredBatches(f *testing.F) {
+	p := indextest.New(f, "-- a.go --\npackage a\n\nfunc A() { B() }\n-- b.go --\npackage a\n\nfunc B() { A() }\n")
+	links := func(t testing.TB) string {
+		p.Restart()
+		s, err := p.Index.Snapshot(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		linked, err := graph.New(s).Linked(t.Context())
+		if err != nil {
+			t.Fatal(err)
+		}
+		return fmt.Sprint(slices.Collect(linked.In(0)), slices.Collect(linked.In(1)))
+	}
+	want, file := links(f), filepath.Join(index.CacheDir(p.Dirs, p.Root.Path()), "links.kept")
+	sound, err := os.ReadFile(file)
+	if err != nil {
+		f.Fatal(err)
+	}
+	f.Add(uint16(len(sound)-9), uint16(1), []byte{1})
+	f.Add(uint16(len(sound)/2), uint16(len(sound)), []byte{})
+	f.Fuzz(func(t *testing.T, at, length uint16, with []byte) {
+		start := min(int(at), len(sound))
+		must(0, os.WriteFile(file, slices.Concat(sound[:start], with, sound[min(start+int(length), len(sound)):]), 0o600))(t)
+		if got := links(t); got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	})
+}

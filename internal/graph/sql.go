@@ -69,6 +69,15 @@ func (g *Graph) Query(ctx context.Context, sql string) (store.Table, error) {
 	return table, err
 }
 
+// queryMemory grows with the source, as the tables do.
+func queryMemory(s *index.Snapshot) int64 {
+	memory := int64(256 << 20)
+	for _, f := range s.Files() {
+		memory += 3 * parsedSize(f)
+	}
+	return min(memory, 1<<30)
+}
+
 func (g *Graph) database(ctx context.Context, needed extent) (*store.Scratch, error) {
 	t, _ := index.Memo(g.Snapshot, tablesKey{}, func() (*tables, error) { return new(tables), nil }) // it cannot fail
 	t.Lock()
@@ -84,7 +93,7 @@ func (g *Graph) database(ctx context.Context, needed extent) (*store.Scratch, er
 		}
 	}
 	if err == nil {
-		t.db, err = store.NewScratch(ctx, Schema, f.fill)
+		t.db, err = store.NewScratch(ctx, queryMemory(g.Snapshot), Schema, f.fill)
 		t.filled = needed
 	}
 	return t.db, err

@@ -20,6 +20,8 @@ const (
 	maxLine = 64 << 20
 	// maxPending is how many requests may await an answer.
 	maxPending = 4096
+	// maxNesting is below that of any JSON decoder behind it, whose refusals would lose the id or quote the message.
+	maxNesting = 100
 	// codeUnavailable is in JSON-RPC's range for errors that a server defines.
 	codeUnavailable = -32000
 )
@@ -127,6 +129,10 @@ func (c *lineConn) accept(line []byte) {
 		}
 		return
 	}
+	if len(entries) > maxPending {
+		c.send(refusal(nil, jsonrpc.CodeInvalidRequest, fmt.Sprintf("a batch may hold %d messages, not %d", maxPending, len(entries))))
+		return
+	}
 	b := &batch{missing: 1} // held open until all of its requests are counted
 	for _, entry := range entries {
 		if refused := c.deliver(entry, b); refused != nil {
@@ -155,6 +161,9 @@ func (b *batch) add(answer []byte) []byte {
 
 // deliver hands one message to the SDK, or returns the error to answer it with.
 func (c *lineConn) deliver(data []byte, b *batch) (refused []byte) {
+	if nestsTooDeeply(data) {
+		return refusal(data, jsonrpc.CodeInvalidRequest, fmt.Sprintf("the message nests more than %d levels deep", maxNesting))
+	}
 	message, err := decodeMessage(data)
 	if err != nil && !json.Valid(data) {
 		return refusal(nil, jsonrpc.CodeParseError, "the line is not valid JSON")
@@ -172,6 +181,24 @@ func (c *lineConn) deliver(data []byte, b *batch) (refused []byte) {
 	case <-c.closed:
 	}
 	return nil
+}
+
+func nestsTooDeeply(data []byte) bool {
+	depth, quoted := 0, false
+	for i := 0; i < len(data) && depth <= maxNesting; i++ {
+		switch c := data[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		}
+	}
+	return depth > maxNesting
 }
 
 // decodeMessage is jsonrpc.DecodeMessage, less the 64 KB that that allocates for every tool call.

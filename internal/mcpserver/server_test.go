@@ -186,6 +186,37 @@ func stalled(ctx context.Context, t *testing.T, wait patience) (in io.WriteClose
 	return inWrite, out, served
 }
 
+func TestNestingAndBatchesAreBounded(t *testing.T) {
+	nested := func(id, levels int) string {
+		return fmt.Sprintf(`{"jsonrpc":"2.0","id":%d,"method":"ping","params":{"a":"\"%s","b":%s%s}}`, id, strings.Repeat("[", 200), strings.Repeat("[", levels-2), strings.Repeat("]", levels-2))
+	}
+	var answers []answer
+	for _, line := range exchange(t, toolstest.New(t, project).Host, nested(1, maxNesting), nested(2, maxNesting+1), nested(3, 20_000), "["+strings.Repeat("1,", maxPending)+"1]") {
+		answers = append(answers, decode[answer](t, line))
+	}
+	if got := outcomes(answers); got != "1:0 2:-32600 3:-32600 <nil>:-32600" {
+		t.Error(got)
+	}
+}
+
+func TestAFullQueueRefusesAtOnce(t *testing.T) {
+	ctx, signal := context.WithCancel(t.Context())
+	in, out, served := stalled(ctx, t, patience{cancelled: time.Minute})
+	go func() {
+		for id := range maxPending {
+			fmt.Fprintln(in, call(10+id, `{"name":"edit","arguments":{"edits":[{"op":"mkdir","target":"d"}]}}`))
+		}
+	}()
+	if line, _ := out.ReadString('\n'); !strings.Contains(line, fmt.Sprintf(`"id":%d,`, 9+maxPending)) || !strings.Contains(line, "4096 requests are waiting") {
+		t.Errorf("the first answer: %s", line)
+	}
+	signal()
+	go io.Copy(io.Discard, out) //nolint:errcheck // it ends with the test
+	if err := <-served; err != nil {
+		t.Error(err)
+	}
+}
+
 func TestAWaitingCallIsCancelledAndStillAnswered(t *testing.T) {
 	for _, cause := range []string{"the client", "a signal", "the end of input"} {
 		t.Run(cause, func(t *testing.T) {

@@ -38,6 +38,9 @@ type FileResults struct {
 
 // Files finds files by name.
 func Files(s *index.Snapshot, q FileQuery) (*FileResults, error) {
+	if err := checkLength(q.Query); err != nil {
+		return nil, err
+	}
 	sel, err := q.Scope.apply(s)
 	if err != nil {
 		return nil, err

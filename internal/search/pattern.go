@@ -15,10 +15,14 @@ import (
 
 const maxQueryLength = 10_000
 
-func compile(expression string) (*regexp.Regexp, error) {
-	if len(expression) > maxQueryLength {
-		return nil, failure.New(failure.TooLarge, "a query may have at most %d bytes", maxQueryLength)
+func checkLength(query string) error {
+	if len(query) > maxQueryLength {
+		return failure.New(failure.TooLarge, "a query may have at most %d bytes", maxQueryLength)
 	}
+	return nil
+}
+
+func compile(expression string) (*regexp.Regexp, error) {
 	compiled, err := regexp.Compile(expression)
 	if err != nil {
 		return nil, failure.New(failure.InvalidInput, "%w (the syntax is RE2's, without look-around or back-references)", err)
@@ -41,6 +45,9 @@ type pattern struct {
 }
 
 func newPattern(query string, regex, ignoreCase bool) (*pattern, error) {
+	if err := checkLength(query); err != nil {
+		return nil, err
+	}
 	if !utf8.ValidString(query) {
 		return nil, failure.New(failure.InvalidInput, "the query is not valid UTF-8")
 	}

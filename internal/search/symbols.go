@@ -110,8 +110,8 @@ type symbolSearch struct {
 
 // Symbols finds declarations by name or, failing that, by the words of their names and docs.
 func Symbols(ctx context.Context, s *index.Snapshot, q SymbolQuery) (*SymbolResults, error) {
-	if len(q.Query) > maxQueryLength {
-		return nil, failure.New(failure.TooLarge, "a query may have at most %d bytes", maxQueryLength)
+	if err := checkLength(q.Query); err != nil {
+		return nil, err
 	}
 	kinds, err := parseLabels(q.Labels)
 	if err != nil {

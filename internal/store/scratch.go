@@ -11,11 +11,10 @@ import (
 	"tenon/internal/failure"
 )
 
-// Bounds on a scratch database and on one answer from it.
+// Bounds on one answer from a scratch database.
 const (
-	maxScratchBytes = 1 << 30
-	maxValueBytes   = 1 << 20
-	maxAnswerBytes  = 32 << 20
+	maxValueBytes  = 1 << 20
+	maxAnswerBytes = 32 << 20
 )
 
 // Scratch is a database in memory that answers a caller's own queries. Once it is
@@ -24,13 +23,16 @@ const (
 type Scratch struct {
 	mu sync.Mutex
 	tx *Tx
+	// memory is the most bytes that the tables and a query may take together.
+	memory  int64
+	cleanup runtime.Cleanup
 	// broken says that SQLite ran out of memory, which spoils the connection.
 	broken bool
 }
 
 // NewScratch returns a database with the tables that schema creates and fill fills.
-func NewScratch(ctx context.Context, schema string, fill func(*Tx) error) (*Scratch, error) {
-	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, maxScratchBytes), ":memory:")
+func NewScratch(ctx context.Context, memory int64, schema string, fill func(*Tx) error) (*Scratch, error) {
+	conn, err := sqlite3.OpenContext(sqlite3.WithMaxMemory(ctx, memory), ":memory:")
 	if err != nil {
 		return nil, err
 	}
@@ -46,11 +48,13 @@ func NewScratch(ctx context.Context, schema string, fill func(*Tx) error) (*Scra
 		return errors.Join(conn.Exec("COMMIT; PRAGMA query_only = ON"), conn.SetAuthorizer(onlyReading))
 	})
 	if err != nil {
-		tx.close()
+		if tx.close(); errors.Is(err, errPanicked) {
+			err = failure.New(failure.TooLarge, "the tables need more than %d MB of memory", memory>>20)
+		}
 		return nil, err
 	}
-	s := &Scratch{tx: tx}
-	runtime.AddCleanup(s, (*Tx).close, tx)
+	s := &Scratch{tx: tx, memory: memory}
+	s.cleanup = runtime.AddCleanup(s, (*Tx).close, tx)
 	return s, nil
 }
 
@@ -82,6 +86,9 @@ func (s *Scratch) Query(ctx context.Context, sql string, limit int) (table Table
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	defer runtime.KeepAlive(s)
+	if s.broken {
+		return Table{}, failure.New(failure.Busy, "another query has just run out of memory; try again")
+	}
 	s.tx.conn.SetInterrupt(ctx)
 	err = contain(func() error { return s.query(&table, sql, limit) })
 	switch {
@@ -89,7 +96,9 @@ func (s *Scratch) Query(ctx context.Context, sql string, limit int) (table Table
 		return table, nil
 	case errors.Is(err, errPanicked):
 		s.broken = true
-		return Table{}, failure.New(failure.TooLarge, "the query needs more than %d MB of memory", maxScratchBytes>>20)
+		s.cleanup.Stop()
+		s.tx.close()
+		return Table{}, failure.New(failure.TooLarge, "the query needs more than %d MB of memory", s.memory>>20)
 	case ctx.Err() != nil:
 		return Table{}, ctx.Err()
 	case errors.Is(err, sqlite3.AUTH):

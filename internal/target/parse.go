@@ -62,7 +62,10 @@ func Parse(root *workspace.Root, written string) (Target, error) {
 
 // parse also takes the paths for which unwritten is true to exist.
 func parse(root *workspace.Root, written string, unwritten func(path string) bool) (Target, error) {
-	if strings.TrimSpace(written) == "" || len(written) > maxLength {
+	if len(written) > maxLength {
+		return Target{}, failure.New(failure.InvalidInput, "a target may have at most %d bytes", maxLength)
+	}
+	if strings.TrimSpace(written) == "" {
 		return Target{}, failure.New(failure.InvalidInput, "a target must be a path or a name, such as db/client.go#Client.Close")
 	}
 	var existing []Target
