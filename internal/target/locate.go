@@ -8,7 +8,6 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/index"
-	"tenon/internal/text"
 )
 
 // Locate returns the one place that a target names. Files that the index skips
@@ -35,14 +34,6 @@ func Locate(ctx context.Context, s *index.Snapshot, written string) (*Place, err
 		return locateUnder(s, p.Path, t.Selector)
 	}
 	return p.narrow(ctx, t)
-}
-
-// InText is [Locate] for a caller that has read the target's file itself, at the
-// given path. outline is called only if t names a symbol. The place has no
-// Snapshot and no File. t must not be of the NameForm.
-func InText(ctx context.Context, t Target, path string, document *text.Document, outline func() (*facts.Outline, error)) (*Place, error) {
-	whole := &Place{Kind: File, Path: path, Document: document, End: len(document.Text), Symbol: facts.NoSymbol, outline: outline}
-	return whole.narrow(ctx, t)
 }
 
 // narrow returns the part of a whole file that t names.

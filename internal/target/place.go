@@ -39,8 +39,6 @@ type Place struct {
 	// Symbol is a Declaration's index in its outline, and Selector its name there.
 	Symbol   int
 	Selector string
-
-	outline func() (*facts.Outline, error) // stands in for Snapshot after InText
 }
 
 // String returns a target that locates p again.
@@ -63,8 +61,6 @@ func (p *Place) Outline(ctx context.Context) (*facts.Outline, error) {
 		return nil, failure.New(failure.InvalidInput, "%s is a folder, not a file", p.Path)
 	case p.Document.IsBinary():
 		return nil, failure.New(failure.NotParsed, "%s was not parsed: it is binary", p.Path)
-	case p.outline != nil:
-		return p.outline()
 	case p.File == nil || p.File.Status == index.Pending || p.File.Status == index.OnDemand:
 		overlay, err := p.Snapshot.Overlay(ctx, []index.Change{{Path: p.Path, Content: p.Document.Raw, Demanded: true}})
 		if err != nil {

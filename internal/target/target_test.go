@@ -9,12 +9,10 @@ import (
 	"strings"
 	"testing"
 
-	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/index"
 	"tenon/internal/index/indextest"
 	"tenon/internal/target"
-	"tenon/internal/text"
 )
 
 const project = `
@@ -212,43 +210,43 @@ func TestEnclosingTakesTheSymbolAroundLines(t *testing.T) {
 	}
 }
 
-// An outline of the shapes that other languages give.
 func TestSelectorsOfOverloadsAndOddNames(t *testing.T) {
-	outline := &facts.Outline{Symbols: []facts.Symbol{
-		{Name: "Log", Kind: facts.Class, Parent: -1},
-		{Name: "Log", Kind: facts.Constructor, Overload: "()"},
-		{Name: "mark", Kind: facts.Method, Overload: "(long)"},
-		{Name: "mark", Kind: facts.Method, Overload: "(java.util.Map<K,V>,unsigned int)"},
-		{Name: "operator()", Kind: facts.Method, Overload: "(int)"},
-		{Name: "#count", Kind: facts.Field},
-		{Name: "a@2", Kind: facts.Field},
-		{Name: "Door", Kind: facts.Struct, Parent: -1},
-		{Name: "Door", Kind: facts.Impl, Parent: -1},
-		{Name: "shut", Kind: facts.Method, Parent: 8, Qualifier: "Door"},
-		{Name: "pad", Kind: facts.Function, Parent: -1, Flags: facts.Forward},
-		{Name: "pad", Kind: facts.Function, Parent: -1},
-	}}
-	p := indextest.New(t, "-- f --\n")
-	locate := func(selector string) string {
-		parsed, err := target.Parse(p.Root, "f#"+selector)
-		if err != nil {
-			return outcome(nil, err)
-		}
-		return outcome(target.InText(t.Context(), parsed, "f", text.Decode(nil), func() (*facts.Outline, error) { return outline, nil }))
-	}
+	s := indextest.Snapshot(t, `
+-- Log.java --
+class Log { Log() {} void mark(long n) {} <K, V> void mark(java.util.Map<K, V> m, int n) {} }
+-- log.cc --
+struct Log { int operator()(int n) { return n; } void mark(unsigned int n) {} void mark(char c) {} };
+void pad();
+void pad() {}
+-- log.js --
+class Log { #count = 0 }
+-- log.json --
+{"a@2": 1}
+-- door.rs --
+struct Door;
+impl Door { fn shut(&self) {} }
+`)
 	cases := map[string]string{
-		"mark":       "ambiguous: * map[candidates:[f#Log.mark(long) f#Log.mark(java.util.Map<K,V>,unsigned int)]]",
-		"mark(long)": "f#Log.mark(long)", "Log.mark@1": "f#Log.mark(long)", "mark(char)": "not_found: *", "mark()": "not_found: *",
-		"Log::mark(java.util.Map<K, V>, unsigned int)": "f#Log.mark(java.util.Map<K,V>,unsigned int)",
-		"operator()(int)": "f#Log.operator()", "#count": "f#Log.#count",
-		"Door": "f#Door@1", "Door::shut": "f#Door.shut", "pad": "f#pad@2",
+		"Log.java#mark":       "ambiguous: * map[candidates:[Log.java#Log.mark(long) Log.java#Log.mark(java.util.Map,int)]]",
+		"Log.java#mark(long)": "Log.java#Log.mark(long)", "Log.java#Log.mark@1": "Log.java#Log.mark(long)",
+		"Log.java#mark(char)": "not_found: *", "Log.java#mark()": "not_found: *",
+		"log.cc#Log::mark( unsigned int )": "log.cc#Log.mark(unsigned int)",
+		"log.cc#operator()(int)":           "log.cc#Log.operator()", "log.cc#pad": "log.cc#pad@2",
+		"log.js##count": "log.js#Log.#count",
+		"door.rs#Door":  "door.rs#Door@1", "door.rs#Door::shut": "door.rs#Door.shut",
 	}
-	for _, selector := range outline.Selectors() {
-		cases[selector] = "f#" + selector
+	for _, file := range s.Files() {
+		outline, err := s.Outline(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		for _, selector := range outline.Selectors() {
+			cases[file.Path+"#"+selector] = file.Path + "#" + selector
+		}
 	}
-	for selector, want := range cases {
-		if got := locate(selector); !matches(got, want) {
-			t.Errorf("%s\n got %s\nwant %s", selector, got, want)
+	for written, want := range cases {
+		if got := outcome(target.Locate(t.Context(), s, written)); !matches(got, want) {
+			t.Errorf("%s\n got %s\nwant %s", written, got, want)
 		}
 	}
 }
