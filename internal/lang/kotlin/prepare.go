@@ -9,11 +9,12 @@ import (
 
 // prepare respells what the grammar rejects, or reads as something else without an error.
 func prepare(source []byte) []byte {
+	depth := nesting{source: source}
 	source = slices.Clone(source)
 	start, header := 0, -1
 	for line := range bytes.Lines(source) {
 		code, _, _ := bytes.Cut(line, []byte("//"))
-		if bytes.HasPrefix(code, []byte("@")) {
+		if bytes.HasPrefix(code, []byte("@")) && depth.isTopLevel(start) {
 			detachAnnotations(source[start:])
 		}
 		header = joinConstructor(source, header, start, line)
