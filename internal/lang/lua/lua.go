@@ -12,8 +12,9 @@ import (
 // Language is Lua.
 var Language = &lang.Language{
 	Name:    "lua",
-	Version: 3,
+	Version: 4,
 	Family:  &lang.Family{NewRules: newRules},
+	Prepare: prepare,
 	Extract: extract,
 	IsTest:  isTestFile,
 	Editing: lang.Editing{Naming: lang.Naming{
