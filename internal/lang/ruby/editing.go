@@ -21,7 +21,7 @@ var editing = lang.Editing{
 			or redo rescue retry return self super then true undef unless until when while yield`,
 		QuotesMembers: true,
 		Guests:        []string{".erb", ".haml", ".slim", ".jbuilder", ".builder", ".liquid", ".mustache", ".rbs", ".rbi"},
-		NamedInText:   namedInText, Fixed: fixedName, Companions: accessors, Clash: hiddenCall,
+		NamedInText:   namedInText, Fixed: fixedName, Lookalike: mayReplace, Companions: accessors, Clash: hiddenCall,
 	},
 }
 
@@ -111,6 +111,16 @@ func isAutoloaded(r lang.Resolver, s lang.Symbol) bool {
 		return slices.Contains(u.Names, "Zeitwerk") || slices.Contains(u.Names, "Rails")
 	}
 	return strings.EqualFold(file, s.Name()) && slices.ContainsFunc(append(r.Mentioning("Zeitwerk"), r.Mentioning("Rails")...), usesLoader)
+}
+
+// mayReplace reports whether one of two methods may override the other at run time: it is
+// one object's own, or belongs to a class or module whose place in a lineage is not known.
+func mayReplace(r lang.Resolver, s, other lang.Symbol) bool {
+	b := &rules{Resolver: r}
+	isAdrift := func(method lang.Symbol) bool {
+		return method.Has(foreign) || !method.Has(facts.Static) && (b.isLoose(method.Parent()) || slices.Contains(b.lineage(sideOf(method)), nil))
+	}
+	return s.Decl().Space&other.Decl().Space&(methods|setters) != 0 && (isAdrift(s) || isAdrift(other))
 }
 
 // accessors ties a getter to its setter, and an attribute to its instance variable.
