@@ -92,6 +92,9 @@ func (s *setup) newFile(file string, size int64, hash [sha256.Size]byte, languag
 	f := &File{Path: file, Size: size, Hash: hash, Role: roleOf(file, language)}
 	if language == nil {
 		f.Status, f.Detail = NoLanguage, noLanguageDetail
+		if name := s.settings.Languages[path.Ext(file)]; name != "" && name != languages.PlainText {
+			f.Detail = fmt.Sprintf("%s maps it to %q, which is not built in and has not been added with `tenon grammar add`", config.ProjectFile, name)
+		}
 		return f
 	}
 	switch f.Language, f.Data = language.Name, language.Data; {

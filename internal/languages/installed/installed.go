@@ -37,10 +37,10 @@ func Parse(ctx context.Context, module, source []byte) (*syntax.Tree, error) {
 	box := sandboxOf(module, false)
 	defer box.Close()
 	tree, err := box.Parse(ctx, trialName, source)
-	if err != nil {
-		return nil, failure.New(failure.Unsupported, "the module is refused: %w", err)
+	if fault := (*sandbox.Fault)(nil); errors.As(err, &fault) {
+		return nil, failure.New(failure.Unsupported, "the module is refused: %s", fault.Reason)
 	}
-	return tree, nil
+	return tree, err
 }
 
 const trialName = "given"

@@ -4,6 +4,7 @@ package meter
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/binary"
 	"errors"
 	"fmt"
@@ -56,7 +57,7 @@ func Rewrite(module []byte, importModule, importName string) ([]byte, error) {
 			}
 			body = counter.rewriteCode(&section)
 		}
-		if err := errors.Join(in.err, section.err); err != nil {
+		if err := cmp.Or(in.err, section.err); err != nil {
 			return nil, err
 		}
 		out = appendSized(append(out, id), body)
