@@ -101,19 +101,29 @@ func (e rules) imported(site lang.Site, arity int) (m lang.Meaning, isOpen bool)
 	if site.Expr().Space&functions == 0 {
 		return m, false
 	}
-	for _, directive := range directives(site, importDirective) {
+	all := directives(site, importDirective)
+	var found []lang.Symbol
+	sources := 0
+	for _, directive := range all {
 		module := e.moduleOf(directive)
+		isNarrowed := func(later lang.Symbol) bool {
+			return later.Decl().Visible > directive.Decl().Visible && e.moduleOf(later).Equal(module) && !admits(later, site.Name(), arity)
+		}
 		switch {
 		case !admits(directive, site.Name(), arity):
 		case !module.Is(lang.Module):
 			isOpen = true
-		default:
-			if found := scripting.Keep(defined(module.Symbol, site.Name(), functions, arity), isPublic); len(found) > 0 {
-				return bound(found), false
+		case !slices.ContainsFunc(all, isNarrowed):
+			known := len(found)
+			if found = lang.AppendNew(found, scripting.Keep(defined(module.Symbol, site.Name(), functions, arity), isPublic)...); len(found) > known {
+				sources++
 			}
 		}
 	}
-	return m, isOpen
+	if len(found) == 0 {
+		return m, isOpen
+	}
+	return lang.Meaning{Symbols: found, Sure: sources == 1}, false // "only: :macros" and the like are not read
 }
 
 func isPublic(s lang.Symbol) bool { return !s.Has(facts.Private) }

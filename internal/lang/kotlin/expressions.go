@@ -64,7 +64,9 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 	case "parenthesized_expression", "annotated_expression", "annotated_lambda":
 		return x.statements(n)
 	case "unary_expression":
-		if operand := x.expression(n.Child("argument")); !n.Has("!") {
+		if operand := x.expression(n.Child("argument")); n.Has("-") || n.Has("+") {
+			return x.Operator(signed, operand)
+		} else if !n.Has("!") {
 			return x.Instance(x.TypeOf(operand))
 		}
 		return x.Literal("Boolean")
@@ -317,6 +319,8 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 	}
 	left, right := x.expression(n.Child("left")), x.expression(n.Child("right"))
 	switch i := strings.Index("+-*/%", operator); {
+	case (operator == "===" || operator == "!==") && !n.Child("right").Is("null"): // each may turn out to have the other's type
+		x.narrow([]test{{subject: n.Child("left")}, {subject: n.Child("right")}}, n.End())
 	case operator == "?:":
 		return x.Either(left, right)
 	case i >= 0:

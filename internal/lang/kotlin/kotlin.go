@@ -18,7 +18,7 @@ var prelude string
 // Language is Kotlin.
 var Language = &lang.Language{
 	Name:    "kotlin",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this", "super"}},
 	Prepare: prepare,
 	Extract: extract,
@@ -62,6 +62,7 @@ const (
 	delegated = "by"
 	reference = "::"
 	classOf   = "class"
+	signed    = "-"
 	// narrowed is the type of X once it is known to be an Args[0] too, and refined
 	// the type of the path X, which the refinement that Args[0] names may narrow.
 	narrowed = "is"

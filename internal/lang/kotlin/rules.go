@@ -126,6 +126,11 @@ func (k *rules) operator(site lang.Site) *lang.Type {
 			return operand
 		}
 		return nil
+	case signed:
+		if !operand.IsForeign() {
+			return nil // its unaryMinus may return anything
+		}
+		return operand
 	case classOf:
 		if operand.Is(lang.Static) {
 			return k.Instance(operand)

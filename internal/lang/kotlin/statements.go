@@ -60,7 +60,8 @@ func (x *extractor) forStatement(n syntax.Node) {
 	x.Pop()
 }
 
-// loop lets the condition of do-while see what the body declares.
+// loop lets the condition of do-while see what the body declares. What a condition
+// has tested may still hold after the loop.
 func (x *extractor) loop(n syntax.Node) {
 	x.Push(facts.Block)
 	for part := range n.Parts() {
@@ -71,6 +72,13 @@ func (x *extractor) loop(n syntax.Node) {
 		}
 	}
 	x.Pop()
+	if n.Kind() == "while_statement" {
+		ended := x.tests(n.Child("condition"), false)
+		for i := range ended {
+			ended[i].typ = syntax.Node{} // a break may have left it early
+		}
+		x.narrow(ended, n.End())
+	}
 }
 
 func (x *extractor) assignment(n syntax.Node) {

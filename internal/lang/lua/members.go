@@ -1,6 +1,7 @@
 package lua
 
 import (
+	"slices"
 	"strings"
 
 	"tenon/internal/facts"
@@ -42,7 +43,7 @@ func (l *rules) indexOf(metatable *lang.Type) *lang.Type {
 	if !metatable.Is(lang.Named) {
 		return nil
 	}
-	found := l.own(metatable.Symbol.Unit, metatable, "__index")
+	found := l.own(metatable, "__index")
 	if len(found) == 0 {
 		return nil
 	}
@@ -54,28 +55,28 @@ func (l *rules) ownerOf(member lang.Symbol) *lang.Type {
 }
 
 type ownKey struct {
-	from    *lang.Unit
 	table   lang.Symbol
 	library string
 	name    string
 }
 
-// own returns the assignments to a field of a table: all in the table's file and in
-// the file that asks, and those that other files list.
-func (l *rules) own(from *lang.Unit, table *lang.Type, name string) []lang.Symbol {
-	return l.Memo(ownKey{from, table.Symbol, table.Name, name}, func() lang.Meaning {
-		var candidates []lang.Symbol
-		units := []*lang.Unit{from}
-		if home := table.Symbol.Unit; home != nil && home != from {
-			units = []*lang.Unit{home, from}
+// own returns the assignments to a field of a table, those in the table's file first.
+func (l *rules) own(table *lang.Type, name string) []lang.Symbol {
+	return l.Memo(ownKey{table.Symbol, table.Name, name}, func() lang.Meaning {
+		home := table.Symbol.Unit
+		units := slices.DeleteFunc(slices.Clone(l.Mentioning(name)), func(u *lang.Unit) bool { return u == home })
+		if home != nil {
+			units = slices.Insert(units, 0, home)
 		}
+		var found []lang.Symbol
 		for _, u := range units {
 			for _, id := range u.Named(name) {
-				candidates = append(candidates, lang.Symbol{Unit: u, ID: id})
+				if s := (lang.Symbol{Unit: u, ID: id}); s.Decl().Owner != 0 && table.Equal(l.ownerOf(s)) {
+					found = append(found, s)
+				}
 			}
 		}
-		candidates = append(candidates, scripting.Keep(l.Declaring(name), func(s lang.Symbol) bool { return s.Unit != from && s.Unit != table.Symbol.Unit })...)
-		return lang.Meaning{Symbols: scripting.Keep(candidates, func(s lang.Symbol) bool { return s.Decl().Owner != 0 && table.Equal(l.ownerOf(s)) })}
+		return lang.Meaning{Symbols: found}
 	}).Symbols
 }
 
@@ -89,11 +90,11 @@ func (l *rules) parentOf(table *lang.Type) *lang.Type {
 
 // member finds a field in a table or through its metatables. One that is not found
 // may have been copied in, so that only a library's tables rule a use out.
-func (l *rules) member(from *lang.Unit, table *lang.Type, name string, depth int) lang.Meaning {
+func (l *rules) member(table *lang.Type, name string, depth int) lang.Meaning {
 	if !table.Is(lang.Named) && !table.Is(lang.Outside) || depth == 0 {
 		return lang.Meaning{}
 	}
-	all := l.own(from, table, name)
+	all := l.own(table, name)
 	if declared := scripting.Keep(all, func(s lang.Symbol) bool { return !s.Has(facts.Implied) }); len(declared) > 0 {
 		m := l.Mean(declared...)
 		m.Type = scripting.OneOf(l.Mean(all...).Type)
@@ -105,7 +106,7 @@ func (l *rules) member(from *lang.Unit, table *lang.Type, name string, depth int
 	if table.Is(lang.Outside) {
 		return lang.Typed(nil)
 	}
-	return l.member(from, l.parentOf(table), name, depth-1)
+	return l.member(l.parentOf(table), name, depth-1)
 }
 
 func (l *rules) overridden(s lang.Symbol) (found []lang.Symbol) {
@@ -115,7 +116,7 @@ func (l *rules) overridden(s lang.Symbol) (found []lang.Symbol) {
 			break
 		}
 		if table = l.parentOf(table); table.Is(lang.Named) {
-			found = lang.AppendNew(found, scripting.Keep(l.own(s.Unit, table, s.Name()), isWritten)...)
+			found = lang.AppendNew(found, scripting.Keep(l.own(table, s.Name()), isWritten)...)
 		}
 	}
 	return found

@@ -94,7 +94,7 @@ func (l *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	case x.Op == facts.OpMember:
 		var meanings []lang.Meaning
 		for _, receiver := range l.Eval(site.X()).Type.Arms() {
-			meanings = append(meanings, l.member(site.Unit, receiver, site.Name(), maxInheritance))
+			meanings = append(meanings, l.member(receiver, site.Name(), maxInheritance))
 		}
 		return scripting.Without(lang.Join(meanings...), site), true
 	}
@@ -138,7 +138,7 @@ func (l *rules) operator(site lang.Site) *lang.Type {
 func (l *rules) same(s lang.Symbol) (same []lang.Symbol) {
 	if s.IsMember() {
 		if owner := l.ownerOf(s); owner.Is(lang.Named) || owner.Is(lang.Outside) {
-			return scripting.Keep(l.own(s.Unit, owner, s.Name()), isWritten)
+			return scripting.Keep(l.own(owner, s.Name()), isWritten)
 		}
 		return nil
 	}
