@@ -89,6 +89,7 @@ func (r *Ranking) node(id int32) graph.Node {
 func (r *Ranking) number(ctx context.Context) error {
 	type typeName struct{ home, name string }
 	types, hasSrc := map[typeName]int32{}, slices.ContainsFunc(r.snapshot.Under("src"), isSource)
+	readme := readmeOf(r.snapshot)
 	for i, f := range r.files {
 		r.position[f], r.first = int32(i), append(r.first, int32(len(r.nodes)))
 		r.nodes = append(r.nodes, rankedNode{file: int32(i), owner: noNode, role: f.Role})
@@ -104,7 +105,7 @@ func (r *Ranking) number(ctx context.Context) error {
 			if s.Kind.IsType() && s.Kind != facts.Impl {
 				types[typeName{f.Path, s.Name}], types[typeName{path.Dir(f.Path), s.Name}] = int32(len(r.nodes)), int32(len(r.nodes))
 			}
-			n := rankedNode{file: int32(i), owner: noNode, role: f.Role, nameAt: s.NameSpan.Start, appeal: float32(place * appeal(outline, j))}
+			n := rankedNode{file: int32(i), owner: noNode, role: f.Role, nameAt: s.NameSpan.Start, appeal: float32(place * appeal(outline, j) * readme.appeal(&s))}
 			if s.Parent != facts.NoSymbol && s.Parent < j {
 				n.role = r.nodes[r.id(n.file, s.Parent)].role
 			}
@@ -206,6 +207,7 @@ func (r *Ranking) score() {
 		received, next = next, received
 	}
 	total := slices.Clone(received)
+	r.poolOverloads(total)
 	for id, n := range r.nodes {
 		if n.owner != noNode {
 			total[n.owner] += ownerShare * received[id]
@@ -214,6 +216,23 @@ func (r *Ranking) score() {
 	const unused = 0.01 // lets appeal order what nothing uses
 	for id := range r.nodes {
 		r.nodes[id].score = float32(total[id]+unused) * r.nodes[id].appeal
+	}
+}
+
+// poolOverloads gives the most appealing of a run of namesakes the weight of them all,
+// which their uses divide.
+func (r *Ranking) poolOverloads(weights []float64) {
+	for file, f := range r.files {
+		first, count := int(r.id(int32(file), 0)), int(r.first[file+1]-r.id(int32(file), 0))
+		for i, end := 0, 0; i < count; i = end {
+			roster, sum, best := f.Roster(), 0.0, first+i
+			for end = i; end < count && roster.Name(end) == roster.Name(i) && roster.Owner(end) == roster.Owner(i); end++ {
+				if sum, weights[first+end] = sum+weights[first+end], 0; r.nodes[first+end].appeal > r.nodes[best].appeal {
+					best = first + end
+				}
+			}
+			weights[best] = sum
+		}
 	}
 }
 
