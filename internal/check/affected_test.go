@@ -37,3 +37,16 @@ func TestSkippedFileWidensOnlyIfItsContentChanged(t *testing.T) {
 		t.Errorf("after a change, the scope is %q", got)
 	}
 }
+
+func TestRerunOfAPanicNamesTheFileOfItsTest(t *testing.T) {
+	need(t, "go")
+	p := toolstest.New(t, "")
+	p.Write("go.mod", "module m\n")
+	p.Write("a_test.go", "package m\n")
+	p.Write("b_test.go", "package m\n\nimport \"testing\"\n\nfunc TestB(*testing.T) { panic(1) }\n")
+	var r reply
+	p.JSON("check", `{}`, &r)
+	if len(r.Failures) != 1 || r.Failures[0].Rerun != "b_test.go::TestB" {
+		t.Errorf("the failures are %+v", r.Failures)
+	}
+}

@@ -179,15 +179,11 @@ var (
 
 func (r *report) addGoFailure(test goTest, output string) {
 	f := Failure{Test: test.name, Message: cmp.Or(strings.TrimSpace(goNoise.ReplaceAllString(output, "")), "it failed")}
+	top, _, _ := strings.Cut(test.name, "/")
 	in, testFile := r.Locator, ""
 	if p := r.command.project; p != nil {
 		in.Dir = path.Join(p.Dir, strings.TrimPrefix(test.pkg, p.Name))
-		files := r.Files()
-		if i := slices.IndexFunc(files, func(file string) bool {
-			return strings.HasSuffix(file, "_test.go") && path.Dir(file) == in.Dir
-		}); i >= 0 {
-			testFile = files[i]
-		}
+		testFile = r.goTestFile(in.Dir, top)
 	}
 	// A failure that stops the test is the last thing that it logs.
 	if logged := goLog.FindAllStringSubmatch(output, -1); logged != nil {
@@ -198,11 +194,21 @@ func (r *report) addGoFailure(test goTest, output string) {
 		if len(logged) == 1 {
 			f.Message = strings.Replace(f.Message, strings.TrimLeft(last[0], " "), "", 1)
 		}
-		if strings.HasSuffix(f.File, "_test.go") && path.Dir(f.File) == path.Dir(testFile) {
-			testFile = f.File
-		}
 	}
-	top, _, _ := strings.Cut(test.name, "/")
 	f.Rerun = rerun(testFile, top)
 	r.addTrace(f, output)
+}
+
+// goTestFile returns the file of a package that declares a test, or else any of its test files.
+func (r *report) goTestFile(dir, test string) (found string) {
+	for _, file := range r.Files() {
+		if !strings.HasSuffix(file, "_test.go") || path.Dir(file) != dir {
+			continue
+		}
+		if source, _ := r.Root.ReadFile(file, 4<<20); strings.Contains(string(source), "func "+test+"(") { // unread, it declares none
+			return file
+		}
+		found = cmp.Or(found, file)
+	}
+	return found
 }

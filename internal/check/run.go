@@ -22,7 +22,7 @@ import (
 const (
 	maxReport  = 64 << 20
 	maxMessage = 1200
-	// withSource is how many failures come with their source lines.
+	// withSource is how many failures come with their source lines, which one place shows once.
 	withSource = 20
 )
 
@@ -53,12 +53,16 @@ func (p *Plan) Run(ctx context.Context, watch func(command string, output *proce
 	}
 	for i := range result.Failures {
 		f := &result.Failures[i]
-		if f.Message = process.Excerpt(strings.TrimSpace(p.checker.Mask(process.Plain(f.Message))), maxMessage); i < withSource && f.Check != Format {
+		if f.Message = process.Excerpt(strings.TrimSpace(p.checker.Mask(process.Plain(f.Message))), maxMessage); i < withSource && f.Check != Format && !slices.ContainsFunc(result.Failures[:i], f.isAtPlaceOf) {
 			f.Source = p.checker.sourceAround(f.File, f.Line)
 		}
 	}
 	result.Status = verdict(p.kinds, result.Steps)
 	return result, nil
+}
+
+func (f *Failure) isAtPlaceOf(other Failure) bool {
+	return f.File == other.File && f.Line == other.Line
 }
 
 func (c *Checker) run(ctx context.Context, cmd *command, output *process.Capture) (*report, error) {

@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/failure"
+	"tenon/internal/graph"
 	"tenon/internal/index"
 	"tenon/internal/lang"
 	"tenon/internal/resolve"
@@ -27,10 +28,11 @@ func (r *relocation) verify(ctx context.Context) error {
 		}
 	}
 	for _, m := range r.migrants {
-		for _, f := range after.Hiding(after.Files(), m.Name()) {
-			if familyOf(f) == m.Unit.Language.Family {
-				r.doubts = append(r.doubts, doubt{path: f.Path, why: "was not parsed in full, and names " + m.Name()})
-			}
+		if !m.Unit.Language.Editing.Relocating.RunsInOrder {
+			continue // it stays in its package
+		}
+		for _, f := range graph.New(after).Hiding(m.Symbol) {
+			r.doubts = append(r.doubts, doubt{path: f.Path, why: "was not resolved in full, and may import " + m.Name()})
 		}
 	}
 	slices.SortStableFunc(r.doubts, compareDoubts)

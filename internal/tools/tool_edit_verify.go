@@ -234,7 +234,11 @@ func (v *verification) reply(c *Call) *Reply {
 		if head.Problem != "" {
 			w.Line("%s", head.Problem)
 		}
-		head.Verify.write(w)
+		shown := head.Verify
+		if !reply.Failed { // the commands would tell nothing that the verdict does not
+			shown.Steps, shown.CommandsTotal = nil, 0
+		}
+		shown.write(w)
 	})
 }
 

@@ -189,7 +189,8 @@ func (a *asking) implementations(subject lang.Symbol) (*Reply, error) {
 	head.Implements, err = a.targetsOf(bases)
 	a.warnOfHiding(a.graph, subject)
 	list := LazyList("implementations", len(nodes), func(i int) (describedNode, error) { return a.declaration(nodes[i]) }, func(w *Writer, n describedNode) {
-		w.Line("%s  line %d  %s", n.Target, n.Line, strings.TrimSpace(n.Text))
+		w.Group(n.File)
+		w.Line("%d %s", n.Line, declared{describedNode: n, Signature: strings.TrimSuffix(strings.TrimSpace(n.Text), " {")}.headline())
 	})
 	return &Reply{Data: head, Sections: []Section{list}, Text: func(w *Writer) {
 		w.Line("%s: %s", head.Target, Count(len(nodes), "implementation"))
