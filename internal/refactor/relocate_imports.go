@@ -1,7 +1,6 @@
 package refactor
 
 import (
-	"bytes"
 	"context"
 	"maps"
 	"slices"
@@ -9,8 +8,10 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/languages"
 	"tenon/internal/resolve"
 	"tenon/internal/syntax"
+	"tenon/internal/text"
 )
 
 // mendImports makes imports follow the moved symbols. It leaves alone what was
@@ -21,7 +22,7 @@ func (r *relocation) mendImports(ctx context.Context) error {
 		return err
 	}
 	for _, path := range slices.Sorted(maps.Keys(r.involved)) {
-		if s.File(path).Status != index.Parsed {
+		if f := s.File(path); f.Status != index.Parsed || languages.Named(f.Language).Editing.Relocating == nil {
 			continue
 		}
 		if err := r.mendFile(ctx, s, path); err != nil {
@@ -47,9 +48,10 @@ func (r *relocation) mendFile(ctx context.Context, s *index.Snapshot, path strin
 	var failed error
 	err = resolve.Of(s).Ask(f.Unit, func(resolver lang.Resolver) {
 		block.Resolver = resolver
+		var reexports []text.Splice
 		for _, site := range f.Unit.Imports {
 			if m := stale[importKey(f.Unit, site)]; m != nil {
-				redirect(block, site, m)
+				reexports = append(reexports, redirect(block, site, m)...)
 			}
 		}
 		for _, want := range wantsOf(block.ParsedFile) {
@@ -57,7 +59,7 @@ func (r *relocation) mendFile(ctx context.Context, s *index.Snapshot, path strin
 				block.add(supply, want)
 			}
 		}
-		failed = r.draft.Splice(path, nil, block.splices()...)
+		failed = r.draft.Splice(path, nil, append(block.splices(), reexports...)...)
 	})
 	if err != nil {
 		return err
@@ -104,32 +106,40 @@ func (r *relocation) importsOfMigrants(path string) (map[[2]string]*migrant, err
 	return found, err
 }
 
-// redirect replaces a top-level import of a moved symbol by one from its new file.
-func redirect(b *importBlock, site facts.ImportSite, m *migrant) {
-	alias := lang.Symbol{Unit: b.Unit, ID: site.Decl}
-	if statementAt(b.ParsedFile, site.Item.Start) != site.Statement || b.Resolver.Mean(alias).Found() && b.Unit.Path != m.to {
-		return // it stands in a block, or still leads to the symbol
+// redirect replaces a top-level import of a moved symbol by one from its new file. It
+// returns the insertion of a statement that the block cannot add.
+func redirect(b *importBlock, site facts.ImportSite, m *migrant) []text.Splice {
+	alias, isHome := lang.Symbol{Unit: b.Unit, ID: site.Decl}, b.Unit.Path == m.to
+	if statementAt(b.ParsedFile, site.Item.Start) != site.Statement || b.Resolver.Mean(alias).Found() && !isHome {
+		return nil // it stands in a block, or still leads to the symbol
 	}
-	if b.Unit.Path == m.to {
+	if isHome {
 		if alias.Name() == m.Name() {
 			b.dropped = append(b.dropped, site)
 		}
-		return
+		return nil
 	}
-	if !bytes.HasPrefix(b.Source[site.Statement.Start:], []byte("export")) {
-		want := lang.Want{Name: m.Name(), Uses: append(b.Unit.Sites(b.Unit.UsesOf(alias.Name())), b.Unit.Site(alias.Decl().Value))}
-		want.Uses = slices.DeleteFunc(want.Uses, func(use lang.Site) bool { return use.Op() != facts.OpName })
-		if len(want.Uses) == 0 {
-			want.Uses = []lang.Site{b.Unit.Site(alias.Decl().Value)}
-		}
-		if supply, ok := offerFrom(b.ParsedFile, want, m.to); ok {
-			supply.Name = alias.Name()
+	if reexport := b.Unit.Language.Editing.Relocating.Reexport; reexport != nil {
+		start := int(site.Statement.Start)
+		switch statement, is := reexport(b.ParsedFile, site, m.to); {
+		case is && statement != "" && b.lineStart(start) == start && m.Has(facts.Exported):
 			b.dropped = append(b.dropped, site)
-			if !slices.Contains(b.added[b.Root], supply) {
-				b.added[b.Root] = append(b.added[b.Root], supply)
-			}
+			return []text.Splice{{Start: start, End: start, Text: statement + "\n"}}
+		case is:
+			return nil
 		}
 	}
+	uses := slices.DeleteFunc(b.Unit.Sites(b.Unit.UsesOf(alias.Name())), func(use lang.Site) bool { return use.Op() != facts.OpName })
+	if len(uses) == 0 {
+		uses = []lang.Site{b.Unit.Site(alias.Decl().Value)}
+	}
+	if supply, ok := offerFrom(b.ParsedFile, lang.Want{Name: m.Name(), Uses: uses}, m.to); ok {
+		supply.Name = alias.Name()
+		if b.dropped = append(b.dropped, site); !slices.Contains(b.added[b.Root], supply) {
+			b.added[b.Root] = append(b.added[b.Root], supply)
+		}
+	}
+	return nil
 }
 
 // supply returns the import that gives a name what it meant before the move.

@@ -13,7 +13,7 @@ import (
 
 var editing = lang.Editing{
 	Importing:  importing,
-	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 1, Hinders: hindersMove},
+	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 1, Hinders: hindersMove, Reexport: reexport},
 	Follow:     followMoves,
 	Naming: lang.Naming{
 		Identifier: regexp.MustCompile(`^#?[\pL_$][\pL\p{Nd}_$]*$`),

@@ -231,3 +231,13 @@ func joinImports(f lang.ParsedFile, kept []facts.ImportSite, supplies []lang.Sup
 	}
 	return splices, statements
 }
+
+func reexport(f lang.ParsedFile, site facts.ImportSite, file string) (string, bool) {
+	statement := f.Text(site.Statement)
+	keywords, _, isList := strings.Cut(statement, "{")
+	if is := strings.HasPrefix(statement, "export"); !is || !isList {
+		return "", is
+	}
+	from := strings.Replace(statement[strings.IndexByte(statement, '}'):], site.Specifier, specifierFor(f, file), 1)
+	return keywords + "{ " + f.Text(site.Item) + " " + from, true
+}
