@@ -71,12 +71,22 @@ func (r *relocation) compareMeanings(after *index.Snapshot) error {
 }
 
 func (r *relocation) gatherBindings(s *index.Snapshot, path string, into map[binding][]doubt) error {
-	u, err := resolve.Of(s).Unit(s.File(path))
+	u, imports, err := importsOf(s, path)
 	if err != nil {
 		return err
 	}
+	var wildcards []string
+	for _, i := range imports {
+		if u.Decls[i.Decl].Name == facts.Wildcard && len(i.Files) == 0 {
+			wildcards = append(wildcards, i.Specifier)
+		}
+	}
+	slices.Sort(wildcards)
 	return resolve.Of(s).EachUse(u, func(use resolve.Use) error {
 		b, at := binding{path, use.Name(), r.meaningOf(use)}, use.Expr().At
+		if b.meaning == meansNothing && wildcards != nil {
+			b.meaning = fmt.Sprint("whatever one of ", wildcards, " gives")
+		}
 		isMigrant := slices.ContainsFunc(r.migrants, func(m *migrant) bool { return m.Name() == b.name })
 		// Other members follow from their receivers, and imports are told by the names that they bind.
 		if use.Op() != facts.OpName && !isMigrant || use.Expr().Role == facts.AsImport && use.Meaning.Found() {
