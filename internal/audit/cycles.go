@@ -96,6 +96,21 @@ func (s *source) loads(imported resolve.Import) bool {
 	onlyTypes := len(imported.Meaning.Symbols) > 0 && !slices.ContainsFunc(imported.Meaning.Symbols, func(symbol lang.Symbol) bool {
 		return symbol.Kind() != facts.Interface && symbol.Kind() != facts.Alias
 	})
+	onlyTypes = onlyTypes || s.dialect.Has("erased_types") && s.isUsedAsTypeAlone(imported)
 	return !s.dialect.Matches("deferred_import", s.importLine(imported.ImportSite)) && !s.isMerelyMentioned(imported.ImportSite) && (!onlyTypes || !s.dialect.Has("erased_types")) &&
 		!s.dialect.Matches("declarations_file", []byte(s.file.Path)) && !s.dialect.Matches("never_built", s.document.Text)
+}
+
+// isUsedAsTypeAlone reports whether an imported name, such as that of a class, is used and only in types.
+func (s *source) isUsedAsTypeAlone(imported resolve.Import) (asType bool) {
+	name := s.unit.Decls[imported.Decl].Name
+	for id := range s.unit.Exprs {
+		if use := s.unit.Site(facts.ExprID(id)); use.Op() == facts.OpName && use.Name() == name && !imported.Statement.Holds(use.Expr().At) {
+			if use.Expr().Space.Meets(facts.Values) {
+				return false
+			}
+			asType = true
+		}
+	}
+	return asType
 }

@@ -132,8 +132,15 @@ func (s *source) mockByPath(c *code.Call, dotted string) mock {
 }
 
 // moduleFile returns the file of a module whose path starts at a folder above the source, or at src there.
+// None starts inside a package, where it would take the place of a library of the same name.
 func (s *source) moduleFile(module string) *index.File {
-	for folder := s.file.Path; folder != "."; {
+	outside := s.file.Path
+	for folder := path.Dir(outside); folder != "."; folder = path.Dir(folder) {
+		if slices.ContainsFunc(s.dialect.Words["package_files"], func(name string) bool { return s.run.snapshot.File(path.Join(folder, name)) != nil }) {
+			outside = folder
+		}
+	}
+	for folder := outside; folder != "."; {
 		folder = path.Dir(folder)
 		for _, ending := range s.dialect.Words["module_files"] {
 			if f := cmp.Or(s.run.snapshot.File(path.Join(folder, module+ending)), s.run.snapshot.File(path.Join(folder, "src", module+ending))); f != nil {

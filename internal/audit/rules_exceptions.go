@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"bytes"
 	"context"
 	"path"
 	"regexp"
@@ -26,7 +25,7 @@ var exceptionRules = []*Rule{
 	},
 	{
 		ID: "panic", Aliases: []string{"unwrap"}, Checks: in(Exceptions), Severity: Low, needs: []string{"panic"}, code: findPanics,
-		Reason: "Code outside tests, examples and main can panic. Locks, results of constants, values that were tested before, and functions whose documentation speaks of panics do not count.",
+		Reason: "Code outside tests, examples and main panics on an error or a missing value. Locks, results of constants, a type's own fields, values that were tested or set before, and what a message, comment or documentation explains do not count.",
 		Fix:    "Return the error, or document when it panics.",
 	},
 }
@@ -133,40 +132,3 @@ func (c errorClass) fits(p *pass, message []string) bool {
 }
 
 var errorFolder = regexp.MustCompile(`(?:^|/)(?:errors?|exceptions?|common|core|shared|lib|utils?)$`)
-
-func findPanics(p *pass) {
-	if p.dialect.Matches("throwaway_file", []byte(p.file.Path)) {
-		return
-	}
-	v := p.view()
-	for _, c := range v.Calls {
-		f := p.function(c.Node.Start())
-		if f == nil || f.Name == "main" || !v.Is("panic", c) || bytes.Contains(bytes.ToLower(p.header(f)), []byte("panic")) {
-			continue
-		}
-		if on := v.CallAt(c.Receiver); on != nil && v.Is("infallible", on) && (len(on.Args) == 0 || !on.Receiver.Exists()) {
-			continue
-		}
-		if !c.Receiver.Exists() {
-			p.report(c.At, "%s can panic at this %s", f.Name, c.Name)
-		} else if !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" && !isOfConstants(v, v.CallAt(c.Receiver)) && !wasTested(v, c, f) {
-			p.report(c.At, "%s panics if this %s fails", f.Name, c.Name)
-		}
-	}
-}
-
-// isOfConstants reports whether c builds a value from literals, as in Regex::new("a+"), and so fails always or never.
-func isOfConstants(v *code.File, c *code.Call) bool {
-	return c != nil && v.Lists("constructors", c.Name) && len(c.Args) > 0 && !slices.ContainsFunc(c.Args, func(arg syntax.Node) bool { return !v.Value(arg).Constant() })
-}
-
-// wasTested reports whether function asks, before c, if c's receiver or what it is an item of holds anything.
-func wasTested(v *code.File, c *code.Call, function *facts.Symbol) bool {
-	subject := c.Receiver
-	for on := v.CallAt(subject); on != nil && v.Lists("first_item", on.Name); on = v.CallAt(subject) {
-		subject = on.Receiver
-	}
-	return subject.Exists() && slices.ContainsFunc(v.Calls, func(test *code.Call) bool {
-		return function.Body.Holds(test.Node.Start()) && test.Node.End() <= c.Node.Start() && v.Is("truth", test) && test.Receiver.Text() == subject.Text()
-	})
-}

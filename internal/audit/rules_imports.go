@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/git-pkgs/gitignore"
+
 	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
@@ -24,7 +26,7 @@ var importRules = []*Rule{
 	},
 	{
 		ID: "unresolved-import", Checks: in(Imports), Severity: High, InTests: true, needs: []string{"relative_imports"}, whole: findUnresolvedImports,
-		Reason: "A relative import names no file. Where the file may be a product of the build, the finding is low.",
+		Reason: "A relative import names no file, nor one that git ignores. Where the file may be a product of the build, the finding is low.",
 		Fix:    "Correct the path, or create the file.",
 	},
 	{
@@ -70,8 +72,8 @@ func (s *source) moduleOf(site facts.ImportSite) (m lang.Meaning) {
 	return m
 }
 
-// buildProduct also takes hidden folders, and names such as SvelteKit's "$types".
-var buildProduct = regexp.MustCompile(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen|generated|pb2?|_?version|next|wasm|node)(?:$|[/._-])|/[.$]\w`)
+// buildProduct also takes hidden folders, and names that start with a dollar sign.
+var buildProduct = regexp.MustCompile(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen|generated|pb2?|_?version|next|pkg|wasm|node)(?:$|[/._-])|/[.$]\w`)
 
 func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
@@ -83,7 +85,7 @@ func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 			if dotted := strings.TrimLeft(name, "."); p.dialect.Has("dotted_modules") {
 				name = strings.Repeat("../", len(name)-len(dotted)-1) + strings.ReplaceAll(dotted, ".", "/")
 			}
-			if r.mayExist(path.Join(path.Dir(p.file.Path), name)) {
+			if stem := path.Join(path.Dir(p.file.Path), name); r.mayExist(stem) || p.isIgnored(stem) || p.dialect.Matches("provided_modules", []byte(site.Specifier)) {
 				continue
 			}
 			if f := p.reportAt(site.Statement.Start, "%s names no file", site.Specifier).about(site.Specifier); buildProduct.MatchString(site.Specifier) {
@@ -100,4 +102,30 @@ func (r *run) mayExist(stem string) bool {
 	}
 	return slices.ContainsFunc(r.snapshot.In(path.Dir(stem)), func(f *index.File) bool { return strings.HasPrefix(f.Path, stem+".") }) ||
 		slices.ContainsFunc(r.snapshot.Skipped(), func(skip index.Skip) bool { return strings.HasPrefix(skip.Path, stem+".") })
+}
+
+// isIgnored reports whether a .gitignore covers a path, as a folder or with an ending of the source's language.
+// What is missing there is made by the build, or by each developer.
+func (s *source) isIgnored(stem string) bool {
+	for folder := stem; folder != "."; {
+		folder = path.Dir(folder)
+		f := s.run.snapshot.File(path.Join(folder, ".gitignore"))
+		if f == nil {
+			continue
+		}
+		content, err := s.run.snapshot.Document(f)
+		if s.fail(err) {
+			return true
+		}
+		rules, name := gitignore.New(""), strings.TrimPrefix(stem, folder+"/")
+		rules.AddPatterns(content.Text, "")
+		// A pattern such as *.js covers what is compiled from any source, so it says nothing of this one.
+		singlesOut := func(name string, isFolder bool) bool {
+			return rules.MatchPath(name, isFolder) && !rules.MatchPath(path.Join(path.Dir(name), "any-other"+path.Ext(name)), isFolder)
+		}
+		if singlesOut(name, true) || singlesOut(name+path.Ext(s.file.Path), false) || path.Dir(name) != "." && rules.MatchPath(path.Dir(name), true) {
+			return true
+		}
+	}
+	return false
 }

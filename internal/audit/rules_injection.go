@@ -159,8 +159,8 @@ func findBuiltPrograms(p *pass) {
 		if len(words) == 0 {
 			continue
 		}
-		if _, isScript := script(v, c); isScript || v.Role(v.Origin(words[0])) == code.Binary && strings.ContainsAny(v.Origin(words[0]).Text(), "[") {
-			continue // lists that are added up are no name
+		if _, isScript := script(v, c); isScript || isGrownList(v, words[0]) {
+			continue
 		}
 		program := v.Value(words[0])
 		name := program.Text[strings.LastIndexAny(program.Text, `/\`)+1:]
@@ -169,6 +169,16 @@ func findBuiltPrograms(p *pass) {
 			p.report(c.At, "%s goes into the name of the program to run", quote(program.Holes[len(program.Holes)-1]))
 		}
 	}
+}
+
+// isGrownList reports whether n is a list of arguments that is added up or appended to, and so is no name.
+func isGrownList(v *code.File, n syntax.Node) bool {
+	if origin := v.Origin(n); v.Role(origin) == code.Binary {
+		return strings.Contains(origin.Text(), "[")
+	}
+	return v.Role(n) == code.Name && slices.ContainsFunc(v.Assignments, func(a code.Assignment) bool {
+		return a.Target.Is(n.Text()) && v.Role(v.Bare(a.Value)) == code.Collection && code.Own(v.Meaning(a.Target)) == code.Own(v.Meaning(n))
+	})
 }
 
 var (

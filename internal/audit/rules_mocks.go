@@ -114,7 +114,9 @@ func checkMockSignature(p *pass, m mock) {
 	v := p.view()
 	written := cmp.Or(m.setting(v, "mock_replacement"), m.given)
 	standIn := p.functionAt(written)
-	if !m.real.Kind().IsCallable() || !standIn.Exists() || len(m.real.Decl().Marks) > 0 || len(m.real.Redeclarations()) > 1 {
+	origin := v.Origin(written)
+	takesNothing := v.Has("exact_arity") && v.Role(origin) == code.Function && !v.Operand(origin, 0).Exists()
+	if !m.real.Kind().IsCallable() || !standIn.Exists() && !takesNothing || len(m.real.Decl().Marks) > 0 || len(m.real.Redeclarations()) > 1 {
 		return
 	}
 	least, most := arity(m.real)

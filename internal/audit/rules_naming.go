@@ -189,9 +189,17 @@ func findOddVerbs(ctx context.Context, r *run, rule *Rule) error {
 			usual := slices.MaxFunc(synonyms[family], func(a, b string) int { return uses(a) - uses(b) })
 			renamed := append([]string{usual}, words[1:]...)
 			if uses(usual) >= 3 && !names[strings.Join(renamed, "_")] && !p.isImposed(i) && !p.mayServeProtocol(i) {
-				capital := !strings.HasPrefix(strings.TrimLeft(s.Name, "_#"), words[0][:1])
-				p.suggestName(i, respelt(s.Name, renamed, styleOf(s.Name), capital), "only %s starts with %q; %d functions in its folder use %q", s.Name, words[0], uses(usual), usual)
+				p.suggestName(i, withVerb(s.Name, words[0], usual), "only %s starts with %q; %d functions in its folder use %q", s.Name, words[0], uses(usual), usual)
 			}
 		}
 	})
+}
+
+// withVerb replaces the verb that starts a name, and keeps the rest as it is spelt.
+func withVerb(name, old, verb string) string {
+	at := strings.Index(strings.ToLower(name), old)
+	if name[at] != old[0] {
+		verb = strings.ToUpper(verb[:1]) + verb[1:]
+	}
+	return name[:at] + verb + name[at+len(old):]
 }

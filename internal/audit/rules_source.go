@@ -72,6 +72,9 @@ func findSyntaxErrors(p *pass) {
 		if start, end := p.document.LineRange(max(first-2, 1), min(first+1, last)); p.dialect.Matches("grammar_gaps", p.document.Text[start:end]) {
 			continue
 		}
+		if _, end := p.document.LineRange(last, last); p.dialect.Matches("grammar_gap_whole", p.document.Text[span.Start:max(end, int(span.Start))]) {
+			continue
+		}
 		f := p.reportAt(span.Start, "this does not parse")
 		switch {
 		case span.Empty():

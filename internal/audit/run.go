@@ -35,7 +35,7 @@ type run struct {
 
 var fixtureFolder = regexp.MustCompile(`(?:^|/)(?:testdata|[\w-]*fixtures?(?:__)?)/|[.-]fixture\.\w+$`)
 
-var bundle = regexp.MustCompile(`(?:(?:^|/)dist/.*|\.bundle)\.[cm]?js$`)
+var bundle = regexp.MustCompile(`(?:(?:^|/)(?:dist|\.yarn)/.*|\.bundle)\.[cm]?js$`)
 
 // isBorrowed reports whether f is vendored, generated, bundled or a fixture, so that nobody means to fix it.
 func isBorrowed(f *index.File) bool {
@@ -117,7 +117,9 @@ const largestText = 4 << 20
 func (r *run) eachCode(ctx context.Context, files []*index.File, rule *Rule, visit func(*pass)) error {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *index.File) bool { return !f.Status.HasFacts() || !rule.isFor(f) })
 	return r.eachSource(ctx, files, func(s *source) error {
-		visit(&pass{s, rule})
+		if !s.isMinified() {
+			visit(&pass{s, rule})
+		}
 		return nil
 	})
 }
@@ -127,7 +129,7 @@ func (r *Rule) isFor(f *index.File) bool {
 }
 
 func (r *run) applyRules(s *source) error {
-	if s.dialect != nil && !r.names(s.file) && len(s.document.Text) > max(8<<10, 300*s.document.LineCount()) {
+	if s.isMinified() {
 		r.limit("minified code was left out: %s", s.file.Path)
 		return nil
 	}

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path"
 	"regexp"
+	"slices"
 	"strings"
 
 	"tenon/internal/audit/code"
@@ -70,10 +72,11 @@ func (s *source) close() error {
 	for _, f := range s.findings {
 		f.Suppression = s.suppression(f)
 	}
+	forTests := len(s.findings) > 0 && s.isTestModule()
 	s.run.mu.Lock()
 	defer s.run.mu.Unlock()
 	for _, f := range s.findings {
-		if f.rule.InTests || s.file.Role == index.Test || !s.isTestCode(f.offset) {
+		if f.rule.InTests || s.file.Role == index.Test || !forTests && !s.isTestCode(f.offset) {
 			s.run.findings = append(s.run.findings, *f)
 		}
 	}
@@ -81,6 +84,33 @@ func (s *source) close() error {
 		s.fail(s.parsed.Err)
 	}
 	return s.err
+}
+
+// isMinified reports whether the source is code in very long lines that was not asked about by name.
+func (s *source) isMinified() bool {
+	return s.dialect != nil && !s.run.names(s.file) && len(s.document.Text) > max(8<<10, 300*s.document.LineCount())
+}
+
+// isTestModule reports whether a module above the source declares it, or a module around it, for tests alone.
+func (s *source) isTestModule() bool {
+	if !s.dialect.Has("test_module") {
+		return false
+	}
+	for module := strings.TrimSuffix(s.file.Path, path.Ext(s.file.Path)); path.Dir(module) != "."; module = path.Dir(module) {
+		for _, ending := range s.dialect.Words["module_files"] {
+			parent := s.run.snapshot.File(path.Dir(module) + ending)
+			if parent == nil {
+				continue
+			}
+			content, err := s.run.snapshot.Document(parent)
+			if !s.fail(err) && slices.ContainsFunc(s.dialect.Patterns["test_module"].FindAllSubmatch(content.Text, -1), func(match [][]byte) bool {
+				return string(match[1]) == path.Base(module)
+			}) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isTestCode reports whether offset lies in a test that shares its file with other code.

@@ -25,6 +25,9 @@ func TestValidCodeThatGrammarsRejectIsParsed(t *testing.T) {
 			`async function f() { for (await using x of y) {} }`, `class A { static accessor y }`, `interface A<in out T, out U> {}`,
 			`class A { abstract: boolean }`, "interface A {\n  a: string\n  in: string\n}",
 			"interface A {\n  <T>(x: T): T\n  <T, U>(x: T): U\n}", `let a: import("a").B<string>[]`, `let a: keyof import("a").B`,
+			"interface A {\n  a: string\n  in_reply?: string\n}", "let a = 1\nin2 = 3", "declare module 'a' {\n  global {\n    var b: 1\n  }\n}",
+			"type A<T> = { [K in keyof T]? : T[K] }", "type A = keyof readonly any[]", "type A<T> = T extends `${infer L}$\\{` ? L : T",
+			"declare const a: { b: (any) => void }",
 		},
 		"python": {"class A[T = int]: ...", "def f[T: A = B](a, b: int = 1, c=2): ..."},
 		"java": {

@@ -79,7 +79,7 @@ type evaluation struct {
 }
 
 var (
-	escaping     = regexp.MustCompile(`(?i)(?:^|[^n])escape|sanitiz|(?:^|[^n])quote|purify|^encodeURI|^basename$|^secure_filename$`)
+	escaping     = regexp.MustCompile(`(?i)(?:^|[^n])escape|sanitiz|(?:^|[^n])quote|purify|^encodeURI|^urlencode$|^basename$|^secure_filename$`)
 	constantName = regexp.MustCompile(`^_*[A-Z][A-Z0-9_]+$`)
 	placeholder  = regexp.MustCompile(`%%|\{\{|%(?:\((\w+)\))?[-+#0-9.*\[\]lz]*[a-zA-Z]|\{(\w*)[^{}]*\}`)
 	opening      = regexp.MustCompile("^[a-zA-Z$]{0,3}#*(?:\"\"\"|'''|[\"'`])")
@@ -177,6 +177,8 @@ func (e *evaluation) result(c *Call) Value {
 		return e.joined(c.Args, "/")
 	case e.Is("convert", c):
 		return e.of(e.converted(c))
+	case e.Is("derive", c) && e.of(c.Receiver).plus(e.joined(c.Args, "")).Constant():
+		return Value{Text: fixed}
 	}
 	return unknown(c.Node)
 }

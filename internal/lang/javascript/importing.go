@@ -46,6 +46,9 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 	if statement.Kind() != "import_statement" || d.Has(facts.Exported) || hasElements && lang.Among(d.Name(), "React h jsx Fragment createElement") {
 		return true
 	}
+	if excusesUnused(statement.Previous()) || excusesUnused(statement.Next()) {
+		return true
+	}
 	if isTyped(f.Unit) {
 		// The compiler drops it, but it may be all that makes "declare module" or "declare global" extend rather than replace.
 		return f.Root.Has("ambient_declaration") && !f.Root.Has("export_statement")
@@ -56,6 +59,11 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 	}
 	loaded := f.Resolver.Unit(file)
 	return !f.Unit.LoadsOtherwise(site) && (loaded == nil || loaded.RunsCode())
+}
+
+// excusesUnused reports whether n is a comment that tells a linter to allow an unused name.
+func excusesUnused(n syntax.Node) bool {
+	return n.IsExtra() && (bytes.Contains(n.Bytes(), []byte("no-unused-")) || bytes.Contains(n.Bytes(), []byte("noUnusedImports")))
 }
 
 // usesRequire reports whether a file is CommonJS, to which no import statement can be added.

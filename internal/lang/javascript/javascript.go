@@ -28,7 +28,7 @@ var (
 func newLanguage(name string, typed bool) *lang.Language {
 	return &lang.Language{
 		Name:        name,
-		Version:     4,
+		Version:     5,
 		Family:      family,
 		Prepare:     prepare,
 		Workarounds: workarounds,

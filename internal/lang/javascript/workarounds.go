@@ -16,6 +16,16 @@ var workarounds = []lang.Workaround{
 	// Members that start like the continuation of a line without a semicolon.
 	lang.Respell(`(?m)(?:^|[{;])\s*(abstract|in|instanceof)[?!]?:`, "X", "interface_body", "object_type", "class_body"),
 	lang.Respell(`(?m)^[ \t]*([ \t])<(?:\s|const |[A-Z])`, ";", "interface_body", "object_type"),
+	// Names that start like one of those operators, on a line after one without a semicolon.
+	lang.Respell(`(?m)^[ \t]*(i)n(?:stanceof)?[_$\d]`, "X"),
+	// The global scope within an ambient module.
+	lang.Respell(`(?m)^[ \t]*global( )\{`, ";", "module"),
+	// A mapped type's "? :", the keys of a read-only array, and an escape in a template type.
+	lang.Respell(`\](\? ):`, " ?", "index_signature"),
+	lang.Respell(`\bkeyof (readonly) `, " "),
+	lang.Respell(`(\\.)`, "X", "template_literal_type"),
+	// A parameter without a type that is named like one.
+	lang.Respell(`\((any|string|number|boolean|symbol|object|unknown|never)\) *=>`, "X", "function_type"),
 	// An import type with arguments or operators; see [extractor.importType].
 	lang.Respell(`\b(import\(["'][^"'\n]*["']\))\.`, "X", "nested_type_identifier"),
 }

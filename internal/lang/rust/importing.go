@@ -62,6 +62,9 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 			}
 		}
 	}
+	if namesFixture(f, d.Name()) {
+		return true
+	}
 	m := f.Resolver.Mean(d)
 	if len(m.Symbols) > 0 {
 		return slices.ContainsFunc(m.Symbols, func(s lang.Symbol) bool { return s.Kind() == facts.Trait })
@@ -70,6 +73,22 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 	module, item := site.Specifier[:max(cut, 0)], site.Specifier[cut+1:]
 	item = strings.TrimPrefix(item, ":")
 	return isCapitalized([]byte(item)) && !lang.Among(item, standardItems[module])
+}
+
+// namesFixture reports whether a function with an attribute has a parameter of that name.
+// The attribute may be a macro that calls the import to fill it, as rstest does.
+func namesFixture(f lang.ParsedFile, name string) (found bool) {
+	f.Root.Walk(func(n syntax.Node) bool {
+		if n.Kind() == "parameter" && strings.TrimPrefix(n.Child("pattern").Text(), "_") == name {
+			above := n.Parent().Parent().Previous()
+			for above.IsExtra() {
+				above = above.Previous()
+			}
+			found = found || above.Kind() == "attribute_item"
+		}
+		return !found
+	})
+	return found
 }
 
 // isInner reports whether n is an attribute or doc comment of the module around it.

@@ -1,0 +1,101 @@
+package audit
+
+import (
+	"bytes"
+	"regexp"
+	"slices"
+	"strings"
+
+	"tenon/internal/audit/code"
+	"tenon/internal/facts"
+	"tenon/internal/syntax"
+	"tenon/internal/text"
+)
+
+func findPanics(p *pass) {
+	if p.dialect.Matches("throwaway_file", []byte(p.file.Path)) {
+		return
+	}
+	v := p.view()
+	for _, c := range v.Calls {
+		f := p.function(c.Node.Start())
+		if f == nil || f.Name == "main" || !v.Is("panic", c) || p.documentsPanics(f) || p.isExplained(c) {
+			continue
+		}
+		if !c.Receiver.Exists() {
+			p.report(c.At, "%s can panic at this %s", f.Name, c.Name)
+		} else if !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" && !mayBeCertain(v, c, f) {
+			p.report(c.At, "%s panics if this %s fails", f.Name, c.Name)
+		}
+	}
+}
+
+// documentsPanics reports whether the text above a function, or above the block that holds it, speaks of panics.
+func (s *source) documentsPanics(function *facts.Symbol) bool {
+	speaks := func(symbol *facts.Symbol) bool {
+		return bytes.Contains(bytes.ToLower(s.header(symbol)), []byte("panic"))
+	}
+	return speaks(function) || function.Parent != facts.NoSymbol && speaks(&s.unit.Symbols[function.Parent])
+}
+
+// assurance matches an author's word that something does not fail.
+var assurance = regexp.MustCompile(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|(?:can ?not|can't|won't|shouldn't|should not) (?:fail|happen|panic))\b|` +
+	`internal[ _]error|//.*\b(?:unwrap|safe|safety|panic|ok (?:because|since))\b`)
+
+// isExplained reports whether c's message, or a comment on its lines or just above, says that it does not fail.
+func (s *source) isExplained(c *code.Call) bool {
+	v := s.view()
+	first, last := s.document.Lines(int(c.Node.Start()), int(c.Node.End()))
+	for _, comment := range slices.Backward(v.Comments) {
+		if line := s.document.Line(int(comment.Start())); first-1 <= line && line <= last && !ignoreMarker.Match(comment.Bytes()) {
+			if first = min(first, line); assurance.Match(comment.Bytes()) {
+				return true
+			}
+		}
+	}
+	return assurance.Match(c.Arg(0).Bytes())
+}
+
+// mayBeCertain reports whether the code gives a reason to think that c's receiver always holds a value.
+func mayBeCertain(v *code.File, c *code.Call, function *facts.Symbol) bool {
+	if on := v.CallAt(c.Receiver); on != nil && (v.Is("infallible", on) && (len(on.Args) == 0 || !on.Receiver.Exists()) || v.Is("waits", on) && len(on.Args) > 0 || isOfConstants(v, on)) {
+		return true
+	}
+	subject := holderOf(v, c.Receiver)
+	return subject.Exists() && (v.Matches("own_field", subject.Bytes()) || wasTested(v, subject, function))
+}
+
+// isOfConstants reports whether c builds a value from literals, as in Regex::new("a+"), and so fails always or never.
+func isOfConstants(v *code.File, c *code.Call) bool {
+	inputs := c.Args
+	if len(inputs) == 0 && v.Role(v.Bare(c.Receiver)) == code.String {
+		inputs = []syntax.Node{c.Receiver}
+	}
+	return v.Matches("constructor", []byte(c.Name)) && len(inputs) > 0 && !slices.ContainsFunc(inputs, func(n syntax.Node) bool { return !v.Value(n).Constant() })
+}
+
+// holderOf returns n without the calls that only lend it or pick an item of it.
+func holderOf(v *code.File, n syntax.Node) syntax.Node {
+	for on := v.CallAt(n); on != nil && on.Receiver.Exists() && v.Lists("accessors", on.Name); on = v.CallAt(n) {
+		n = on.Receiver
+	}
+	if n = v.Bare(n); strings.HasPrefix(n.Text(), "*") {
+		return n.Part(0)
+	}
+	return n
+}
+
+// wasTested reports whether function asks about subject, or fills it, before that.
+func wasTested(v *code.File, subject syntax.Node, function *facts.Symbol) (tested bool) {
+	written := subject.Text()
+	v.Tree.Root().Covering(function.Body.Start, function.Body.End).Walk(func(n syntax.Node) bool {
+		if c := v.CallAt(n); n.End() <= subject.Start() && !tested {
+			asks := n.Field() == "condition" || n.Field() == "value" && v.Lists("switches", n.Parent().Kind()) || c != nil && strings.Contains(c.Name, "assert")
+			tested = asks && text.HasWord(n.Bytes(), written) ||
+				c != nil && (v.Is("truth", c) || v.Is("fill", c)) && holderOf(v, c.Receiver).Text() == written ||
+				v.Role(n) == code.Assign && n.Child("left").Text() == written
+		}
+		return !tested && n.Start() < subject.Start()
+	})
+	return tested
+}
