@@ -10,6 +10,9 @@ import (
 	"tenon/internal/lang/scripting"
 )
 
+// conventions are the functions that supervisors, plugs, Access and sorting call on any module.
+const conventions = "child_spec start_link init call fetch get_and_update pop compare"
+
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	e := rules{r}
 	switch d := s.Decl(); {
@@ -27,6 +30,10 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		return "", false
 	case s.Has(implements):
 		return "it implements a callback from outside the workspace", true
+	case lang.Among(d.Name, "message exception blame") && bytes.Contains(source, []byte("defexception")):
+		return "may be a callback of Exception", false
+	case lang.Among(d.Name, conventions):
+		return "may be called by a library under that name", false
 	}
 	if library := e.libraryOf(s.Parent()); library != "" && !bytes.Contains(source, []byte("@impl")) { // a file that marks one callback marks all
 		return "may be called by " + library, false
@@ -35,7 +42,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 }
 
 func namedInText(_ lang.Symbol, p lang.Passage) bool {
-	return scripting.IsInTemplate(p) || scripting.IsGivenTo(p, "eval_string compile_string")
+	return scripting.IsInTemplate(p) || scripting.MayBeEvaluated(p, "eval_string compile_string")
 }
 
 // libraryOf returns a module from outside the workspace that module uses or is a behaviour of.

@@ -32,7 +32,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 
 // namedInText finds a global that a string spells out, and what a loaded chunk can reach.
 func namedInText(s lang.Symbol, p lang.Passage) bool {
-	return isGlobal(s) && scripting.IsQuoted(p, "") || (isGlobal(s) || s.IsMember()) && scripting.IsGivenTo(p, "load loadstring")
+	return isGlobal(s) && scripting.IsQuoted(p, "") || (isGlobal(s) || s.IsMember()) && (scripting.IsCalled(p) || scripting.MayBeEvaluated(p, "load loadstring"))
 }
 
 // isIndexed reports whether the file of a table reads it by a key that is not written out.

@@ -35,7 +35,7 @@ func attributeName(s lang.Symbol) []string {
 // namedInText finds a name that is a whole string, or that stands in generated code or a template.
 func namedInText(_ lang.Symbol, p lang.Passage) bool {
 	isSelected := bytes.HasSuffix(p.Before, []byte("->")) || bytes.HasSuffix(p.Before, []byte("::")) || bytes.HasSuffix(p.Before, []byte(`\`))
-	return isSelected || bytes.HasPrefix(p.After, []byte("::")) || scripting.IsQuoted(p, "") || scripting.IsInTemplate(p) || scripting.IsGivenTo(p, "eval")
+	return isSelected || bytes.HasPrefix(p.After, []byte("::")) || scripting.IsQuoted(p, "") || scripting.IsInTemplate(p) || scripting.MayBeEvaluated(p, "eval")
 }
 
 // harmlessBases returns the bases that cannot have a member of a name: theirs are

@@ -41,7 +41,7 @@ const (
 // namedInText finds a constant that a string spells out, and any name in code or a template.
 func namedInText(s lang.Symbol, p lang.Passage) bool {
 	return s.Decl().Space == constants && scripting.IsQuoted(p, "::") || s.Decl().Space&methods != 0 && scripting.IsQuoted(p, "") ||
-		scripting.IsInTemplate(p) || scripting.IsGivenTo(p, "eval class_eval module_eval instance_eval")
+		scripting.IsCalled(p) || scripting.IsInTemplate(p) || scripting.MayBeEvaluated(p, "eval class_eval module_eval instance_eval")
 }
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {

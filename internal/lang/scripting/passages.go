@@ -29,13 +29,22 @@ func IsInTemplate(p lang.Passage) bool {
 	})
 }
 
-// IsGivenTo reports whether the string that holds the name starts on a line with one of
-// the functions, which have spaces between them.
-func IsGivenTo(p lang.Passage, functions string) bool {
-	if !strings.HasSuffix(p.Node.Kind(), "_content") {
-		return false
+// MayBeEvaluated reports whether the file calls one of the functions, which have spaces
+// between them. Any of its strings may then end up in the code that it runs.
+func MayBeEvaluated(p lang.Passage, functions string) bool {
+	for name := range strings.FieldsSeq(functions) {
+		for _, code := range [][]byte{p.Before, p.After} {
+			for at := range text.Occurrences(code, name) {
+				if rest := bytes.TrimLeft(code[at+len(name):], " "); len(rest) > 0 && bytes.ContainsAny(rest[:1], `("'<[%~`) {
+					return true
+				}
+			}
+		}
 	}
-	before := p.Before[:p.Node.Parent().Start()]
-	line := before[bytes.LastIndexByte(before, '\n')+1:]
-	return slices.ContainsFunc(strings.Fields(functions), func(name string) bool { return text.HasWord(line, name) })
+	return false
+}
+
+// IsCalled reports whether the name is written as a call of a member.
+func IsCalled(p lang.Passage) bool {
+	return bytes.HasPrefix(p.After, []byte("(")) && (bytes.HasSuffix(p.Before, []byte(".")) || bytes.HasSuffix(p.Before, []byte(":")))
 }
