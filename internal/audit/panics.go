@@ -24,7 +24,7 @@ func findPanics(p *pass) {
 		}
 		if !c.Receiver.Exists() {
 			p.report(c.At, "%s can panic at this %s", f.Name, c.Name)
-		} else if !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" && !mayBeCertain(v, c, f) {
+		} else if !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" && canFail(v, c.Receiver, f) {
 			p.report(c.At, "%s panics if this %s fails", f.Name, c.Name)
 		}
 	}
@@ -39,7 +39,7 @@ func (s *source) documentsPanics(function *facts.Symbol) bool {
 }
 
 // assurance matches an author's word that something does not fail.
-var assurance = regexp.MustCompile(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|(?:can ?not|can't|won't|shouldn't|should not) (?:fail|happen|panic))\b|` +
+var assurance = regexp.MustCompile(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|inconsistent|shouldn't|should not|(?:can ?not|can't|won't) (?:fail|happen|panic))\b|` +
 	`internal[ _]error|//.*\b(?:unwrap|safe|safety|panic|ok (?:because|since))\b`)
 
 // isExplained reports whether c's message, or a comment on its lines or just above, says that it does not fail.
@@ -56,13 +56,22 @@ func (s *source) isExplained(c *code.Call) bool {
 	return assurance.Match(c.Arg(0).Bytes())
 }
 
-// mayBeCertain reports whether the code gives a reason to think that c's receiver always holds a value.
-func mayBeCertain(v *code.File, c *code.Call, function *facts.Symbol) bool {
-	if on := v.CallAt(c.Receiver); on != nil && (v.Is("infallible", on) && (len(on.Args) == 0 || !on.Receiver.Exists()) || v.Is("waits", on) && len(on.Args) > 0 || isOfConstants(v, on)) {
-		return true
+// canFail reports whether what is unwrapped evidently depends on the caller, on input or on the system.
+// Any other value may be certain for reasons that the function does not show.
+func canFail(v *code.File, unwrapped syntax.Node, function *facts.Symbol) bool {
+	subject := holderOf(v, unwrapped)
+	if !subject.Exists() || wasTested(v, subject, function) {
+		return false
 	}
-	subject := holderOf(v, c.Receiver)
-	return subject.Exists() && (v.Matches("own_field", subject.Bytes()) || wasTested(v, subject, function))
+	if c := v.CallAt(v.Origin(unwrapped)); c != nil && !v.Lists("accessors", c.Name) {
+		if own := code.Own(v.Meaning(c.At)); own.Exists() {
+			return own.Listed() != nil && v.Matches("fallible_signature", []byte(own.Listed().Signature)) && !isOfConstants(v, c)
+		}
+		return v.Is("fallible", c) && !isOfConstants(v, c) && !v.Matches("checked_text", c.Node.Bytes())
+	}
+	// A private function's callers may all have tested its parameter.
+	own := code.Own(v.Meaning(subject))
+	return v.Role(subject) == code.Name && own.Kind() == facts.Parameter && own.Decl().Parent == function.Decl && function.Flags.Has(facts.Exported)
 }
 
 // isOfConstants reports whether c builds a value from literals, as in Regex::new("a+"), and so fails always or never.
@@ -92,7 +101,7 @@ func wasTested(v *code.File, subject syntax.Node, function *facts.Symbol) (teste
 		if c := v.CallAt(n); n.End() <= subject.Start() && !tested {
 			asks := n.Field() == "condition" || n.Field() == "value" && v.Lists("switches", n.Parent().Kind()) || c != nil && strings.Contains(c.Name, "assert")
 			tested = asks && text.HasWord(n.Bytes(), written) ||
-				c != nil && (v.Is("truth", c) || v.Is("fill", c)) && holderOf(v, c.Receiver).Text() == written ||
+				c != nil && (v.Is("truth", c) || v.Is("prepares", c)) && holderOf(v, c.Receiver).Text() == written ||
 				v.Role(n) == code.Assign && n.Child("left").Text() == written
 		}
 		return !tested && n.Start() < subject.Start()

@@ -113,7 +113,8 @@ func (s *source) mayBeDead(i int, closed bool) bool {
 	case listed.Kind != facts.Function && listed.Kind != facts.Method && listed.Kind != facts.Constant && listed.Kind != facts.Variable && !listed.Kind.IsType(),
 		own.Has(facts.Local | facts.Test | facts.Abstract | facts.Implied), shared, !plainName.MatchString(listed.Name), string(s.textOf(listed.NameSpan)) != listed.Name,
 		own.Has(facts.Exported) && (!closed || own.IsMember()),
-		s.dialect.Matches("entry_name", []byte(listed.Name)), s.dialect.Matches("marked", s.header(listed)), s.isTestCode(listed.NameSpan.Start):
+		s.dialect.Matches("entry_name", []byte(listed.Name)), s.dialect.Matches("marked", s.header(listed)), s.isTestCode(listed.NameSpan.Start),
+		s.dialect.Matches("named_expression", s.document.Text[max(listed.NameSpan.Start, 200)-200:listed.NameSpan.Start]):
 		return false
 	case listed.Kind.IsData() && (len(body) == 0 || bytes.ContainsAny(body, "(=") || s.dialect.Matches("positional", body) || own.IsMember()):
 		return false // it may do something, or give its neighbours their values

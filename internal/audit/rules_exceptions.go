@@ -25,7 +25,7 @@ var exceptionRules = []*Rule{
 	},
 	{
 		ID: "panic", Aliases: []string{"unwrap"}, Checks: in(Exceptions), Severity: Low, needs: []string{"panic"}, code: findPanics,
-		Reason: "Code outside tests, examples and main panics on an error or a missing value. Locks, results of constants, a type's own fields, values that were tested or set before, and what a message, comment or documentation explains do not count.",
+		Reason: "Code outside tests, examples and main panics outright, or unwraps what can fail: input and output, parsing, a Result of the project's own, or a public function's parameter. Results of constants, values that were tested or set before, and what a message, comment or documentation explains do not count.",
 		Fix:    "Return the error, or document when it panics.",
 	},
 }
@@ -108,6 +108,9 @@ func findGenericErrors(ctx context.Context, r *run, rule *Rule) error {
 			c := v.CallAt(v.Operand(throw, 0))
 			if c == nil || !v.Lists("builtin_errors", c.Name) || v.Path(c) != c.Name {
 				continue
+			}
+			if f := p.function(throw.Start()); f != nil && strings.HasPrefix(f.Name, "__") && f.Name != "__init__" {
+				continue // a protocol says which exception it is
 			}
 			message := v.Value(c.Arg(0)).Text
 			kind := slices.IndexFunc(errorKinds, func(k struct{ message, class *regexp.Regexp }) bool { return k.message.MatchString(message) })

@@ -94,7 +94,16 @@ func (r *run) eachName(visit func(f *index.File, group nameGroup, name string)) 
 func (s *source) isImposed(i int) bool {
 	own := lang.Symbol{Unit: s.unit, ID: s.unit.Symbols[i].Decl}
 	return own.Has(facts.Forward|facts.Local) || own.Parent().Exists() && own.Parent().Name() == "" || s.dialect.Matches("marked", s.header(own.Listed())) ||
-		s.mayOverride(own) || standsInForImport(own)
+		s.mayOverride(own) || standsInForImport(own) || s.isExcused(&s.unit.Symbols[i])
+}
+
+var namingExcuse = regexp.MustCompile(`noqa(?:: *(?:\w+, *)*N8|\s*$)|invalid-name|nolint|eslint-disable.*(?:camelcase|naming)`)
+
+// isExcused reports whether a comment on the line of a symbol's name, or just above, tells a linter to accept it.
+func (s *source) isExcused(symbol *facts.Symbol) bool {
+	line := s.document.Line(int(symbol.NameSpan.Start))
+	start, end := s.document.LineRange(max(line-1, 1), line)
+	return namingExcuse.Match(s.document.Text[start:end])
 }
 
 // standsInForImport reports whether own is the fallback for an import of the same name.
@@ -122,7 +131,9 @@ func (s *source) mayOverride(own lang.Symbol) bool {
 
 func (p *pass) suggestName(i int, name, format string, args ...any) {
 	f := p.reportSymbol(i, format, args...)
-	f.Fix = "Rename it to " + name + "."
+	if f.Fix = "Rename it to " + name + "."; p.unit.Symbols[i].Flags.Has(facts.Exported) {
+		f.Fix += " If code outside the workspace uses it, keep the old name as an alias."
+	}
 }
 
 func findOddCase(ctx context.Context, r *run, rule *Rule) error {

@@ -19,7 +19,7 @@ var sourceRules = []*Rule{
 	},
 	{
 		ID: "syntax-error", Checks: in(Syntax), Severity: High, InTests: true, tableless: true, code: findSyntaxErrors,
-		Reason: "The file does not parse. Where much valid code does not either, as in C, C++, Bash and any language without a table, the finding is low, and made only with `since` or for a file that `path` names.",
+		Reason: "The file does not parse. Where much valid code does not either, as in C, C++, Bash and any language without a table, the finding is low, and made only with `since` or for a file that `path` names. It is low, too, in a folder of samples or templates.",
 		Fix:    "Correct it; the compiler has the last word.",
 	},
 }
@@ -57,6 +57,9 @@ func uncommittedPaths(ctx context.Context, s *index.Snapshot) map[string]bool {
 // mostSyntaxErrors bounds those of one file: later ones tend to follow from the first.
 const mostSyntaxErrors = 3
 
+// sampleFolder matches where code is kept to be quoted, filled in or rejected, rather than run.
+var sampleFolder = regexp.MustCompile(`(?:^|/)(?:snippets?|samples?|templates?|preview|(?:_*tests?_*|specs?)/(?:.*/)?(?:ui|[\w-]*(?:fail|invalid|broken|errors?|cases|data|inputs?|resources)))/|\{\{`)
+
 func findSyntaxErrors(p *pass) {
 	approximate := p.dialect == nil || p.dialect.Has("approximate_grammar")
 	if approximate && p.run.Since == nil && !p.run.names(p.file) {
@@ -81,6 +84,10 @@ func findSyntaxErrors(p *pass) {
 			f.Message = "something is missing here, such as a closing bracket"
 		case last > first:
 			f.Message = fmt.Sprintf("the code from here to line %d does not parse", last)
+		}
+		if sampleFolder.MatchString(p.file.Path) && !approximate {
+			f.Severity, f.Message = Low, f.Message+", which may be meant if this is a sample or a template"
+			return
 		}
 		if approximate {
 			f.Severity, f.Message = Low, f.Message+", or it is a macro or a form that the parser does not know"

@@ -57,7 +57,7 @@ func findOpenCORS(p *pass) {
 	}
 	for _, c := range v.Calls {
 		options, opens := v.In("open_cors", c)
-		if opens && len(c.Args) <= options || len(c.Args) == 2 && isKey(v.NameOf(c.Args[0])) && isAny(c.Args[1]) || isKey(c.Name) && isAny(c.Arg(0)) {
+		if opens && len(c.Args) <= options && !v.Matches("cors_settings", p.document.Text) || len(c.Args) == 2 && isKey(v.NameOf(c.Args[0])) && isAny(c.Args[1]) || isKey(c.Name) && isAny(c.Arg(0)) {
 			p.report(c.At, "every origin is allowed")
 		}
 	}
@@ -106,8 +106,8 @@ func findUnlimitedLogins(p *pass) {
 }
 
 var (
-	programFile = regexp.MustCompile(`(?i)(?:^|[/_.-])(?:cmd|cli|bin|main|scripts?|tools?|examples?|bench\w*|commands?|build|setup|tasks|server)(?:[/_.-]|$)`)
-	endingName  = regexp.MustCompile(`(?i)main|exit|fatal|die|abort|usage|help|version|quit|shutdown|terminate|kill|crash|panic|fail|error|signal|cli|run|reload|restart|fork|daemon|spawn|child`)
+	programFile = regexp.MustCompile(`(?i)(?:^|[/_.-])(?:cmd|cli|bin|main|scripts?|tools?|examples?|bench\w*|commands?|build|setup|x?tasks?|server)(?:[/_.-]|$)`)
+	endingName  = regexp.MustCompile(`(?i)main|exit|fatal|die|abort|usage|help|version|quit|shutdown|terminate|kill|crash|panic|fail|error|signal|interrupt|exec|cli|run|reload|restart|fork|daemon|spawn|child`)
 )
 
 func findExits(p *pass) {
@@ -116,7 +116,7 @@ func findExits(p *pass) {
 	}
 	v := p.view()
 	for _, c := range v.Calls {
-		if f := p.function(c.Node.Start()); f != nil && v.Is("exit", c) && !endingName.MatchString(f.Name) {
+		if f := p.function(c.Node.Start()); f != nil && v.Is("exit", c) && !endingName.MatchString(f.Name) && !v.Matches("caught_exit", p.textOf(f.Body)) {
 			p.report(c.At, "%s ends the process", f.Name)
 		}
 	}

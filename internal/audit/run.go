@@ -117,7 +117,7 @@ const largestText = 4 << 20
 func (r *run) eachCode(ctx context.Context, files []*index.File, rule *Rule, visit func(*pass)) error {
 	files = slices.DeleteFunc(slices.Clone(files), func(f *index.File) bool { return !f.Status.HasFacts() || !rule.isFor(f) })
 	return r.eachSource(ctx, files, func(s *source) error {
-		if !s.isMinified() {
+		if !s.isMinified() && !s.isCopiedLibrary() {
 			visit(&pass{s, rule})
 		}
 		return nil
@@ -131,6 +131,10 @@ func (r *Rule) isFor(f *index.File) bool {
 func (r *run) applyRules(s *source) error {
 	if s.isMinified() {
 		r.limit("minified code was left out: %s", s.file.Path)
+		return nil
+	}
+	if s.isCopiedLibrary() {
+		r.limit("a copy of a library was left out: %s", s.file.Path)
 		return nil
 	}
 	rules := r.rules

@@ -91,6 +91,15 @@ func (s *source) isMinified() bool {
 	return s.dialect != nil && !s.run.names(s.file) && len(s.document.Text) > max(8<<10, 300*s.document.LineCount())
 }
 
+// assetFolder matches the folders from which a site serves scripts as they are.
+var assetFolder = regexp.MustCompile(`(?:^|/)(?:_?static|assets|public|www|libs|javascripts|js)/.*\.js$`)
+
+// isCopiedLibrary reports whether the source is, by its place and its banner, another project's, and was not asked about by name.
+func (s *source) isCopiedLibrary() bool {
+	content := s.document.Text
+	return !s.run.names(s.file) && assetFolder.MatchString(s.file.Path) && s.dialect.Matches("library_banner", content[:min(len(content), 1500)])
+}
+
 // isTestModule reports whether a module above the source declares it, or a module around it, for tests alone.
 func (s *source) isTestModule() bool {
 	if !s.dialect.Has("test_module") {
