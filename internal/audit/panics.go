@@ -19,15 +19,27 @@ func findPanics(p *pass) {
 	v := p.view()
 	for _, c := range v.Calls {
 		f := p.function(c.Node.Start())
-		if f == nil || f.Name == "main" || !v.Is("panic", c) || p.documentsPanics(f) || p.isExplained(c) {
+		if f == nil || f.Name == "main" || !v.Is("panic", c) || p.documentsPanics(f) || p.isExplained(c, f) || isForTests(v, c.Node) {
 			continue
 		}
 		if !c.Receiver.Exists() {
-			p.report(c.At, "%s can panic at this %s", f.Name, c.Name)
+			if outer := v.CallAt(v.Around(c.Node, code.Invocation)); outer == nil || !v.Is("fallback", outer) || canFail(v, outer.Receiver, f) {
+				p.report(c.At, "%s can panic at this %s", f.Name, c.Name)
+			}
 		} else if !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" && canFail(v, c.Receiver, f) {
 			p.report(c.At, "%s panics if this %s fails", f.Name, c.Name)
 		}
 	}
+}
+
+// isForTests reports whether an attribute keeps n, or a statement around it, to builds for tests.
+func isForTests(v *code.File, n syntax.Node) bool {
+	for ; n.Exists(); n = n.Parent() {
+		if above := n.Previous().Bytes(); bytes.HasPrefix(above, []byte("#[")) && v.Matches("test_scope", above) && !bytes.Contains(above, []byte("not(")) {
+			return true
+		}
+	}
+	return false
 }
 
 // documentsPanics reports whether the text above a function, or above the block that holds it, speaks of panics.
@@ -42,11 +54,15 @@ func (s *source) documentsPanics(function *facts.Symbol) bool {
 var assurance = regexp.MustCompile(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|inconsistent|shouldn't|should not|(?:can ?not|can't|won't) (?:fail|happen|panic))\b|` +
 	`internal[ _]error|//.*\b(?:unwrap|safe|safety|panic|ok (?:because|since))\b`)
 
-// isExplained reports whether c's message, or a comment on its lines or just above, says that it does not fail.
-func (s *source) isExplained(c *code.Call) bool {
+// isExplained reports whether c's message, or a comment on its lines or just above, says that it does not fail,
+// or an earlier comment of its function speaks of such calls.
+func (s *source) isExplained(c *code.Call, function *facts.Symbol) bool {
 	v := s.view()
 	first, last := s.document.Lines(int(c.Node.Start()), int(c.Node.End()))
 	for _, comment := range slices.Backward(v.Comments) {
+		if function.Body.Holds(comment.Start()) && comment.End() <= c.Node.Start() && text.HasWord(comment.Bytes(), c.Name+"s") {
+			return true
+		}
 		if line := s.document.Line(int(comment.Start())); first-1 <= line && line <= last && !ignoreMarker.Match(comment.Bytes()) {
 			if first = min(first, line); assurance.Match(comment.Bytes()) {
 				return true
@@ -67,7 +83,8 @@ func canFail(v *code.File, unwrapped syntax.Node, function *facts.Symbol) bool {
 		if own := code.Own(v.Meaning(c.At)); own.Exists() {
 			return own.Listed() != nil && v.Matches("fallible_signature", []byte(own.Listed().Signature)) && !isOfConstants(v, c)
 		}
-		return v.Is("fallible", c) && !isOfConstants(v, c) && !v.Matches("checked_text", c.Node.Bytes())
+		isChecked := v.Lists("conversions", c.Name) && v.Matches("checked_text", v.Tree.Source[min(function.Body.Start, c.Node.Start()):c.Node.End()])
+		return v.Is("fallible", c) && !isOfConstants(v, c) && !isChecked
 	}
 	// A private function's callers may all have tested its parameter.
 	own := code.Own(v.Meaning(subject))

@@ -90,7 +90,7 @@ func reportUndeclared(p *pass, nearest *project.Project, declared []string, loca
 		if isOfWorkspace(p.moduleOf(imported.ImportSite)) {
 			continue
 		}
-		if seen[name] = true; p.isListedElsewhere(name) {
+		if seen[name] = true; p.isListedElsewhere(name) || p.isMadeUp(imported.Specifier) {
 			continue
 		}
 		f := p.reportAt(p.placeOf(imported.ImportSite), "%s is imported, and %s does not declare it", name, nearest.Manifest).about(name)

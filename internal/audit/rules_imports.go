@@ -62,6 +62,13 @@ func (s *source) isMerelyMentioned(site facts.ImportSite) bool {
 	return bytes.HasPrefix(line, []byte("/*")) || bytes.HasPrefix(line, []byte("*"))
 }
 
+// isMadeUp reports whether the source itself supplies a module, as a mock.
+func (s *source) isMadeUp(specifier string) bool {
+	return s.dialect.Has("mocked_module") && slices.ContainsFunc(s.dialect.Patterns["mocked_module"].FindAllSubmatch(s.document.Text, -1), func(match [][]byte) bool {
+		return string(match[1]) == specifier
+	})
+}
+
 // moduleOf returns the meaning of the module that an import takes from.
 func (s *source) moduleOf(site facts.ImportSite) (m lang.Meaning) {
 	module := s.unit.Site(s.unit.Decls[site.Decl].Value)
@@ -85,7 +92,7 @@ func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 			if dotted := strings.TrimLeft(name, "."); p.dialect.Has("dotted_modules") {
 				name = strings.Repeat("../", len(name)-len(dotted)-1) + strings.ReplaceAll(dotted, ".", "/")
 			}
-			if stem := path.Join(path.Dir(p.file.Path), name); r.mayExist(stem) || p.isIgnored(stem) || p.dialect.Matches("provided_modules", []byte(site.Specifier)) {
+			if stem := path.Join(path.Dir(p.file.Path), name); r.mayExist(stem) || p.isIgnored(stem) || p.isMadeUp(site.Specifier) || p.dialect.Matches("provided_modules", []byte(site.Specifier)) {
 				continue
 			}
 			if f := p.reportAt(site.Statement.Start, "%s names no file", site.Specifier).about(site.Specifier); buildProduct.MatchString(site.Specifier) {

@@ -239,8 +239,10 @@ func findRawHTMLKeys(p *pass) {
 
 func reportHTML(p *pass, sink, html syntax.Node) {
 	v := p.view()
-	// What is read from the page is HTML already.
-	if holes := slices.DeleteFunc(v.Value(html).Holes, func(n syntax.Node) bool { return v.Lists("html_properties", v.NameOf(n)) }); len(holes) > 0 {
+	isSafe := func(n syntax.Node) bool { // what is read from the page is HTML already
+		return v.Lists("html_properties", v.NameOf(n)) || v.CallAt(n) != nil && v.Is("escapes_html", v.CallAt(n))
+	}
+	if holes := slices.DeleteFunc(v.Value(html).Holes, isSafe); len(holes) > 0 {
 		p.report(sink, "%s is taken as HTML without escaping", quote(holes[0]))
 	}
 }

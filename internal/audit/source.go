@@ -94,10 +94,10 @@ func (s *source) isMinified() bool {
 // assetFolder matches the folders from which a site serves scripts as they are.
 var assetFolder = regexp.MustCompile(`(?:^|/)(?:_?static|assets|public|www|libs|javascripts|js)/.*\.js$`)
 
-// isCopiedLibrary reports whether the source is, by its place and its banner, another project's, and was not asked about by name.
+// isCopiedLibrary reports whether the source is, by its first lines, another project's, and was not asked about by name.
 func (s *source) isCopiedLibrary() bool {
-	content := s.document.Text
-	return !s.run.names(s.file) && assetFolder.MatchString(s.file.Path) && s.dialect.Matches("library_banner", content[:min(len(content), 1500)])
+	top := s.document.Text[:min(len(s.document.Text), 1500)]
+	return !s.run.names(s.file) && (assetFolder.MatchString(s.file.Path) && s.dialect.Matches("library_banner", top) || s.dialect.Matches("disowned", top))
 }
 
 // isTestModule reports whether a module above the source declares it, or a module around it, for tests alone.

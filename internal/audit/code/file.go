@@ -67,6 +67,9 @@ func (f *File) addAssignments(n syntax.Node) {
 		return
 	}
 	targets, values := f.spread(target), f.spread(value)
+	if len(values) == 1 {
+		value = values[0]
+	}
 	for i := range targets {
 		if len(targets) == len(values) {
 			f.Assignments = append(f.Assignments, Assignment{n, f.Bare(targets[i]), values[i]})

@@ -33,6 +33,14 @@ func (v Value) Built() bool { return !v.Constant() && v.Text != Gap }
 // Known returns the text of v, if all of it is known.
 func (v Value) Known() (string, bool) { return v.Text, !strings.ContainsAny(v.Text, Gap+fixed) }
 
+// orFixed drops the gap of a value that turned out to have no holes.
+func (v Value) orFixed() Value {
+	if v.Constant() {
+		return Value{Text: fixed}
+	}
+	return v
+}
+
 func (v Value) plus(other Value) Value {
 	return Value{v.Text + other.Text, slices.Concat(v.Holes, other.Holes)}
 }
@@ -179,6 +187,8 @@ func (e *evaluation) result(c *Call) Value {
 		return e.of(e.converted(c))
 	case e.Is("derive", c) && e.of(c.Receiver).plus(e.joined(c.Args, "")).Constant():
 		return Value{Text: fixed}
+	case e.Is("derive_function", c):
+		return Value{Text: Gap, Holes: e.joined(c.Args, "").Holes}.orFixed()
 	}
 	return unknown(c.Node)
 }
