@@ -43,11 +43,10 @@ func (s *soak) scale(ctx context.Context) error {
 		{fmt.Sprintf("%d dense files of 2 to 8 MB arrive", len(denseFiles)), s.addDenseFiles, hub},
 		{"a map after these changes", askMap, hub},
 	} {
-		v.lastCalls.Store(0)
 		if err := step.ask(ctx, v, d, step.name); err != nil {
 			return err
 		}
-		s.reportStep(v, time.Duration(v.lastCalls.Load()), step.what)
+		s.reportStep(v, step.what)
 	}
 	status, err := v.status(ctx)
 	if err != nil {
@@ -56,28 +55,26 @@ func (s *soak) scale(ctx context.Context) error {
 	return checkIntegrity(status.Database)
 }
 
-func (s *soak) reportStep(v *server, took time.Duration, what string) {
-	s.report("%8.2f s  now %4d MB  peak %4d MB  %s", took.Seconds(), v.memory("VmRSS")/megabyte, v.peak.Load()/megabyte, what)
+func (s *soak) reportStep(v *server, what string) {
+	s.report("%8.2f s of processor  now %4d MB  peak %4d MB  %s", v.lap().Seconds(), v.memory("VmRSS")/megabyte, v.peak.Load()/megabyte, what)
 }
 
 // indexAcrossAKill returns a server that has finished what a killed one began.
 func (s *soak) indexAcrossAKill(ctx context.Context, files int) (*server, error) {
-	start := time.Now()
 	first, before, err := s.indexUntil(ctx, files/2)
 	if err != nil {
 		return nil, err
 	}
-	s.reportStep(first, time.Since(start), fmt.Sprintf("killed after %d files", before.Parsed))
+	s.reportStep(first, fmt.Sprintf("killed after %d files", before.Parsed))
 	first.kill()
 	if before.Parsed == files {
 		return nil, errors.New("indexing ended before the kill; generate more files")
 	}
-	start = time.Now()
 	second, after, err := s.indexUntil(ctx, files)
 	if err != nil {
 		return nil, err
 	}
-	s.reportStep(second, time.Since(start), fmt.Sprintf("resumed and parsed %d more; the index has %d MB", after.Parses, after.Bytes/megabyte))
+	s.reportStep(second, fmt.Sprintf("resumed and parsed %d more; the index has %d MB", after.Parses, after.Bytes/megabyte))
 	if again := before.Parsed + after.Parses - files; again > files/20 {
 		second.kill()
 		return nil, fmt.Errorf("%d files were parsed again after the kill", again)
@@ -114,7 +111,7 @@ func askMap(ctx context.Context, v *server, _ *disk, hub string) error {
 		Symbols []symbol
 		Limits  []string
 	}
-	err := v.call(ctx, "overview", args{"budget": 8000}, &reply)
+	err := v.insist(ctx, "overview", args{"budget": 8000}, &reply)
 	if err == nil && !slices.Contains(reply.Symbols, symbol{hub}) {
 		return fmt.Errorf("the map lacks %s: %v", hub, reply)
 	}

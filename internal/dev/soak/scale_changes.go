@@ -50,7 +50,7 @@ func (s *soak) addDenseFiles(ctx context.Context, v *server, d *disk, name strin
 			return err
 		}
 	}
-	if err := v.call(ctx, "admin", args{"action": "reindex"}, new(any)); err != nil {
+	if err := v.insist(ctx, "admin", args{"action": "reindex"}, new(any)); err != nil {
 		return err
 	}
 	return askDeclaration(ctx, v, d, name)

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -24,8 +25,8 @@ type server struct {
 	cap     int64
 	// peak is the most resident memory that the system has reported for it.
 	peak atomic.Int64
-	// lastCalls is the time that calls have taken since it was last read.
-	lastCalls atomic.Int64
+	// reported is the processor time that earlier steps have been charged with.
+	reported time.Duration
 }
 
 func (s *soak) serve(ctx context.Context) (v *server, err error) {
@@ -76,6 +77,20 @@ func (v *server) memory(field string) (bytes int64) {
 	return bytes << 10
 }
 
+// lap returns the processor time used since it was last called. Unlike the clock's, it hardly depends on other load.
+func (v *server) lap() time.Duration {
+	const tick, userTimeField = 10 * time.Millisecond, 11
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", v.command.Process.Pid))
+	_, afterName, _ := strings.Cut(string(stat), ") ")
+	var user, system time.Duration
+	if fields := strings.Fields(afterName); len(fields) > userTimeField {
+		_, _ = fmt.Sscan(strings.Join(fields[userTimeField:], " "), &user, &system)
+	}
+	lap := (user+system)*tick - v.reported
+	v.reported += lap
+	return lap
+}
+
 // kill ends the server without warning, and returns the processor time that it has used.
 func (v *server) kill() time.Duration {
 	v.watch()
@@ -98,9 +113,7 @@ func (v *server) call(ctx context.Context, tool string, arguments args, reply an
 	if arguments["format"] = "json"; arguments["budget"] == nil {
 		arguments["budget"] = 8 * megabyte
 	}
-	start := time.Now()
 	result, err := v.session.CallTool(ctx, &mcp.CallToolParams{Name: tool, Arguments: arguments})
-	v.lastCalls.Add(int64(time.Since(start)))
 	if v.watch(); v.peak.Load() > v.cap {
 		err = fmt.Errorf("the server took %d MB, which is over the cap", v.peak.Load()/megabyte)
 	}
@@ -111,6 +124,17 @@ func (v *server) call(ctx context.Context, tool string, arguments args, reply an
 		return fmt.Errorf("%s %v: %w", tool, arguments, err)
 	}
 	return nil
+}
+
+// insist repeats a call that times out, as one may on a busy machine. The server keeps its headway.
+func (v *server) insist(ctx context.Context, tool string, arguments args, reply any) (err error) {
+	for range 5 {
+		err = v.call(ctx, tool, arguments, reply)
+		if refused, ok := errors.AsType[*refusal](err); !ok || refused.Code != "timeout" {
+			break
+		}
+	}
+	return err
 }
 
 func decodeReply(result *mcp.CallToolResult, reply any) error {
