@@ -23,7 +23,7 @@ var (
 	systemVariable = regexp.MustCompile(`^(?:PATH|PATHEXT|HOME|USER|USERNAME|USERDOMAIN|COMPUTERNAME|PROGRAMDATA|SYSTEMDRIVE|PROCESSOR_\w+|LOGNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|PWD|SHELL|COMSPEC|TERM|TERM_\w+|COLORTERM|LANG|LANGUAGE|TZ|TMP|TEMP|TMPDIR|` +
 		`EDITOR|VISUAL|PAGER|DISPLAY|COLUMNS|LINES|HOSTNAME|CI|VERCEL|DEBUG|SOURCE_DATE_EPOCH|NO_COLOR|FORCE_COLOR|CLICOLOR\w*|APPDATA|LOCALAPPDATA|PROGRAMFILES|SYSTEMROOT|WINDIR|VIRTUAL_ENV|JAVA_HOME|CHROME_BIN|` +
 		`CC|CXX|CFLAGS|LDFLAGS|OUT_DIR|TARGET|HOST|PROFILE|(?:HTTPS?|ALL|NO)_PROXY|GO(?:PATH|ROOT|OS|ARCH|FLAGS|CACHE|PROXY)|PYTHON\w+|RUST\w+|MSYS\w*|WSL\w+|` +
-		`(?:LC|XDG|SSH|SSL|GIT|GITHUB|GITLAB|TRAVIS|CI|RUNNER|NODE|NPM|CARGO|LD|DYLD|PYTEST|JEST|VITEST|VERCEL)_\w+)$`)
+		`(?:LC|XDG|GO_BUILDER|SSH|SSL|GIT|GITHUB|GITLAB|TRAVIS|CI|RUNNER|NODE|NPM|CARGO|LD|DYLD|PYTEST|JEST|VITEST|VERCEL)_\w+)$`)
 )
 
 // variableRead is a place that reads an environment variable.
@@ -71,8 +71,8 @@ func environmentReads(v *code.File) (reads []variableRead, spared []string) {
 
 // isOptional reports whether code is ready for a read to give nothing: it tests it, or has a default.
 func isOptional(v *code.File, read syntax.Node) bool {
-	if c := v.CallAt(read); c != nil && v.Chained(c) != nil && v.Has("insist") {
-		return !v.Lists("insist", v.Chained(c).Name)
+	if c := v.CallAt(read); c != nil && v.Has("insist") { // the result says whether it is set
+		return !isRequired(v, read)
 	}
 	for v.Role(read.Parent()) == code.Wrapper {
 		read = read.Parent()

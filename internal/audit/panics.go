@@ -8,6 +8,7 @@ import (
 
 	"tenon/internal/audit/code"
 	"tenon/internal/facts"
+	"tenon/internal/lang"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
@@ -23,10 +24,10 @@ func findPanics(p *pass) {
 			continue
 		}
 		if !c.Receiver.Exists() {
-			if outer := v.CallAt(v.Around(c.Node, code.Invocation)); outer == nil || !v.Is("fallback", outer) || canFail(v, outer.Receiver, f) {
+			if outer := v.CallAt(v.Around(c.Node, code.Invocation)); outer == nil || !v.Is("fallback", outer) || p.canFail(outer.Receiver, f) {
 				p.report(c.At, "%s can panic at this %s", f.Name, c.Name)
 			}
-		} else if !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" && canFail(v, c.Receiver, f) {
+		} else if !code.Own(v.Meaning(c.At)).Exists() && c.Node.Next().Text() != "?" && p.canFail(c.Receiver, f) {
 			p.report(c.At, "%s panics if this %s fails", f.Name, c.Name)
 		}
 	}
@@ -51,8 +52,14 @@ func (s *source) documentsPanics(function *facts.Symbol) bool {
 }
 
 // assurance matches an author's word that something does not fail.
-var assurance = regexp.MustCompile(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|inconsistent|shouldn't|should not|(?:can ?not|can't|won't) (?:fail|happen|panic))\b|` +
+var assurance = regexp.MustCompile(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|inconsistent|(?:should|must) have|shouldn't|should not|(?:can ?not|can't|won't) (?:fail|happen|panic))\b|` +
 	`internal[ _]error|//.*\b(?:unwrap|safe|safety|panic|ok (?:because|since))\b`)
+
+// A message that is a statement and no complaint gives the reason why a value is there.
+var (
+	statement = regexp.MustCompile(` (?:is|are|was|were|has|have) `)
+	complaint = regexp.MustCompile(`(?i)\b(?:not?|fail\w*|unable|invalid|missing|required|error|bad|wrong)\b|n't\b`)
+)
 
 // isExplained reports whether c's message, or a comment on its lines or just above, says that it does not fail,
 // or an earlier comment of its function speaks of such calls.
@@ -69,32 +76,58 @@ func (s *source) isExplained(c *code.Call, function *facts.Symbol) bool {
 			}
 		}
 	}
-	return assurance.Match(c.Arg(0).Bytes())
+	message := c.Arg(0).Text() + " " + v.Value(c.Arg(0)).Text
+	return assurance.MatchString(message) || c.Receiver.Exists() && statement.MatchString(message) && !complaint.MatchString(message)
 }
 
 // canFail reports whether what is unwrapped evidently depends on the caller, on input or on the system.
 // Any other value may be certain for reasons that the function does not show.
-func canFail(v *code.File, unwrapped syntax.Node, function *facts.Symbol) bool {
+func (s *source) canFail(unwrapped syntax.Node, function *facts.Symbol) bool {
+	v := s.view()
 	subject := holderOf(v, unwrapped)
-	if !subject.Exists() || wasTested(v, subject, function) {
+	// What a "?" lets through is no longer the call's error.
+	if !subject.Exists() || strings.HasSuffix(unwrapped.Text(), "?") || wasTested(v, subject, function) {
 		return false
 	}
 	if c := v.CallAt(v.Origin(unwrapped)); c != nil && !v.Lists("accessors", c.Name) {
 		if own := code.Own(v.Meaning(c.At)); own.Exists() {
-			return own.Listed() != nil && v.Matches("fallible_signature", []byte(own.Listed().Signature)) && !isOfConstants(v, c)
+			return s.returnsErrors(own) && !isOfConstants(v, c)
 		}
 		isChecked := v.Lists("conversions", c.Name) && v.Matches("checked_text", v.Tree.Source[min(function.Body.Start, c.Node.Start()):c.Node.End()])
-		return v.Is("fallible", c) && !isOfConstants(v, c) && !isChecked
+		return v.Is("fallible", c) && !isOfConstants(v, c) && !isChecked && !convertsOwnText(v, c)
 	}
 	// A private function's callers may all have tested its parameter.
 	own := code.Own(v.Meaning(subject))
-	return v.Role(subject) == code.Name && own.Kind() == facts.Parameter && own.Decl().Parent == function.Decl && function.Flags.Has(facts.Exported)
+	return v.Role(subject) == code.Name && own.Kind() == facts.Parameter && own.Decl().Parent == function.Decl && v.Matches("public_signature", []byte(function.Signature))
+}
+
+// returnsErrors reports whether a function of the workspace declares an error, and its body may give one.
+func (s *source) returnsErrors(function lang.Symbol) bool {
+	listed, home := function.Listed(), s.run.snapshot.File(function.Unit.Path)
+	if listed == nil || home == nil || !s.dialect.Matches("fallible_signature", []byte(listed.Signature)) {
+		return false
+	}
+	content, err := s.run.snapshot.Document(home)
+	if s.fail(err) {
+		return false
+	}
+	body := content.Text[listed.Body.Start:listed.Body.End]
+	return !s.dialect.Matches("ends_well", body) || s.dialect.Matches("ends_early", body)
+}
+
+// convertsOwnText reports whether c parses or decodes what its function put together.
+func convertsOwnText(v *code.File, c *code.Call) bool {
+	input := c.Receiver
+	if len(c.Args) > 0 {
+		input = c.Args[0]
+	}
+	return v.Lists("conversions", c.Name) && v.Matches("own_text", v.Origin(input).Bytes())
 }
 
 // isOfConstants reports whether c builds a value from literals, as in Regex::new("a+"), and so fails always or never.
 func isOfConstants(v *code.File, c *code.Call) bool {
 	inputs := c.Args
-	if len(inputs) == 0 && v.Role(v.Bare(c.Receiver)) == code.String {
+	if len(inputs) == 0 && c.Receiver.Exists() {
 		inputs = []syntax.Node{c.Receiver}
 	}
 	return v.Matches("constructor", []byte(c.Name)) && len(inputs) > 0 && !slices.ContainsFunc(inputs, func(n syntax.Node) bool { return !v.Value(n).Constant() })

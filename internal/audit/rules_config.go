@@ -13,7 +13,7 @@ import (
 var configRules = []*Rule{
 	{
 		ID: "missing-env-var", Checks: in(Config), Severity: Medium, needs: []string{"getenv", "environment"}, whole: findUndeclaredVariables,
-		Reason: "Code reads an environment variable that no example environment file, configuration, script, document or comment names. Those that any code tests, sets or gives a default do not count, nor do those of the system, of toolchains and of CI. Where the read does not fail without it, the finding is low.",
+		Reason: "Code reads an environment variable that no example environment file, configuration, script, document or comment names. Those that any code plainly tests, sets or gives a default do not count, nor do those of the system, of toolchains and of CI. Where the read does not fail without it, the finding is low and says that it may be optional.",
 		Fix:    "Add it to .env.example or the documentation.",
 	},
 	{

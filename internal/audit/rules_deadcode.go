@@ -84,7 +84,7 @@ func (l *liveness) addCandidates(p *pass) {
 	if p.file.Status != index.Parsed || d.Matches("reflection", content) || d.Matches("declarations_file", []byte(p.file.Path)) || d.Has("module") && !d.Matches("module", content) {
 		return
 	}
-	closed := d.Has("programs_export_nothing") && d.Matches("program", content) && !p.isPublished() || d.Matches("private_file", []byte(p.file.Path))
+	closed := d.Has("programs_export_nothing") && d.Matches("program", content) && !p.isPublished() && !p.isPlugin() || d.Matches("private_file", []byte(p.file.Path))
 	var found []*candidate
 	for i := range p.unit.Symbols {
 		if s := &p.unit.Symbols[i]; p.mayBeDead(i, closed) {
@@ -98,6 +98,13 @@ func (l *liveness) addCandidates(p *pass) {
 		name := string(bytes.TrimPrefix(p.textOf(c.name), []byte("#")))
 		l.byName[name] = append(l.byName[name], c)
 	}
+}
+
+// isPlugin reports whether the source is of a program that has no main function, and so is loaded by another.
+func (s *source) isPlugin() bool {
+	return slices.ContainsFunc(s.dialect.Words["main_function"], func(name string) bool {
+		return !slices.ContainsFunc(s.run.snapshot.Declaring(name), func(f *index.File) bool { return path.Dir(f.Path) == path.Dir(s.file.Path) })
+	})
 }
 
 var plainName = regexp.MustCompile(`^#?\w+$`)

@@ -45,15 +45,23 @@ func findSwallowedErrors(p *pass) {
 			continue
 		}
 		first, last := p.document.Lines(int(handler.Start()), int(handler.End()))
+		start := first
+		if v.Lists("attempts", handler.Parent().Kind()) {
+			start = max(p.document.Line(int(handler.Parent().Start())), first-8)
+		}
 		explained := slices.ContainsFunc(v.Comments, func(comment syntax.Node) bool {
 			line := p.document.Line(int(comment.Start()))
-			return first-1 <= line && line <= last && !ignoreMarker.Match(comment.Bytes())
+			isAbove := start-3 <= line && line < first && aboutFailure.Match(comment.Bytes())
+			return (isAbove || first-1 <= line && line <= last) && !ignoreMarker.Match(comment.Bytes())
 		})
 		if !explained {
 			p.report(handler, "this handler drops the error without a word")
 		}
 	}
 }
+
+// aboutFailure matches a comment, in or just above the code that is tried, which may say why its error is dropped.
+var aboutFailure = regexp.MustCompile(`(?i)\b(?:errors?|exceptions?|throws?|raises?|fails?|failures?|ignored?|best.effort)\b`)
 
 // isIdle reports whether a statement or a block does nothing.
 func isIdle(v *code.File, n syntax.Node) bool {
@@ -106,11 +114,8 @@ func findGenericErrors(ctx context.Context, r *run, rule *Rule) error {
 		v := p.view()
 		for _, throw := range v.All(code.Throw) {
 			c := v.CallAt(v.Operand(throw, 0))
-			if c == nil || !v.Lists("builtin_errors", c.Name) || v.Path(c) != c.Name {
+			if c == nil || !v.Lists("builtin_errors", c.Name) || v.Path(c) != c.Name || servesProtocol(p.function(throw.Start())) {
 				continue
-			}
-			if f := p.function(throw.Start()); f != nil && strings.HasPrefix(f.Name, "__") && f.Name != "__init__" {
-				continue // a protocol says which exception it is
 			}
 			message := v.Value(c.Arg(0)).Text
 			kind := slices.IndexFunc(errorKinds, func(k struct{ message, class *regexp.Regexp }) bool { return k.message.MatchString(message) })
@@ -122,6 +127,11 @@ func findGenericErrors(ctx context.Context, r *run, rule *Rule) error {
 			}
 		}
 	})
+}
+
+// servesProtocol reports whether function is a special method, whose protocol says which exceptions it raises.
+func servesProtocol(function *facts.Symbol) bool {
+	return function != nil && strings.HasPrefix(function.Name, "__") && function.Name != "__init__"
 }
 
 // fits reports whether the class is for this message, and near enough to be meant for this file.

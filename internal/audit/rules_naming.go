@@ -157,7 +157,7 @@ func findOddCase(ctx context.Context, r *run, rule *Rule) error {
 			oddHere, commonHere := counts[key{group, p.file, style}], counts[key{group, p.file, usual}]
 			if style == "" || !isNamedFreely(s.Kind) || common < 3 || 10*common < 7*(common+odd) || oddHere >= 5 && oddHere > commonHere ||
 				markedName.MatchString(s.Name) || group.types && len(p.unit.Decls[s.Decl].Bases) > 0 || p.dialect.Matches("foreign_calls", p.document.Text) ||
-				p.dialect.Matches("declarations_file", []byte(p.file.Path)) || p.isImposed(i) {
+				p.dialect.Matches("declarations_file", []byte(p.file.Path)) || group.types && p.dialect.Matches("acts_as_function", p.textOf(s.Body)) || p.isImposed(i) {
 				continue
 			}
 			p.suggestName(i, respelt(s.Name, wordsOf(s.Name), usual, group.types), "%s is in %s, and %d of %d like it are in %s", s.Name, style, common, common+odd, usual)

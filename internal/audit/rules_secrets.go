@@ -72,7 +72,9 @@ var (
 	// nameLike matches words without digits, as a field's or a variable's name is.
 	nameLike    = regexp.MustCompile(`^[A-Za-z_.:/@-]+$`)
 	exampleHost = regexp.MustCompile(`^@(?:(?:www\.)?example\.|host\b)`)
-	secretWord  = regexp.MustCompile(`(?i)pass|pwd|secret|key|token|auth`)
+	// disclaimer matches a comment after a credential that says that it is none.
+	disclaimer = regexp.MustCompile(`(?i)(?://|#).*\b(?:not (?:a )?real|fake|dummy)\b`)
+	secretWord = regexp.MustCompile(`(?i)pass|pwd|secret|key|token|auth`)
 )
 
 func isSecretName(name string) bool {
@@ -94,7 +96,8 @@ func (s *source) shapedSecrets() []secret.Match {
 		s.secrets = slices.DeleteFunc(append([]secret.Match{}, secret.Find(s.document.Text)...), func(m secret.Match) bool {
 			value, after := s.document.Text[m.Start:m.End], s.document.Text[m.End:min(m.End+40, len(s.document.Text))]
 			isExample := m.Kind == "url-password" && (exampleHost.Match(after) || !bytes.ContainsAny(bytes.ReplaceAll(value, []byte("%20"), nil), "0123456789") && secretWord.Match(value))
-			return isExample || m.Kind != "private-key" && standIn.Match(value)
+			rest, _, _ := bytes.Cut(s.document.Text[m.End:], []byte("\n"))
+			return isExample || disclaimer.Match(rest[:min(len(rest), 120)]) || m.Kind != "private-key" && standIn.Match(value)
 		})
 	}
 	return s.secrets

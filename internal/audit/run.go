@@ -35,7 +35,7 @@ type run struct {
 
 var fixtureFolder = regexp.MustCompile(`(?:^|/)(?:testdata|[\w-]*fixtures?(?:__)?)/|[.-]fixture\.\w+$`)
 
-var bundle = regexp.MustCompile(`(?:(?:^|/)(?:dist|\.yarn)/.*|\.bundle)\.[cm]?js$`)
+var bundle = regexp.MustCompile(`(?:(?:^|/)(?:dist|\.yarn)/.*|\.bundle)\.[cm]?js$|(?:^|/)(?:deps|extern|3rdparty)/.*\.(?:[ch]|cc|[ch]pp)$`)
 
 // isBorrowed reports whether f is vendored, generated, bundled or a fixture, so that nobody means to fix it.
 func isBorrowed(f *index.File) bool {

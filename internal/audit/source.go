@@ -92,12 +92,24 @@ func (s *source) isMinified() bool {
 }
 
 // assetFolder matches the folders from which a site serves scripts as they are.
-var assetFolder = regexp.MustCompile(`(?:^|/)(?:_?static|assets|public|www|libs|javascripts|js)/.*\.js$`)
+var assetFolder = regexp.MustCompile(`(?:^|/)(?:_?static|assets|public|www|libs|javascripts|js)/`)
 
 // isCopiedLibrary reports whether the source is, by its first lines, another project's, and was not asked about by name.
 func (s *source) isCopiedLibrary() bool {
 	top := s.document.Text[:min(len(s.document.Text), 1500)]
-	return !s.run.names(s.file) && (assetFolder.MatchString(s.file.Path) && s.dialect.Matches("library_banner", top) || s.dialect.Matches("disowned", top))
+	isCopy := s.dialect.Matches("disowned", top) ||
+		s.dialect.Matches("library_banner", top) && path.Ext(s.file.Path) == ".js" && (assetFolder.MatchString(s.file.Path) || !s.standsUnder("package.json"))
+	return isCopy && !s.run.names(s.file)
+}
+
+// standsUnder reports whether a file of that name is beside the source or above it.
+func (s *source) standsUnder(name string) bool {
+	for folder := s.file.Path; folder != "."; {
+		if folder = path.Dir(folder); s.run.snapshot.File(path.Join(folder, name)) != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // isTestModule reports whether a module above the source declares it, or a module around it, for tests alone.

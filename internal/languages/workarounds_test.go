@@ -37,6 +37,7 @@ func TestValidCodeThatGrammarsRejectIsParsed(t *testing.T) {
 		"rust": {
 			"fn f() { try!(a); }", "fn f() { m!(a ~ b); }", "fn f() { S { a, .. } = d; }", "type C = A<-1>;",
 			"type B = Box<dyn 'static + A>;", "fn f() { let S { #[cfg(a)] b, .. } = c; }",
+			"#[a]\n#[b]\nfn f(\n  #[future(awt)]\n  #[from(db)]\n  #[with([1])]\n  a: A,\n) {}",
 		},
 		"c": {
 			"void f(void) { goto *p; }", "void f(void) { switch (1) { case 1 ... 3: ; } }", "void f(void) { end: }",

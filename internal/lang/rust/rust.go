@@ -17,7 +17,7 @@ var prelude string
 // Language is Rust.
 var Language = &lang.Language{
 	Name:        "rust",
-	Version:     5,
+	Version:     6,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, SharesImports: true},
 	Prepare:     prepare,
 	Workarounds: workarounds,

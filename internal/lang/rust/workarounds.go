@@ -10,4 +10,6 @@ var workarounds = []lang.Workaround{
 	lang.Respell(`[<,]\s*(-)\d`, " ", "type_arguments"),
 	lang.Respell(`\bdyn ('static \+)`, " "),
 	lang.Respell(`(#\[cfg\([^\]]*\)\])`, " ", "struct_pattern"),
+	// All but the last of a parameter's attributes.
+	lang.Respell(`(#\[(?:[^\[\]\n]|\[[^\[\]\n]*\])*\])\s*#\[`, " ", "parameters"),
 }
