@@ -25,7 +25,7 @@ var layers = slices.Concat(
 	[]string{"target", "resolve", "index"},
 	[]string{"languages", "lang/*", "lang"},
 	[]string{"sandbox", "facts", "syntax"},
-	[]string{"caches", "journal", "project", "git", "process", "workspace", "store", "config", "secret", "text", "failure"},
+	[]string{"caches", "journal", "project", "git", "process", "workspace", "store", "config", "secret", "text", "lazy", "failure"},
 )
 
 // keepers names the only package that may import a library.

@@ -3,11 +3,11 @@ package audit
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 	"tenon/internal/project"
 )
 
@@ -22,10 +22,10 @@ type jvmBuilds struct {
 }
 
 var (
-	jvmBuildFile = regexp.MustCompile(`(?:^|/)(?:pom\.xml|gradle\.properties)$|\.(?:gradle|gradle\.kts|versions\.toml)$|(?:^|/)(?:buildSrc|build-logic)/`)
+	jvmBuildFile = lazy.Regexp(`(?:^|/)(?:pom\.xml|gradle\.properties)$|\.(?:gradle|gradle\.kts|versions\.toml)$|(?:^|/)(?:buildSrc|build-logic)/`)
 	// unnamedLibraries matches the ways in which a build takes in many at once.
-	unnamedLibraries = regexp.MustCompile(`starter|quarkus|micronaut|dropwizard|gradleapi|java-gradle-plugin|intellij|filetree|flatdir|\.jar["']|<systempath>|apply\W+from\W+http|versioncatalogs|tycho`)
-	mavenParent      = regexp.MustCompile(`(?s)<parent>.*?<artifactId>\s*([^<\s]+)`)
+	unnamedLibraries = lazy.Regexp(`starter|quarkus|micronaut|dropwizard|gradleapi|java-gradle-plugin|intellij|filetree|flatdir|\.jar["']|<systempath>|apply\W+from\W+http|versioncatalogs|tycho`)
+	mavenParent      = lazy.Regexp(`(?s)<parent>.*?<artifactId>\s*([^<\s]+)`)
 )
 
 func readJVMBuilds(s *index.Snapshot, projects []*project.Project) (*jvmBuilds, error) {
@@ -33,7 +33,7 @@ func readJVMBuilds(s *index.Snapshot, projects []*project.Project) (*jvmBuilds, 
 		return p.Ecosystem != project.Maven && p.Ecosystem != project.Gradle
 	})}
 	for _, f := range s.Files() {
-		if !jvmBuildFile.MatchString(f.Path) || fixtureFolder.MatchString(f.Path) {
+		if !jvmBuildFile().MatchString(f.Path) || fixtureFolder().MatchString(f.Path) {
 			continue
 		}
 		content, err := s.Document(f)
@@ -42,7 +42,7 @@ func readJVMBuilds(s *index.Snapshot, projects []*project.Project) (*jvmBuilds, 
 		}
 		lower := bytes.ToLower(content.Text)
 		b.text = append(append(b.text, lower...), '\n')
-		if b.open == "" && (unnamedLibraries.Match(lower) || path.Base(f.Path) == "pom.xml" && b.hasOutsideParent(content.Text)) {
+		if b.open == "" && (unnamedLibraries().Match(lower) || path.Base(f.Path) == "pom.xml" && b.hasOutsideParent(content.Text)) {
 			b.open = f.Path
 		}
 	}
@@ -51,7 +51,7 @@ func readJVMBuilds(s *index.Snapshot, projects []*project.Project) (*jvmBuilds, 
 
 // hasOutsideParent reports whether a POM may inherit dependencies that cannot be read. Sonatype's parent has none.
 func (b *jvmBuilds) hasOutsideParent(pom []byte) bool {
-	match := mavenParent.FindSubmatch(pom)
+	match := mavenParent().FindSubmatch(pom)
 	return match != nil && string(match[1]) != "oss-parent" && !slices.ContainsFunc(b.projects, func(p *project.Project) bool { return p.Name == string(match[1]) })
 }
 

@@ -6,7 +6,6 @@ import (
 	"context"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -14,13 +13,14 @@ import (
 	"tenon/internal/audit/code"
 	"tenon/internal/index"
 	"tenon/internal/index/scan"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
 
 var (
-	variableName   = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
-	systemVariable = regexp.MustCompile(`^(?:PATH|PATHEXT|HOME|USER|USERNAME|USERDOMAIN|COMPUTERNAME|PROGRAMDATA|SYSTEMDRIVE|PROCESSOR_\w+|LOGNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|PWD|SHELL|COMSPEC|TERM|TERM_\w+|COLORTERM|LANG|LANGUAGE|TZ|TMP|TEMP|TMPDIR|` +
+	variableName   = lazy.Regexp(`^[A-Z][A-Z0-9_]+$`)
+	systemVariable = lazy.Regexp(`^(?:PATH|PATHEXT|HOME|USER|USERNAME|USERDOMAIN|COMPUTERNAME|PROGRAMDATA|SYSTEMDRIVE|PROCESSOR_\w+|LOGNAME|USERPROFILE|HOMEDRIVE|HOMEPATH|PWD|SHELL|COMSPEC|TERM|TERM_\w+|COLORTERM|LANG|LANGUAGE|TZ|TMP|TEMP|TMPDIR|` +
 		`EDITOR|VISUAL|PAGER|DISPLAY|COLUMNS|LINES|HOSTNAME|CI|VERCEL|DEBUG|SOURCE_DATE_EPOCH|NO_COLOR|FORCE_COLOR|CLICOLOR\w*|APPDATA|LOCALAPPDATA|PROGRAMFILES|SYSTEMROOT|WINDIR|VIRTUAL_ENV|JAVA_HOME|CHROME_BIN|` +
 		`CC|CXX|CFLAGS|LDFLAGS|OUT_DIR|TARGET|HOST|PROFILE|(?:HTTPS?|ALL|NO)_PROXY|GO(?:PATH|ROOT|OS|ARCH|FLAGS|CACHE|PROXY)|PYTHON\w+|RUST\w+|MSYS\w*|WSL\w+|` +
 		`(?:LC|XDG|GO_BUILDER|SSH|SSL|GIT|GITHUB|GITLAB|TRAVIS|CI|RUNNER|NODE|NPM|CARGO|LD|DYLD|PYTEST|JEST|VITEST|VERCEL)_\w+)$`)
@@ -37,7 +37,7 @@ func environmentReads(v *code.File) (reads []variableRead, spared []string) {
 	add := func(n syntax.Node, name string) {
 		if isOptional(v, n) || isKeptAndTested(v, n) {
 			spared = append(spared, name)
-		} else if variableName.MatchString(name) && !systemVariable.MatchString(name) {
+		} else if variableName().MatchString(name) && !systemVariable().MatchString(name) {
 			reads = append(reads, variableRead{n, name})
 		}
 	}
@@ -114,7 +114,7 @@ func isEnvironmentCopy(v *code.File, target syntax.Node) bool {
 	})
 }
 
-var capitalWord = regexp.MustCompile(`\b[A-Z][A-Z0-9_]+\b`)
+var capitalWord = lazy.Regexp(`\b[A-Z][A-Z0-9_]+\b`)
 
 // namedInText returns the words in capitals of all the project's files that are not programs.
 func namedInText(s *index.Snapshot) (map[string]bool, error) {
@@ -127,7 +127,7 @@ func namedInText(s *index.Snapshot) (map[string]bool, error) {
 		if err != nil {
 			return nil, err
 		}
-		for _, word := range capitalWord.FindAll(content.Text, -1) {
+		for _, word := range capitalWord().FindAll(content.Text, -1) {
 			named[string(word)] = true
 		}
 	}

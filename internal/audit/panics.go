@@ -2,13 +2,13 @@ package audit
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/audit/code"
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
@@ -52,13 +52,13 @@ func (s *source) documentsPanics(function *facts.Symbol) bool {
 }
 
 // assurance matches an author's word that something does not fail.
-var assurance = regexp.MustCompile(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|inconsistent|(?:should|must) have|shouldn't|should not|(?:can ?not|can't|won't) (?:fail|happen|panic))\b|` +
+var assurance = lazy.Regexp(`(?i)\b(?:never|always|infallible|unreachable|impossible|invariant|guaranteed?|bug|inconsistent|(?:should|must) have|shouldn't|should not|(?:can ?not|can't|won't) (?:fail|happen|panic))\b|` +
 	`internal[ _]error|//.*\b(?:unwrap|safe|safety|panic|ok (?:because|since))\b`)
 
 // A message that is a statement and no complaint gives the reason why a value is there.
 var (
-	statement = regexp.MustCompile(` (?:is|are|was|were|has|have) `)
-	complaint = regexp.MustCompile(`(?i)\b(?:not?|fail\w*|unable|invalid|missing|required|error|bad|wrong)\b|n't\b`)
+	statement = lazy.Regexp(` (?:is|are|was|were|has|have) `)
+	complaint = lazy.Regexp(`(?i)\b(?:not?|fail\w*|unable|invalid|missing|required|error|bad|wrong)\b|n't\b`)
 )
 
 // isExplained reports whether c's message, or a comment on its lines or just above, says that it does not fail,
@@ -70,14 +70,14 @@ func (s *source) isExplained(c *code.Call, function *facts.Symbol) bool {
 		if function.Body.Holds(comment.Start()) && comment.End() <= c.Node.Start() && text.HasWord(comment.Bytes(), c.Name+"s") {
 			return true
 		}
-		if line := s.document.Line(int(comment.Start())); first-1 <= line && line <= last && !ignoreMarker.Match(comment.Bytes()) {
-			if first = min(first, line); assurance.Match(comment.Bytes()) {
+		if line := s.document.Line(int(comment.Start())); first-1 <= line && line <= last && !ignoreMarker().Match(comment.Bytes()) {
+			if first = min(first, line); assurance().Match(comment.Bytes()) {
 				return true
 			}
 		}
 	}
 	message := c.Arg(0).Text() + " " + v.Value(c.Arg(0)).Text
-	return assurance.MatchString(message) || c.Receiver.Exists() && statement.MatchString(message) && !complaint.MatchString(message)
+	return assurance().MatchString(message) || c.Receiver.Exists() && statement().MatchString(message) && !complaint().MatchString(message)
 }
 
 // canFail reports whether what is unwrapped evidently depends on the caller, on input or on the system.

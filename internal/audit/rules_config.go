@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -25,22 +26,22 @@ var configRules = []*Rule{
 
 // services pair the imports of a server's clients with the words by which a Compose file may name it.
 var services = []struct {
-	client *regexp.Regexp
+	client func() *regexp.Regexp
 	names  []string
 }{
-	{regexp.MustCompile(`^(?:redis|ioredis|aioredis)(?:$|[./:])|/(?:go-redis|redigo)\b`), []string{"redis", "valkey", "dragonfly", "keydb"}},
-	{regexp.MustCompile(`^(?:mongodb|mongoose|pymongo|motor|go\.mongodb\.org)(?:$|[./:])`), []string{"mongo", "mongodb", "ferretdb"}},
-	{regexp.MustCompile(`^(?:pg|postgres|psycopg2?|asyncpg|tokio_postgres)(?:$|[./:])|/(?:lib/pq|jackc/pgx)\b`), []string{"postgres", "postgresql", "postgis", "pgvector", "timescaledb", "cockroachdb"}},
-	{regexp.MustCompile(`^(?:mysql2?|pymysql|MySQLdb)(?:$|[./:])|/go-sql-driver/mysql\b`), []string{"mysql", "mariadb"}},
-	{regexp.MustCompile(`^(?:amqplib|pika|lapin)(?:$|[./:])|/amqp091-go\b`), []string{"rabbitmq"}},
+	{lazy.Regexp(`^(?:redis|ioredis|aioredis)(?:$|[./:])|/(?:go-redis|redigo)\b`), []string{"redis", "valkey", "dragonfly", "keydb"}},
+	{lazy.Regexp(`^(?:mongodb|mongoose|pymongo|motor|go\.mongodb\.org)(?:$|[./:])`), []string{"mongo", "mongodb", "ferretdb"}},
+	{lazy.Regexp(`^(?:pg|postgres|psycopg2?|asyncpg|tokio_postgres)(?:$|[./:])|/(?:lib/pq|jackc/pgx)\b`), []string{"postgres", "postgresql", "postgis", "pgvector", "timescaledb", "cockroachdb"}},
+	{lazy.Regexp(`^(?:mysql2?|pymysql|MySQLdb)(?:$|[./:])|/go-sql-driver/mysql\b`), []string{"mysql", "mariadb"}},
+	{lazy.Regexp(`^(?:amqplib|pika|lapin)(?:$|[./:])|/amqp091-go\b`), []string{"rabbitmq"}},
 }
 
-var composeFile = regexp.MustCompile(`^(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml$`)
+var composeFile = lazy.Regexp(`^(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml$`)
 
 func findMissingServices(ctx context.Context, r *run, rule *Rule) error {
 	composed := map[string][]byte{} // by folder
 	for _, f := range r.snapshot.Files() {
-		if composeFile.MatchString(path.Base(f.Path)) {
+		if composeFile().MatchString(path.Base(f.Path)) {
 			content, err := r.snapshot.Document(f)
 			if err != nil {
 				return err
@@ -63,7 +64,7 @@ func findMissingServices(ctx context.Context, r *run, rule *Rule) error {
 				continue
 			}
 			for _, imported := range p.imports() {
-				if len(imported.Files) == 0 && service.client.MatchString(imported.Specifier) {
+				if len(imported.Files) == 0 && service.client().MatchString(imported.Specifier) {
 					p.reportAt(imported.Statement.Start, "%s is imported, and no Compose file has a %s service", imported.Specifier, service.names[0]).about(service.names[0])
 					break
 				}

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"sync"
 
 	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 var deadCodeRules = []*Rule{
@@ -107,7 +107,7 @@ func (s *source) isPlugin() bool {
 	})
 }
 
-var plainName = regexp.MustCompile(`^#?\w+$`)
+var plainName = lazy.Regexp(`^#?\w+$`)
 
 // mayBeDead reports whether symbol i could be deleted, were it not named anywhere.
 // In a closed file, nothing outside the workspace can use even what is exported.
@@ -118,7 +118,7 @@ func (s *source) mayBeDead(i int, closed bool) bool {
 	shared := i > 0 && symbols[i-1].Range == listed.Range || i+1 < len(symbols) && symbols[i+1].Range == listed.Range
 	switch body := s.textOf(listed.Body); {
 	case listed.Kind != facts.Function && listed.Kind != facts.Method && listed.Kind != facts.Constant && listed.Kind != facts.Variable && !listed.Kind.IsType(),
-		own.Has(facts.Local | facts.Test | facts.Abstract | facts.Implied), shared, !plainName.MatchString(listed.Name), string(s.textOf(listed.NameSpan)) != listed.Name,
+		own.Has(facts.Local | facts.Test | facts.Abstract | facts.Implied), shared, !plainName().MatchString(listed.Name), string(s.textOf(listed.NameSpan)) != listed.Name,
 		own.Has(facts.Exported) && (!closed || own.IsMember()),
 		s.dialect.Matches("entry_name", []byte(listed.Name)), s.dialect.Matches("marked", s.header(listed)), s.isTestCode(listed.NameSpan.Start),
 		s.dialect.Matches("named_expression", s.document.Text[max(listed.NameSpan.Start, 200)-200:listed.NameSpan.Start]):
@@ -209,7 +209,7 @@ func (s *source) rulesOut(c *candidate, use lang.Site, offset uint32) (ruledOut 
 	return ruledOut
 }
 
-var guardName = regexp.MustCompile(`^(?:validate|verify|check|authorize|authenticate|sanitize|ensure|assert|guard|require)_`)
+var guardName = lazy.Regexp(`^(?:validate|verify|check|authorize|authenticate|sanitize|ensure|assert|guard|require)_`)
 
 func (l *liveness) report(p *pass) {
 	var last *candidate
@@ -223,7 +223,7 @@ func (l *liveness) report(p *pass) {
 		if c.mentioned {
 			f.Message += ", except by other dead code"
 		}
-		if s.Kind.IsCallable() && guardName.MatchString(snakeCase(s.Name)) {
+		if s.Kind.IsCallable() && guardName().MatchString(snakeCase(s.Name)) {
 			f.Severity, f.Fix = Medium, "Call it where the check is due, or delete it."
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"tenon/internal/audit/code"
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -51,8 +52,8 @@ func findSwallowedErrors(p *pass) {
 		}
 		explained := slices.ContainsFunc(v.Comments, func(comment syntax.Node) bool {
 			line := p.document.Line(int(comment.Start()))
-			isAbove := start-3 <= line && line < first && aboutFailure.Match(comment.Bytes())
-			return (isAbove || first-1 <= line && line <= last) && !ignoreMarker.Match(comment.Bytes())
+			isAbove := start-3 <= line && line < first && aboutFailure().Match(comment.Bytes())
+			return (isAbove || first-1 <= line && line <= last) && !ignoreMarker().Match(comment.Bytes())
 		})
 		if !explained {
 			p.report(handler, "this handler drops the error without a word")
@@ -61,7 +62,7 @@ func findSwallowedErrors(p *pass) {
 }
 
 // aboutFailure matches a comment, in or just above the code that is tried, which may say why its error is dropped.
-var aboutFailure = regexp.MustCompile(`(?i)\b(?:errors?|exceptions?|throws?|raises?|fails?|failures?|ignored?|best.effort)\b`)
+var aboutFailure = lazy.Regexp(`(?i)\b(?:errors?|exceptions?|throws?|raises?|fails?|failures?|ignored?|best.effort)\b`)
 
 // isIdle reports whether a statement or a block does nothing.
 func isIdle(v *code.File, n syntax.Node) bool {
@@ -77,11 +78,11 @@ func isIdle(v *code.File, n syntax.Node) bool {
 }
 
 // errorKinds tell what a message is about, and which class is for that.
-var errorKinds = []struct{ message, class *regexp.Regexp }{
-	{regexp.MustCompile(`(?i)\bnot found\b|\bno such\b|\bdoes not exist\b`), regexp.MustCompile(`(?:NotFound|NotExist)(?:Error|Exception)?$`)},
-	{regexp.MustCompile(`(?i)\brate limit|\btoo many requests\b`), regexp.MustCompile(`(?:RateLimit\w*|TooManyRequests)(?:Error|Exception)$`)},
-	{regexp.MustCompile(`(?i)\bunauthori[sz]ed\b|\bforbidden\b|\b(?:permission|access) denied\b|\bnot authenticated\b`), regexp.MustCompile(`(?:Auth|Authentication|Authorization|Unauthorized|Forbidden|Permission|PermissionDenied)(?:Error|Exception)$`)},
-	{regexp.MustCompile(`(?i)\binvalid\b|\bvalidation\b|\bis required\b`), regexp.MustCompile(`(?:Validation|InvalidInput|InvalidArgument)(?:Error|Exception)$`)},
+var errorKinds = []struct{ message, class func() *regexp.Regexp }{
+	{lazy.Regexp(`(?i)\bnot found\b|\bno such\b|\bdoes not exist\b`), lazy.Regexp(`(?:NotFound|NotExist)(?:Error|Exception)?$`)},
+	{lazy.Regexp(`(?i)\brate limit|\btoo many requests\b`), lazy.Regexp(`(?:RateLimit\w*|TooManyRequests)(?:Error|Exception)$`)},
+	{lazy.Regexp(`(?i)\bunauthori[sz]ed\b|\bforbidden\b|\b(?:permission|access) denied\b|\bnot authenticated\b`), lazy.Regexp(`(?:Auth|Authentication|Authorization|Unauthorized|Forbidden|Permission|PermissionDenied)(?:Error|Exception)$`)},
+	{lazy.Regexp(`(?i)\binvalid\b|\bvalidation\b|\bis required\b`), lazy.Regexp(`(?:Validation|InvalidInput|InvalidArgument)(?:Error|Exception)$`)},
 }
 
 type errorClass struct {
@@ -100,7 +101,7 @@ func findGenericErrors(ctx context.Context, r *run, rule *Rule) error {
 		for i, roster := 0, f.Roster(); i < roster.Len() && rule.isFor(f) && !isBorrowed(f); i++ {
 			for kind := 0; kind < len(errorKinds) && roster.Kind(i) == facts.Class; kind++ {
 				name := roster.Name(i)
-				if at := errorKinds[kind].class.FindStringIndex(name); at != nil && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")) {
+				if at := errorKinds[kind].class().FindStringIndex(name); at != nil && (strings.HasSuffix(name, "Error") || strings.HasSuffix(name, "Exception")) {
 					k := key{code.DialectOf(f.Language), kind}
 					classes[k] = append(classes[k], errorClass{name, f.Path, wordsOf(name[:at[0]])})
 				}
@@ -118,7 +119,7 @@ func findGenericErrors(ctx context.Context, r *run, rule *Rule) error {
 				continue
 			}
 			message := v.Value(c.Arg(0)).Text
-			kind := slices.IndexFunc(errorKinds, func(k struct{ message, class *regexp.Regexp }) bool { return k.message.MatchString(message) })
+			kind := slices.IndexFunc(errorKinds, func(k struct{ message, class func() *regexp.Regexp }) bool { return k.message().MatchString(message) })
 			for _, class := range classes[key{p.dialect, kind}] {
 				if class.fits(p, wordsOf(message)) {
 					p.report(c.At, "%s is raised where %s (%s) fits", c.Name, class.name, class.file)
@@ -137,11 +138,11 @@ func servesProtocol(function *facts.Symbol) bool {
 // fits reports whether the class is for this message, and near enough to be meant for this file.
 func (c errorClass) fits(p *pass, message []string) bool {
 	folder := path.Dir(c.file)
-	near := c.file == p.file.Path || under(folder, p.file.Path) && errorFolder.MatchString(strings.TrimSuffix(c.file, path.Ext(c.file))) ||
-		under(path.Dir(folder), p.file.Path) && errorFolder.MatchString(folder) || len(p.unit.Named(c.name)) > 0
+	near := c.file == p.file.Path || under(folder, p.file.Path) && errorFolder().MatchString(strings.TrimSuffix(c.file, path.Ext(c.file))) ||
+		under(path.Dir(folder), p.file.Path) && errorFolder().MatchString(folder) || len(p.unit.Named(c.name)) > 0
 	// A long message is about more than the subject, as in "user setting x does not exist".
 	brief := len(c.subject) == 0 || len(message) <= len(c.subject)+5
 	return near && brief && !slices.ContainsFunc(c.subject, func(word string) bool { return !slices.Contains(message, word) })
 }
 
-var errorFolder = regexp.MustCompile(`(?:^|/)(?:errors?|exceptions?|common|core|shared|lib|utils?)$`)
+var errorFolder = lazy.Regexp(`(?:^|/)(?:errors?|exceptions?|common|core|shared|lib|utils?)$`)

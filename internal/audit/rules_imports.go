@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/refactor"
 	"tenon/internal/resolve"
 )
@@ -80,7 +80,7 @@ func (s *source) moduleOf(site facts.ImportSite) (m lang.Meaning) {
 }
 
 // buildProduct also takes hidden folders, and names that start with a dollar sign.
-var buildProduct = regexp.MustCompile(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen|generated|pb2?|_?version|next|pkg|wasm|node)(?:$|[/._-])|/[.$]\w`)
+var buildProduct = lazy.Regexp(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen|generated|pb2?|_?version|next|pkg|wasm|node)(?:$|[/._-])|/[.$]\w`)
 
 func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
@@ -95,7 +95,7 @@ func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 			if stem := path.Join(path.Dir(p.file.Path), name); r.mayExist(stem) || p.isIgnored(stem) || p.isMadeUp(site.Specifier) || p.dialect.Matches("provided_modules", []byte(site.Specifier)) {
 				continue
 			}
-			if f := p.reportAt(site.Statement.Start, "%s names no file", site.Specifier).about(site.Specifier); buildProduct.MatchString(site.Specifier) {
+			if f := p.reportAt(site.Statement.Start, "%s names no file", site.Specifier).about(site.Specifier); buildProduct().MatchString(site.Specifier) {
 				f.Severity, f.Message = Low, f.Message+", unless the build makes it"
 			}
 		}

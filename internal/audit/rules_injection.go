@@ -2,11 +2,11 @@ package audit
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/audit/code"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -74,8 +74,8 @@ func findEval(p *pass) {
 }
 
 var (
-	shellProgram = regexp.MustCompile(`^(?:(?:ba|z|da|k)?sh|cmd|powershell|pwsh)(?:\.exe)?$`)
-	scriptFlag   = regexp.MustCompile(`^(?:-[a-z]*c|/[cC]|-Command)$`)
+	shellProgram = lazy.Regexp(`^(?:(?:ba|z|da|k)?sh|cmd|powershell|pwsh)(?:\.exe)?$`)
+	scriptFlag   = lazy.Regexp(`^(?:-[a-z]*c|/[cC]|-Command)$`)
 )
 
 // commandLine returns the program and the arguments that c starts, if it starts one.
@@ -109,9 +109,9 @@ func script(v *code.File, c *code.Call) (text code.Value, ok bool) {
 		}
 		return text, true
 	}
-	if program, _ := v.Value(words[0]).Known(); shellProgram.MatchString(path.Base(program)) {
+	if program, _ := v.Value(words[0]).Known(); shellProgram().MatchString(path.Base(program)) {
 		for i := 1; i+1 < len(words); i++ {
-			if scriptFlag.MatchString(v.Value(words[i]).Text) {
+			if scriptFlag().MatchString(v.Value(words[i]).Text) {
 				return v.Value(words[i+1]), true
 			}
 		}
@@ -182,12 +182,12 @@ func isGrownList(v *code.File, n syntax.Node) bool {
 }
 
 var (
-	sqlStatement = regexp.MustCompile(`(?is)^[\s(]*(?:select\s.*\sfrom\s|(?:insert|replace)\s+(?:or\s+\w+\s+)?into\s|update\s.*\sset\s|delete\s+from\s|` +
+	sqlStatement = lazy.Regexp(`(?is)^[\s(]*(?:select\s.*\sfrom\s|(?:insert|replace)\s+(?:or\s+\w+\s+)?into\s|update\s.*\sset\s|delete\s+from\s|` +
 		`(?:drop|alter|create|truncate)\s+(?:unique\s+)?(?:table|index|view|database|schema|user)\s|with\s.*\sas\s*\()`)
 	// sqlValue matches a gap where a value stands, rather than a name or a clause.
-	sqlValue = regexp.MustCompile(`(?i)(?:[=<>]\s*|\blike\s+|\blimit\s+|\bvalues\s*\(\s*|[\s(,=]\\?'%?)\x00`)
+	sqlValue = lazy.Regexp(`(?i)(?:[=<>]\s*|\blike\s+|\blimit\s+|\bvalues\s*\(\s*|[\s(,=]\\?'%?)\x00`)
 	// sqlMarks matches the name of something that holds parameter marks, or text that was made safe.
-	sqlMarks = regexp.MustCompile(`(?i)placeholder|marks|escaped|quoted|["']\?,? ?["']|["']%s["']`)
+	sqlMarks = lazy.Regexp(`(?i)placeholder|marks|escaped|quoted|["']\?,? ?["']|["']%s["']`)
 )
 
 func findBuiltSQL(p *pass) {
@@ -201,12 +201,12 @@ func findBuiltSQL(p *pass) {
 				continue // it has its own finding
 			}
 			statement := v.Value(arg)
-			holes := slices.DeleteFunc(statement.Holes, func(n syntax.Node) bool { return v.Role(n) != code.String && sqlMarks.Match(n.Bytes()) })
-			if len(holes) == 0 || !sqlStatement.MatchString(statement.Text) {
+			holes := slices.DeleteFunc(statement.Holes, func(n syntax.Node) bool { return v.Role(n) != code.String && sqlMarks().Match(n.Bytes()) })
+			if len(holes) == 0 || !sqlStatement().MatchString(statement.Text) {
 				continue
 			}
 			f := p.report(c.At, "%s is written into an SQL statement", quote(holes[0]))
-			if _, fromRequest := requested(v, code.Value{Holes: holes}); !fromRequest && !sqlValue.MatchString(statement.Text) {
+			if _, fromRequest := requested(v, code.Value{Holes: holes}); !fromRequest && !sqlValue().MatchString(statement.Text) {
 				f.Severity = Medium
 			}
 			break

@@ -4,7 +4,6 @@ import (
 	"bytes"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 var namingRules = []*Rule{
@@ -35,16 +35,16 @@ const (
 )
 
 var (
-	snakeName  = regexp.MustCompile(`^[a-z][a-z0-9]*(?:_[a-z0-9]+)*_[a-z][a-z0-9]*(?:_[a-z0-9]+)*$`)
-	markedName = regexp.MustCompile(`^_*(?:unstable|experimental|internal|unsafe)_`)
-	camelName  = regexp.MustCompile(`^[A-Za-z][A-Za-z0-9]*[a-z0-9][A-Z][A-Za-z0-9]*$`)
+	snakeName  = lazy.Regexp(`^[a-z][a-z0-9]*(?:_[a-z0-9]+)*_[a-z][a-z0-9]*(?:_[a-z0-9]+)*$`)
+	markedName = lazy.Regexp(`^_*(?:unstable|experimental|internal|unsafe)_`)
+	camelName  = lazy.Regexp(`^[A-Za-z][A-Za-z0-9]*[a-z0-9][A-Z][A-Za-z0-9]*$`)
 )
 
 func styleOf(name string) caseStyle {
 	switch name = strings.Trim(name, "_#"); {
-	case snakeName.MatchString(name):
+	case snakeName().MatchString(name):
 		return snake
-	case camelName.MatchString(name):
+	case camelName().MatchString(name):
 		return camel
 	}
 	return ""
@@ -97,13 +97,13 @@ func (s *source) isImposed(i int) bool {
 		s.mayOverride(own) || standsInForImport(own) || s.isExcused(&s.unit.Symbols[i])
 }
 
-var namingExcuse = regexp.MustCompile(`noqa(?:: *(?:\w+, *)*N8|\s*$)|invalid-name|nolint|eslint-disable.*(?:camelcase|naming)`)
+var namingExcuse = lazy.Regexp(`noqa(?:: *(?:\w+, *)*N8|\s*$)|invalid-name|nolint|eslint-disable.*(?:camelcase|naming)`)
 
 // isExcused reports whether a comment on the line of a symbol's name, or just above, tells a linter to accept it.
 func (s *source) isExcused(symbol *facts.Symbol) bool {
 	line := s.document.Line(int(symbol.NameSpan.Start))
 	start, end := s.document.LineRange(max(line-1, 1), line)
-	return namingExcuse.Match(s.document.Text[start:end])
+	return namingExcuse().Match(s.document.Text[start:end])
 }
 
 // standsInForImport reports whether own is the fallback for an import of the same name.
@@ -156,7 +156,7 @@ func findOddCase(ctx context.Context, r *run, rule *Rule) error {
 			odd, common := counts[key{group, nil, style}], counts[key{group, nil, usual}]
 			oddHere, commonHere := counts[key{group, p.file, style}], counts[key{group, p.file, usual}]
 			if style == "" || !isNamedFreely(s.Kind) || common < 3 || 10*common < 7*(common+odd) || oddHere >= 5 && oddHere > commonHere ||
-				markedName.MatchString(s.Name) || group.types && len(p.unit.Decls[s.Decl].Bases) > 0 || p.dialect.Matches("foreign_calls", p.document.Text) ||
+				markedName().MatchString(s.Name) || group.types && len(p.unit.Decls[s.Decl].Bases) > 0 || p.dialect.Matches("foreign_calls", p.document.Text) ||
 				p.dialect.Matches("declarations_file", []byte(p.file.Path)) || group.types && p.dialect.Matches("acts_as_function", p.textOf(s.Body)) || p.isImposed(i) {
 				continue
 			}

@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"context"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/index/scan"
 	"tenon/internal/languages"
+	"tenon/internal/lazy"
 	"tenon/internal/secret"
 	"tenon/internal/syntax"
 	"tenon/internal/target"
@@ -59,27 +59,27 @@ var secretRules = []*Rule{
 
 // These match the end of a name in snake case.
 var (
-	passwordName = regexp.MustCompile(`(?:^|_)(?:password|passwd|passphrase|(?:db|admin|user|root)_(?:pass|pwd))$`)
-	keyName      = regexp.MustCompile(`(?:^|_)(?:secret|(?:api|secret|access|private|signing|encryption)_?key|(?:api|auth|access|refresh|bearer|session|csrf|bot|secret|admin)_?token)$`)
-	vagueName    = regexp.MustCompile(`(?:^|_)(?:token|signature|digest|mac|hmac)$`)
+	passwordName = lazy.Regexp(`(?:^|_)(?:password|passwd|passphrase|(?:db|admin|user|root)_(?:pass|pwd))$`)
+	keyName      = lazy.Regexp(`(?:^|_)(?:secret|(?:api|secret|access|private|signing|encryption)_?key|(?:api|auth|access|refresh|bearer|session|csrf|bot|secret|admin)_?token)$`)
+	vagueName    = lazy.Regexp(`(?:^|_)(?:token|signature|digest|mac|hmac)$`)
 	// flagName matches a name that speaks of a secret without holding it.
-	flagName = regexp.MustCompile(`^(?:is|has|use|need|needs|show|hide|no|with|require|requires|invalid|missing|wrong|bad|empty|forgot|reset|change|enter|confirm|err|error|msg|label|env|header)_|(?:^|_)(?:public|hashed|masked|redacted)_`)
+	flagName = lazy.Regexp(`^(?:is|has|use|need|needs|show|hide|no|with|require|requires|invalid|missing|wrong|bad|empty|forgot|reset|change|enter|confirm|err|error|msg|label|env|header)_|(?:^|_)(?:public|hashed|masked|redacted)_`)
 )
 
 var (
 	// standIn matches text that holds the place of a secret, or names where one is.
-	standIn = regexp.MustCompile(`(?i)\s|^[<{$%\[/.~-]|[{<]|xxx|\*\*\*|\.\.\.|your|example|placeholder|dummy|redacted|^(?:none|null|true|false|string|required|optional)$|^\w+://|\\`)
+	standIn = lazy.Regexp(`(?i)\s|^[<{$%\[/.~-]|[{<]|xxx|\*\*\*|\.\.\.|your|example|placeholder|dummy|redacted|^(?:none|null|true|false|string|required|optional)$|^\w+://|\\`)
 	// nameLike matches words without digits, as a field's or a variable's name is.
-	nameLike    = regexp.MustCompile(`^[A-Za-z_.:/@-]+$`)
-	exampleHost = regexp.MustCompile(`^@(?:(?:www\.)?example\.|host\b)`)
+	nameLike    = lazy.Regexp(`^[A-Za-z_.:/@-]+$`)
+	exampleHost = lazy.Regexp(`^@(?:(?:www\.)?example\.|host\b)`)
 	// disclaimer matches a comment after a credential that says that it is none.
-	disclaimer = regexp.MustCompile(`(?i)(?://|#).*\b(?:not (?:a )?real|fake|dummy)\b`)
-	secretWord = regexp.MustCompile(`(?i)pass|pwd|secret|key|token|auth`)
+	disclaimer = lazy.Regexp(`(?i)(?://|#).*\b(?:not (?:a )?real|fake|dummy)\b`)
+	secretWord = lazy.Regexp(`(?i)pass|pwd|secret|key|token|auth`)
 )
 
 func isSecretName(name string) bool {
 	name = snakeCase(name)
-	return (passwordName.MatchString(name) || keyName.MatchString(name)) && !flagName.MatchString(name)
+	return (passwordName().MatchString(name) || keyName().MatchString(name)) && !flagName().MatchString(name)
 }
 
 // reportShaped reports the credentials that have a form of their own, of the kinds that pick accepts.
@@ -95,9 +95,9 @@ func (s *source) shapedSecrets() []secret.Match {
 	if s.secrets == nil {
 		s.secrets = slices.DeleteFunc(append([]secret.Match{}, secret.Find(s.document.Text)...), func(m secret.Match) bool {
 			value, after := s.document.Text[m.Start:m.End], s.document.Text[m.End:min(m.End+40, len(s.document.Text))]
-			isExample := m.Kind == "url-password" && (exampleHost.Match(after) || !bytes.ContainsAny(bytes.ReplaceAll(value, []byte("%20"), nil), "0123456789") && secretWord.Match(value))
+			isExample := m.Kind == "url-password" && (exampleHost().Match(after) || !bytes.ContainsAny(bytes.ReplaceAll(value, []byte("%20"), nil), "0123456789") && secretWord().Match(value))
 			rest, _, _ := bytes.Cut(s.document.Text[m.End:], []byte("\n"))
-			return isExample || disclaimer.Match(rest[:min(len(rest), 120)]) || m.Kind != "private-key" && standIn.Match(value)
+			return isExample || disclaimer().Match(rest[:min(len(rest), 120)]) || m.Kind != "private-key" && standIn().Match(value)
 		})
 	}
 	return s.secrets
@@ -110,14 +110,14 @@ func reportNamed(p *pass, isSecret func(name, value string) bool) {
 	}
 	consider := func(name string, at uint32, value string, span facts.Span) {
 		shaped := slices.ContainsFunc(p.shapedSecrets(), func(m secret.Match) bool { return span.Holds(uint32(m.Start)) })
-		isName := nameLike.MatchString(value) && secretWord.MatchString(value) && isSpeltAsName(name, value)
-		if snake := snakeCase(name); !shaped && !isName && !flagName.MatchString(snake) && !standIn.MatchString(value) && isSecret(snake, value) {
+		isName := nameLike().MatchString(value) && secretWord().MatchString(value) && isSpeltAsName(name, value)
+		if snake := snakeCase(name); !shaped && !isName && !flagName().MatchString(snake) && !standIn().MatchString(value) && isSecret(snake, value) {
 			p.reportAt(at, "%s is given a literal secret", clip(name, 60)).about(name)
 		}
 	}
 	v := p.view()
 	for _, a := range v.Assignments {
-		if name := v.NameOf(a.Target); secretWord.MatchString(name) {
+		if name := v.NameOf(a.Target); secretWord().MatchString(name) {
 			if value, ok := v.Literal(a.Value); ok {
 				consider(name, a.Target.Start(), value, facts.SpanOf(a.Value))
 			}
@@ -140,14 +140,14 @@ func isSpeltAsName(name, value string) bool {
 
 func findPasswords(p *pass) {
 	reportShaped(p, func(kind string) bool { return kind == "url-password" })
-	reportNamed(p, func(name, value string) bool { return passwordName.MatchString(name) && len(value) >= 4 })
+	reportNamed(p, func(name, value string) bool { return passwordName().MatchString(name) && len(value) >= 4 })
 }
 
 func findKeys(p *pass) {
 	reportShaped(p, func(kind string) bool { return kind != "url-password" && kind != "jwt" })
 	reportNamed(p, func(name, value string) bool {
 		looksRandom := len(value) >= 16 && strings.ContainsAny(value, "0123456789") && strings.Count(value, "_") < 3
-		return keyName.MatchString(name) && len(value) >= 8 || strings.HasSuffix(name, "token") && looksRandom
+		return keyName().MatchString(name) && len(value) >= 8 || strings.HasSuffix(name, "token") && looksRandom
 	})
 }
 
@@ -190,7 +190,7 @@ func findSecretComparisons(p *pass) {
 	compare := func(at, left, right syntax.Node) {
 		name := cmp.Or(checkedSecret(p, left, right), checkedSecret(p, right, left))
 		// Fields are compared to tell two values apart, and a repeated password guards nothing.
-		if name != "" && !repeated.Match(at.Bytes()) && !isEquality(p.function(at.Start())) {
+		if name != "" && !repeated().Match(at.Bytes()) && !isEquality(p.function(at.Start())) {
 			p.report(at, "%s is compared in a way that leaks it through timing", clip(name, 60)).about(name)
 		}
 	}
@@ -212,21 +212,21 @@ func findSecretComparisons(p *pass) {
 func checkedSecret(p *pass, own, other syntax.Node) string {
 	v := p.view()
 	name := v.NameOf(own)
-	if role := v.Role(v.Bare(own)); !other.Exists() || role == code.String || role == code.Word || !isSecretName(name) && !vagueName.MatchString(snakeCase(name)) {
+	if role := v.Role(v.Bare(own)); !other.Exists() || role == code.String || role == code.Word || !isSecretName(name) && !vagueName().MatchString(snakeCase(name)) {
 		return ""
 	}
 	text, isLiteral := v.Literal(other)
 	value := v.Value(other)
 	_, fromRequest := requested(v, value)
 	isSignature := !strings.HasSuffix(snakeCase(name), "token") && bytes.Contains(bytes.ToLower(p.document.Text), []byte("hmac"))
-	isGuess := !value.Constant() || isLiteral && len(text) >= 4 && !secretWord.MatchString(text) || isSecretName(v.NameOf(other))
+	isGuess := !value.Constant() || isLiteral && len(text) >= 4 && !secretWord().MatchString(text) || isSecretName(v.NameOf(other))
 	if isGuess && (isSecretName(name) || fromRequest || isSignature) {
 		return name
 	}
 	return ""
 }
 
-var repeated = regexp.MustCompile(`(?i)confirm|repeat|again|password_?2|new_?password`)
+var repeated = lazy.Regexp(`(?i)confirm|repeat|again|password_?2|new_?password`)
 
 func isEquality(function *facts.Symbol) bool {
 	return function != nil && slices.ContainsFunc(wordsOf(function.Name), func(word string) bool { return word == "eq" || strings.HasPrefix(word, "equal") })
@@ -253,7 +253,7 @@ func findLoggedSecrets(p *pass) {
 	}
 }
 
-var weakHashName = regexp.MustCompile(`(?i)^(?:md[245]|sha-?1)$`)
+var weakHashName = lazy.Regexp(`(?i)^(?:md[245]|sha-?1)$`)
 
 func findWeakHashes(p *pass) {
 	v := p.view()
@@ -262,7 +262,7 @@ func findWeakHashes(p *pass) {
 		case v.Is("weak_hash", c) && !v.Option(c, "usedforsecurity").Exists():
 			p.report(c.At, "%s uses a broken hash", cmp.Or(v.Path(c), c.Name))
 		case v.Is("named_hash", c) && !v.Option(c, "usedforsecurity").Exists():
-			if name := v.Value(c.Arg(0)).Text; weakHashName.MatchString(name) {
+			if name := v.Value(c.Arg(0)).Text; weakHashName().MatchString(name) {
 				p.report(c.At, "%s is a broken hash", name)
 			}
 		}

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"context"
 	"fmt"
-	"regexp"
 	"strings"
 
 	"tenon/internal/graph"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 )
 
 var sourceRules = []*Rule{
@@ -25,7 +25,7 @@ var sourceRules = []*Rule{
 }
 
 // todoMark matches a marker that opens a comment's line or is followed by a colon or a name.
-var todoMark = regexp.MustCompile(`(?m)(?:^[\s/#*!@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!.-])|\s(TODO|FIXME|XXX|HACK)[:(]).*`)
+var todoMark = lazy.Regexp(`(?m)(?:^[\s/#*!@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!.-])|\s(TODO|FIXME|XXX|HACK)[:(]).*`)
 
 func findTodos(p *pass) {
 	if !bytes.Contains(p.document.Text, []byte("TODO")) && !bytes.Contains(p.document.Text, []byte("FIXME")) &&
@@ -33,7 +33,7 @@ func findTodos(p *pass) {
 		return
 	}
 	for _, comment := range p.view().Comments {
-		for _, at := range todoMark.FindAllSubmatchIndex(comment.Bytes(), -1) {
+		for _, at := range todoMark().FindAllSubmatchIndex(comment.Bytes(), -1) {
 			start := max(at[2], at[4])
 			note, _, _ := strings.Cut(string(comment.Bytes()[start:at[1]]), "\n")
 			f := p.reportAt(comment.Start()+uint32(start), "%s", clip(strings.TrimRight(note, " \t\r*/"), 160))
@@ -58,7 +58,7 @@ func uncommittedPaths(ctx context.Context, s *index.Snapshot) map[string]bool {
 const mostSyntaxErrors = 3
 
 // sampleFolder matches where code is kept to be quoted, filled in or rejected, rather than run.
-var sampleFolder = regexp.MustCompile(`(?:^|/)(?:snippets?|samples?|templates?|preview|(?:_*tests?_*|specs?)/(?:.*/)?(?:ui|[\w-]*(?:fail|invalid|broken|errors?|cases|data|inputs?|resources)))/|\{\{`)
+var sampleFolder = lazy.Regexp(`(?:^|/)(?:snippets?|samples?|templates?|preview|(?:_*tests?_*|specs?)/(?:.*/)?(?:ui|[\w-]*(?:fail|invalid|broken|errors?|cases|data|inputs?|resources)))/|\{\{`)
 
 func findSyntaxErrors(p *pass) {
 	approximate := p.dialect == nil || p.dialect.Has("approximate_grammar")
@@ -85,7 +85,7 @@ func findSyntaxErrors(p *pass) {
 		case last > first:
 			f.Message = fmt.Sprintf("the code from here to line %d does not parse", last)
 		}
-		if sampleFolder.MatchString(p.file.Path) && !approximate {
+		if sampleFolder().MatchString(p.file.Path) && !approximate {
 			f.Severity, f.Message = Low, f.Message+", which may be meant if this is a sample or a template"
 			return
 		}

@@ -2,11 +2,11 @@ package audit
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/audit/code"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
@@ -39,12 +39,12 @@ var webRules = []*Rule{
 	},
 }
 
-var originKey = regexp.MustCompile(`^(?:access_control_allow_origin|(?:(?:add|set|cors)_)?allow(?:ed)?_origins?|cors_origins?|origins?)$`)
+var originKey = lazy.Regexp(`^(?:access_control_allow_origin|(?:(?:add|set|cors)_)?allow(?:ed)?_origins?|cors_origins?|origins?)$`)
 
 func findOpenCORS(p *pass) {
 	v := p.view()
 	isKey := func(name string) bool {
-		return strings.Contains(strings.ToLower(name), "origin") && originKey.MatchString(snakeCase(name)) &&
+		return strings.Contains(strings.ToLower(name), "origin") && originKey().MatchString(snakeCase(name)) &&
 			(len(name) > len("origins") || bytes.Contains(bytes.ToLower(p.document.Text), []byte("cors")))
 	}
 	isAny := func(n syntax.Node) bool {
@@ -63,7 +63,7 @@ func findOpenCORS(p *pass) {
 	}
 }
 
-var validating = regexp.MustCompile(`(?i)valid|schema|sanitiz`)
+var validating = lazy.Regexp(`(?i)valid|schema|sanitiz`)
 
 func findStoredBodies(p *pass) {
 	v := p.view()
@@ -77,7 +77,7 @@ func findStoredBodies(p *pass) {
 				continue
 			}
 			handler := v.Around(c.Node, code.Function)
-			if route := v.Around(handler, code.Invocation); !validating.Match(handler.Bytes()) && !validating.Match(route.Bytes()) {
+			if route := v.Around(handler, code.Invocation); !validating().Match(handler.Bytes()) && !validating().Match(route.Bytes()) {
 				p.report(c.At, "%s goes to %s as it came", quote(body), c.Name)
 			}
 		}
@@ -85,8 +85,8 @@ func findStoredBodies(p *pass) {
 }
 
 var (
-	credentialRoute = regexp.MustCompile(`(?i)^/(?:\S*/)?(?:log-?in|sign-?in|auth|authenticate|token|(?:reset|forgot)[-_]?password)/?$`)
-	rateLimit       = regexp.MustCompile(`(?i)limit|throttl|brute|slow_?down`)
+	credentialRoute = lazy.Regexp(`(?i)^/(?:\S*/)?(?:log-?in|sign-?in|auth|authenticate|token|(?:reset|forgot)[-_]?password)/?$`)
+	rateLimit       = lazy.Regexp(`(?i)limit|throttl|brute|slow_?down`)
 )
 
 func findUnlimitedLogins(p *pass) {
@@ -99,36 +99,36 @@ func findUnlimitedLogins(p *pass) {
 		handler := v.Origin(c.Arg(1))
 		decorates := bytes.HasPrefix(c.Node.Parent().Bytes(), []byte("@"))
 		handles := len(c.Args) == 2 && (v.Role(handler) == code.Function || code.Own(v.Meaning(handler)).Kind().IsCallable())
-		if credentialRoute.MatchString(route) && (decorates || handles) && !rateLimit.Match(p.document.Text) {
+		if credentialRoute().MatchString(route) && (decorates || handles) && !rateLimit().Match(p.document.Text) {
 			p.report(c.At, "nothing in this file limits attempts at %s", route)
 		}
 	}
 }
 
 var (
-	programFile = regexp.MustCompile(`(?i)(?:^|[/_.-])(?:cmd|cli|bin|main|scripts?|tools?|examples?|bench\w*|commands?|build|setup|x?tasks?|server)(?:[/_.-]|$)`)
-	endingName  = regexp.MustCompile(`(?i)main|exit|fatal|die|abort|usage|help|version|quit|shutdown|terminate|kill|crash|panic|fail|error|signal|interrupt|exec|cli|run|reload|restart|fork|daemon|spawn|child`)
+	programFile = lazy.Regexp(`(?i)(?:^|[/_.-])(?:cmd|cli|bin|main|scripts?|tools?|examples?|bench\w*|commands?|build|setup|x?tasks?|server)(?:[/_.-]|$)`)
+	endingName  = lazy.Regexp(`(?i)main|exit|fatal|die|abort|usage|help|version|quit|shutdown|terminate|kill|crash|panic|fail|error|signal|interrupt|exec|cli|run|reload|restart|fork|daemon|spawn|child`)
 )
 
 func findExits(p *pass) {
-	if programFile.MatchString(p.file.Path) || p.dialect.Matches("program", p.document.Text) {
+	if programFile().MatchString(p.file.Path) || p.dialect.Matches("program", p.document.Text) {
 		return
 	}
 	v := p.view()
 	for _, c := range v.Calls {
-		if f := p.function(c.Node.Start()); f != nil && v.Is("exit", c) && !endingName.MatchString(f.Name) && !v.Matches("caught_exit", p.textOf(f.Body)) {
+		if f := p.function(c.Node.Start()); f != nil && v.Is("exit", c) && !endingName().MatchString(f.Name) && !v.Matches("caught_exit", p.textOf(f.Body)) {
 			p.report(c.At, "%s ends the process", f.Name)
 		}
 	}
 }
 
-var overridingPhrase = regexp.MustCompile(`(?i)\b(?:ignore|disregard|forget)\s+(?:(?:all|any|the|your)\s+)*(?:previous|prior|above|earlier|system)\s+$`)
+var overridingPhrase = lazy.Regexp(`(?i)\b(?:ignore|disregard|forget)\s+(?:(?:all|any|the|your)\s+)*(?:previous|prior|above|earlier|system)\s+$`)
 
 func findPromptInjections(p *pass) {
 	for _, ending := range []string{"instructions", "Instructions", "INSTRUCTIONS"} {
 		for at := range text.Occurrences(p.document.Text, ending) {
 			from := max(at-60, 0)
-			if phrase := overridingPhrase.FindIndex(p.document.Text[from:at]); phrase != nil {
+			if phrase := overridingPhrase().FindIndex(p.document.Text[from:at]); phrase != nil {
 				p.reportAt(uint32(from+phrase[0]), "this text tries to override a model's instructions")
 			}
 		}

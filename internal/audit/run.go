@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
@@ -12,6 +11,7 @@ import (
 	"tenon/internal/graph"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/resolve"
 )
 
@@ -33,13 +33,13 @@ type run struct {
 	limits   []string
 }
 
-var fixtureFolder = regexp.MustCompile(`(?:^|/)(?:testdata|[\w-]*fixtures?(?:__)?)/|[.-]fixture\.\w+$`)
+var fixtureFolder = lazy.Regexp(`(?:^|/)(?:testdata|[\w-]*fixtures?(?:__)?)/|[.-]fixture\.\w+$`)
 
-var bundle = regexp.MustCompile(`(?:(?:^|/)(?:dist|\.yarn)/.*|\.bundle)\.[cm]?js$|(?:^|/)(?:deps|extern|3rdparty)/.*\.(?:[ch]|cc|[ch]pp)$`)
+var bundle = lazy.Regexp(`(?:(?:^|/)(?:dist|\.yarn)/.*|\.bundle)\.[cm]?js$|(?:^|/)(?:deps|extern|3rdparty)/.*\.(?:[ch]|cc|[ch]pp)$`)
 
 // isBorrowed reports whether f is vendored, generated, bundled or a fixture, so that nobody means to fix it.
 func isBorrowed(f *index.File) bool {
-	return f.Role >= index.Generated || fixtureFolder.MatchString(f.Path) || bundle.MatchString(f.Path)
+	return f.Role >= index.Generated || fixtureFolder().MatchString(f.Path) || bundle().MatchString(f.Path)
 }
 
 func newRun(s *index.Snapshot, request Request, policies *policies) *run {

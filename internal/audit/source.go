@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/resolve"
 	"tenon/internal/secret"
 	"tenon/internal/syntax"
@@ -92,13 +92,13 @@ func (s *source) isMinified() bool {
 }
 
 // assetFolder matches the folders from which a site serves scripts as they are.
-var assetFolder = regexp.MustCompile(`(?:^|/)(?:_?static|assets|public|www|libs|javascripts|js)/`)
+var assetFolder = lazy.Regexp(`(?:^|/)(?:_?static|assets|public|www|libs|javascripts|js)/`)
 
 // isCopiedLibrary reports whether the source is, by its first lines, another project's, and was not asked about by name.
 func (s *source) isCopiedLibrary() bool {
 	top := s.document.Text[:min(len(s.document.Text), 1500)]
 	isCopy := s.dialect.Matches("disowned", top) ||
-		s.dialect.Matches("library_banner", top) && path.Ext(s.file.Path) == ".js" && (assetFolder.MatchString(s.file.Path) || !s.standsUnder("package.json"))
+		s.dialect.Matches("library_banner", top) && path.Ext(s.file.Path) == ".js" && (assetFolder().MatchString(s.file.Path) || !s.standsUnder("package.json"))
 	return isCopy && !s.run.names(s.file)
 }
 
@@ -169,7 +169,7 @@ func (s *source) function(offset uint32) *facts.Symbol {
 	return nil
 }
 
-var quoted = regexp.MustCompile("\"[^\"]*\"?|'[^']*'?|`[^`]*`?")
+var quoted = lazy.Regexp("\"[^\"]*\"?|'[^']*'?|`[^`]*`?")
 
 // pass is one rule at work on one file.
 type pass struct {
@@ -199,7 +199,7 @@ func (p *pass) reportAt(offset uint32, format string, args ...any) *Finding {
 	// strings, so that a fingerprint cannot be used to test guesses of a secret.
 	rest := p.document.Text[offset:min(int(offset)+120, len(p.document.Text))]
 	rest, _, _ = bytes.Cut(rest, []byte("\n"))
-	f.subject = strings.Join(strings.Fields(quoted.ReplaceAllString(string(rest), `""`)), "")
+	f.subject = strings.Join(strings.Fields(quoted().ReplaceAllString(string(rest), `""`)), "")
 	if p.unit != nil {
 		if i := p.unit.Around(offset); i != facts.NoSymbol {
 			f.Target, f.owner = p.targetOf(i), p.unit.Qualified(i)

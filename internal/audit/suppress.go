@@ -2,10 +2,10 @@ package audit
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -18,14 +18,14 @@ type Suppression struct {
 	inSource bool
 }
 
-var ignoreMarker = regexp.MustCompile(`\b((?:tenon|malong)-ignore)(?: ?\[([^\]]*)\]|$|[\s:*])(.*)`)
+var ignoreMarker = lazy.Regexp(`\b((?:tenon|malong)-ignore)(?: ?\[([^\]]*)\]|$|[\s:*])(.*)`)
 
 // suppression looks for a marker on a finding's line or alone on the one above, and then at the policy.
 func (s *source) suppression(f *Finding) *Suppression {
 	for line := f.Line; line >= max(f.Line-1, 1); line-- {
 		text := s.document.LineText(line)
-		for _, at := range ignoreMarker.FindAllSubmatchIndex(text, -1) {
-			marker := ignoreMarker.FindSubmatch(text[at[0]:])
+		for _, at := range ignoreMarker().FindAllSubmatchIndex(text, -1) {
+			marker := ignoreMarker().FindSubmatch(text[at[0]:])
 			ids := strings.Fields(strings.ReplaceAll(string(marker[2]), ",", " "))
 			standsAlone := len(bytes.Trim(text[:at[0]], " \t/#*{<!-;")) == 0
 			if (line == f.Line || standsAlone) && (len(ids) == 0 || slices.ContainsFunc(ids, f.rule.answersTo)) && s.isComment(s.document.LineStart(line)+at[0]) {

@@ -4,13 +4,13 @@ import (
 	"context"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/git"
 	"tenon/internal/graph"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 	"tenon/internal/project"
 	"tenon/internal/workspace"
 )
@@ -154,10 +154,10 @@ func followsImports(f *index.File) bool {
 	return isGo(f) || isPython(f) || isSource(project.Node, f.Path)
 }
 
-var dataFolder = regexp.MustCompile(`(^|/)(testdata|fixtures|__fixtures__|__mocks__|vendor)/`)
+var dataFolder = lazy.Regexp(`(^|/)(testdata|fixtures|__fixtures__|__mocks__|vendor)/`)
 
 // isData reports whether tests may use a source file without importing it.
-func isData(file string) bool { return dataFolder.MatchString(file) }
+func isData(file string) bool { return dataFolder().MatchString(file) }
 
 // widen selects every project around a path, or with none, the whole root.
 func (s *Selection) widen(file, reason string) {

@@ -2,12 +2,13 @@ package check
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strings"
+
+	"tenon/internal/lazy"
 )
 
-var javaTest = regexp.MustCompile(`^\w[\w$.]*\.\w+$`)
+var javaTest = lazy.Regexp(`^\w[\w$.]*\.\w+$`)
 
 // withReports makes a command's report the files that match a pattern in each module.
 func (u unit) withReports(commands []*command, pattern string) []*command {
@@ -23,7 +24,7 @@ func mavenCommands(u unit) []*command {
 	flags := []string{"--offline", "--batch-mode"}
 	switch u.kind {
 	case Test:
-		names := u.names(javaTest)
+		names := u.names(javaTest())
 		for i, name := range names {
 			dot := strings.LastIndexByte(name, '.')
 			names[i] = name[:dot] + "#" + name[dot+1:]
@@ -45,7 +46,7 @@ func gradleCommands(u unit) []*command {
 	switch u.kind {
 	case Test: // a task that is up to date would write no report
 		flags = append(flags, "--continue", "--no-build-cache", "cleanTest", "test")
-		for _, name := range u.names(javaTest) {
+		for _, name := range u.names(javaTest()) {
 			if len(u.modules) == 1 { // a module fails if the filter leaves it no test
 				flags = append(flags, "--tests="+name)
 			}

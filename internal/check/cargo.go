@@ -3,12 +3,13 @@ package check
 import (
 	"cmp"
 	"encoding/json"
-	"regexp"
 	"slices"
 	"strings"
+
+	"tenon/internal/lazy"
 )
 
-var rustPath = regexp.MustCompile(`^\w[\w:]*$`)
+var rustPath = lazy.Regexp(`^\w[\w:]*$`)
 
 func cargoCommands(u unit) []*command {
 	flags := []string{"--offline", "--message-format=json"}
@@ -19,7 +20,7 @@ func cargoCommands(u unit) []*command {
 	switch u.kind {
 	case Test:
 		flags = append(flags, "--no-fail-fast")
-		if names := u.names(rustPath); names != nil {
+		if names := u.names(rustPath()); names != nil {
 			flags = slices.Concat(flags, []string{"--", "--exact"}, names)
 		}
 		return u.only("cargo", "cargo", append([]string{"test"}, flags...)...)
@@ -34,10 +35,10 @@ func cargoCommands(u unit) []*command {
 }
 
 var (
-	rustTally   = regexp.MustCompile(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored`)
-	rustFailure = regexp.MustCompile(`^---- (.+) stdout ----$`)
-	rustDocTest = regexp.MustCompile(`^(\S+\.rs) - .*\(line (\d+)\)`)
-	rustNoise   = regexp.MustCompile(`(?m)^thread .* panicked at .*:\d+:\d+:\n|^note: run with .*\n`)
+	rustTally   = lazy.Regexp(`^test result: \w+\. (\d+) passed; (\d+) failed; (\d+) ignored`)
+	rustFailure = lazy.Regexp(`^---- (.+) stdout ----$`)
+	rustDocTest = lazy.Regexp(`^(\S+\.rs) - .*\(line (\d+)\)`)
+	rustNoise   = lazy.Regexp(`(?m)^thread .* panicked at .*:\d+:\d+:\n|^note: run with .*\n`)
 )
 
 // readCargo reads the compiler's JSON messages, and the text of the test harness.
@@ -48,8 +49,8 @@ func readCargo(r *report) reader {
 		if test == "" {
 			return
 		}
-		f := Failure{Test: test, Message: rustNoise.ReplaceAllString(printed, "")}
-		if doc := rustDocTest.FindStringSubmatch(test); doc != nil {
+		f := Failure{Test: test, Message: rustNoise().ReplaceAllString(printed, "")}
+		if doc := rustDocTest().FindStringSubmatch(test); doc != nil {
 			f.File, f.Line, printed = r.File(doc[1]), number(doc[2]), ""
 		} else if r.command.project != nil {
 			f.Rerun = rerun(r.command.project.Manifest, test)
@@ -63,10 +64,10 @@ func readCargo(r *report) reader {
 			return
 		}
 		r.echo(line)
-		if match := rustTally.FindStringSubmatch(line); match != nil {
+		if match := rustTally().FindStringSubmatch(line); match != nil {
 			r.counts = Counts{r.counts.Passed + number(match[1]), r.counts.Failed + number(match[2]), r.counts.Skipped + number(match[3])}
 			r.understood = true
-		} else if match := rustFailure.FindStringSubmatch(line); match != nil {
+		} else if match := rustFailure().FindStringSubmatch(line); match != nil {
 			flush()
 			test = match[1]
 		} else if line == "failures:" {

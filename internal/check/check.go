@@ -62,7 +62,7 @@ type Part struct {
 // selector, or nil if that is not known.
 func TestNames(file, selector string) []string {
 	switch {
-	case strings.HasSuffix(file, "_test.go") && goTestName.MatchString(selector) && !strings.Contains(selector, "."):
+	case strings.HasSuffix(file, "_test.go") && goTestName().MatchString(selector) && !strings.Contains(selector, "."):
 		return []string{selector}
 	case strings.HasSuffix(file, ".py") && !strings.Contains(selector, "@"):
 		return []string{strings.ReplaceAll(selector, ".", "::")}

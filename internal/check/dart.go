@@ -3,9 +3,10 @@ package check
 import (
 	"encoding/json"
 	"os"
-	"regexp"
 	"slices"
 	"strings"
+
+	"tenon/internal/lazy"
 )
 
 func dartCommands(u unit) []*command {
@@ -24,13 +25,13 @@ func dartCommands(u unit) []*command {
 		args = append(args, "--no-pub")
 	}
 	files := u.testFiles(func(file string) bool { return strings.HasSuffix(file, "_test.dart") })
-	if names := u.names(oneLine); names != nil && files != nil {
+	if names := u.names(oneLine()); names != nil && files != nil {
 		args = append(args, "--name=^"+anyOf(names)+"$")
 	}
 	return u.only("dart", u.Manager, append(args, files...)...)
 }
 
-var dartFrame = regexp.MustCompile(`(?m)^(\S+\.dart) (\d+):\d+`)
+var dartFrame = lazy.Regexp(`(?m)^(\S+\.dart) (\d+):\d+`)
 
 // readDart reads the events of the test package's JSON reporter.
 func readDart(r *report) reader {
@@ -59,7 +60,7 @@ func readDart(r *report) reader {
 		case event.Type == "error":
 			r.echo(event.Error + "\n" + event.StackTrace)
 			f.Message = event.Error
-			if frame := dartFrame.FindStringSubmatch(event.StackTrace); frame != nil && r.File(frame[1]) != "" {
+			if frame := dartFrame().FindStringSubmatch(event.StackTrace); frame != nil && r.File(frame[1]) != "" {
 				f.File, f.Line = r.File(frame[1]), number(frame[2])
 			}
 		case event.Type == "testDone":

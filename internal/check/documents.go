@@ -8,8 +8,9 @@ import (
 	"errors"
 	"io"
 	"path"
-	"regexp"
 	"strings"
+
+	"tenon/internal/lazy"
 )
 
 type junitProblem struct {
@@ -55,7 +56,7 @@ func (r *report) readJUnit(document []byte) error {
 	}
 }
 
-var pytestError = regexp.MustCompile(`(?m)^E {1,3}(.*)`)
+var pytestError = lazy.Regexp(`(?m)^E {1,3}(.*)`)
 
 func (r *report) addJUnitCase(c junitCase) {
 	problems := append(c.Failures, c.Errors...)
@@ -81,7 +82,7 @@ func (r *report) addJUnitCase(c junitCase) {
 		}
 		if f.Message == "collection failure" {
 			f.Message = ""
-			for _, line := range pytestError.FindAllStringSubmatch(problem.Text, -1) {
+			for _, line := range pytestError().FindAllStringSubmatch(problem.Text, -1) {
 				f.Message += line[1] + "\n"
 			}
 		}
@@ -136,10 +137,10 @@ func (r *report) readJest(document []byte) error {
 }
 
 // placeInMessage matches where Babel, esbuild and Oxc say that a syntax error is.
-var placeInMessage = regexp.MustCompile(`((?:[A-Za-z]:)?[^\s:\[]+\.[cm]?[jt]sx?)(?::(\d+):\d+|: .*\((\d+):\d+\))`)
+var placeInMessage = lazy.Regexp(`((?:[A-Za-z]:)?[^\s:\[]+\.[cm]?[jt]sx?)(?::(\d+):\d+|: .*\((\d+):\d+\))`)
 
 func (r *report) placeIn(message string) (file string, line int) {
-	place := placeInMessage.FindStringSubmatch(message)
+	place := placeInMessage().FindStringSubmatch(message)
 	if place == nil {
 		return "", 0
 	}

@@ -6,10 +6,10 @@ import (
 	"maps"
 	"os"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
+	"tenon/internal/lazy"
 	"tenon/internal/process"
 )
 
@@ -173,12 +173,12 @@ func (r *report) abandonGoTests(running map[goTest]*goProgress, ended func(goTes
 }
 
 var (
-	goLog   = regexp.MustCompile(`(?m)^ +(\S+\.go):(\d+): `)
-	goNoise = regexp.MustCompile(`(?m)^\s*(=== |--- FAIL).*\n|^goroutine \d+ (?s:.*)`)
+	goLog   = lazy.Regexp(`(?m)^ +(\S+\.go):(\d+): `)
+	goNoise = lazy.Regexp(`(?m)^\s*(=== |--- FAIL).*\n|^goroutine \d+ (?s:.*)`)
 )
 
 func (r *report) addGoFailure(test goTest, output string) {
-	f := Failure{Test: test.name, Message: cmp.Or(strings.TrimSpace(goNoise.ReplaceAllString(output, "")), "it failed")}
+	f := Failure{Test: test.name, Message: cmp.Or(strings.TrimSpace(goNoise().ReplaceAllString(output, "")), "it failed")}
 	top, _, _ := strings.Cut(test.name, "/")
 	in, testFile := r.Locator, ""
 	if p := r.command.project; p != nil {
@@ -186,7 +186,7 @@ func (r *report) addGoFailure(test goTest, output string) {
 		testFile = r.goTestFile(in.Dir, top)
 	}
 	// A failure that stops the test is the last thing that it logs.
-	if logged := goLog.FindAllStringSubmatch(output, -1); logged != nil {
+	if logged := goLog().FindAllStringSubmatch(output, -1); logged != nil {
 		last := logged[len(logged)-1]
 		if f.File, f.Line = in.File(last[1]), number(last[2]); f.File == "" {
 			f.File = in.Ending(last[1])

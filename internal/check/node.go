@@ -3,12 +3,12 @@ package check
 import (
 	"encoding/json"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/tailscale/hujson"
 
+	"tenon/internal/lazy"
 	"tenon/internal/process"
 	"tenon/internal/project"
 	"tenon/internal/text"
@@ -20,8 +20,8 @@ func withNodeBinaries(u unit, env process.Env) process.Env {
 
 var (
 	// delegates matches a script that only runs those of a workspace's members, which are checked anyway.
-	delegates = regexp.MustCompile(`^(turbo|lerna|nx) |^npm .*--workspaces|^pnpm .*(-r|--recursive)\b|^yarn workspaces`)
-	rewrites  = regexp.MustCompile(`--fix\b|--write\b|--apply\b|prettier.* -w\b`)
+	delegates = lazy.Regexp(`^(turbo|lerna|nx) |^npm .*--workspaces|^pnpm .*(-r|--recursive)\b|^yarn workspaces`)
+	rewrites  = lazy.Regexp(`--fix\b|--write\b|--apply\b|prettier.* -w\b`)
 )
 
 func nodeCommands(u unit) []*command {
@@ -37,7 +37,7 @@ func nodeCommands(u unit) []*command {
 	for _, name := range map[Kind][]string{
 		Lint: {"lint"}, Build: {"build"}, Typecheck: {"typecheck", "type-check", "check-types"}, Format: {"format:check", "format-check", "fmt:check"},
 	}[u.kind] {
-		if script := u.Scripts[name]; script != "" && !delegates.MatchString(script) && (u.kind == Build || !u.mayRewrite(name, 0)) {
+		if script := u.Scripts[name]; script != "" && !delegates().MatchString(script) && (u.kind == Build || !u.mayRewrite(name, 0)) {
 			return u.only("", u.Manager, "run", name)
 		}
 	}
@@ -59,7 +59,7 @@ func nodeCommands(u unit) []*command {
 // mayRewrite reports whether a script, or one that it names, fixes files.
 func (u unit) mayRewrite(name string, depth int) bool {
 	script := u.Scripts[name]
-	return rewrites.MatchString(script) || depth < 3 && slices.ContainsFunc(strings.Fields(script), func(word string) bool {
+	return rewrites().MatchString(script) || depth < 3 && slices.ContainsFunc(strings.Fields(script), func(word string) bool {
 		return word != name && u.mayRewrite(word, depth+1)
 	})
 }
@@ -85,11 +85,11 @@ func (u unit) typeScriptProjects() []string {
 }
 
 var (
-	nodeTestFile = regexp.MustCompile(`(^|/)(__tests__|tests?|spec)/|[._-](test|spec)\.\w+$|(^|/)test(-[^/]*)?\.\w+$`)
-	oneLine      = regexp.MustCompile(`^[^\r\n\x00]+$`)
-	scriptWord   = regexp.MustCompile(`"[^"]*"|'[^']*'|[^\s"']+`)
-	plainScript  = regexp.MustCompile(`^(?:(?:"[^"$\\` + "`" + `]*"|'[^']*'|[\w@%+=:,./*?-]+)(?: +|$))+$`)
-	assignment   = regexp.MustCompile(`^[A-Za-z_]\w*=`)
+	nodeTestFile = lazy.Regexp(`(^|/)(__tests__|tests?|spec)/|[._-](test|spec)\.\w+$|(^|/)test(-[^/]*)?\.\w+$`)
+	oneLine      = lazy.Regexp(`^[^\r\n\x00]+$`)
+	scriptWord   = lazy.Regexp(`"[^"]*"|'[^']*'|[^\s"']+`)
+	plainScript  = lazy.Regexp(`^(?:(?:"[^"$\\` + "`" + `]*"|'[^']*'|[\w@%+=:,./*?-]+)(?: +|$))+$`)
+	assignment   = lazy.Regexp(`^[A-Za-z_]\w*=`)
 )
 
 var nodeRunners = []string{"vitest", "jest", "mocha"}
@@ -110,7 +110,7 @@ func (u unit) nodeTests() []*command {
 			return []*command{cmd}
 		}
 	}
-	if delegates.MatchString(script) {
+	if delegates().MatchString(script) {
 		return nil
 	}
 	return u.only("", u.Manager, "run", "test")
@@ -118,10 +118,10 @@ func (u unit) nodeTests() []*command {
 
 // wordsOf splits a script as a shell would, or returns nil if it needs one.
 func (u unit) wordsOf(script string) (words []string) {
-	if !plainScript.MatchString(script) {
+	if !plainScript().MatchString(script) {
 		return nil
 	}
-	for _, word := range scriptWord.FindAllString(script, -1) {
+	for _, word := range scriptWord().FindAllString(script, -1) {
 		var matches []string
 		if strings.ContainsAny(word, "*?") && word[0] != '"' && word[0] != '\'' {
 			for _, file := range u.under(u.Dir) {
@@ -139,13 +139,13 @@ func (u unit) wordsOf(script string) (words []string) {
 
 func (u unit) nodeRunner(words []string) *command {
 	var env []string
-	for len(words) > 1 && (assignment.MatchString(words[0]) || words[0] == "cross-env" || words[0] == "npx") {
-		if assignment.MatchString(words[0]) {
+	for len(words) > 1 && (assignment().MatchString(words[0]) || words[0] == "cross-env" || words[0] == "npx") {
+		if assignment().MatchString(words[0]) {
 			env = append(env, words[0])
 		}
 		words = words[1:]
 	}
-	program, files, names := words[0], u.testFiles(nodeTestFile.MatchString), u.names(oneLine)
+	program, files, names := words[0], u.testFiles(nodeTestFile().MatchString), u.names(oneLine())
 	given := u.ownArguments(words[1:], files != nil)
 	var format, byName string
 	var flags []string

@@ -2,10 +2,10 @@ package check
 
 import (
 	"io"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"tenon/internal/lazy"
 	"tenon/internal/process"
 )
 
@@ -108,18 +108,18 @@ func number(digits string) int {
 	return n
 }
 
-var stackLine = regexp.MustCompile(`(?m)^\s+at .*\n?`)
+var stackLine = lazy.Regexp(`(?m)^\s+at .*\n?`)
 
 func withoutStack(message string) string {
-	return stackLine.ReplaceAllString(process.Plain(message), "")
+	return stackLine().ReplaceAllString(process.Plain(message), "")
 }
 
 // lacksTool matches the line in which a command says that something is not installed.
-var lacksTool = regexp.MustCompile(`(?m)^.*(: (command )?not found$|is not recognized as an internal|no such command: |is not installed for the toolchain|: No module named \w+$|` +
+var lacksTool = lazy.Regexp(`(?m)^.*(: (command )?not found$|is not recognized as an internal|no such command: |is not installed for the toolchain|: No module named \w+$|` +
 	`GOPROXY=off|in offline mode|--offline was specified|offline mode \(--offline\)|No cached version|toolchain not available).*`)
 
 // diagnostic matches "file:line:column: message" and the variants of tsc, Maven and Dart.
-var diagnostic = regexp.MustCompile(`^(?:vet: |\[ERROR\] |\s*error - )?((?:[A-Za-z]:)?[^\s:(][^:]*?\.\w+)(?::(\d+)(?::\d+)?(?::| -)|\((\d+),\d+\):|:\[(\d+),\d+\]) (.+)`)
+var diagnostic = lazy.Regexp(`^(?:vet: |\[ERROR\] |\s*error - )?((?:[A-Za-z]:)?[^\s:(][^:]*?\.\w+)(?::(\d+)(?::\d+)?(?::| -)|\((\d+),\d+\):|:\[(\d+),\d+\]) (.+)`)
 
 // readDiagnostics finds a compiler's or linter's complaints in its text. Warnings
 // count only where there is nothing worse.
@@ -129,7 +129,7 @@ func (r *report) readDiagnostics(output string) {
 	seen := map[string]bool{}
 	for line := range strings.Lines(output) {
 		line = strings.TrimRight(line, "\r\n")
-		match := diagnostic.FindStringSubmatch(line)
+		match := diagnostic().FindStringSubmatch(line)
 		if match == nil {
 			if last != nil && strings.TrimLeft(line, " \t") != line && len(last.Message) < maxMessage/2 {
 				last.Message += "\n" + line
@@ -138,7 +138,7 @@ func (r *report) readDiagnostics(output string) {
 			}
 			continue
 		}
-		if last = nil; seen[line] || len(seen) > 2*maxFailures || strings.HasPrefix(match[5], "note:") || lacksTool.MatchString(line) {
+		if last = nil; seen[line] || len(seen) > 2*maxFailures || strings.HasPrefix(match[5], "note:") || lacksTool().MatchString(line) {
 			continue
 		}
 		seen[line] = true
@@ -159,14 +159,14 @@ func (r *report) readDiagnostics(output string) {
 	}
 }
 
-var unformatted = regexp.MustCompile(`^(?:Would reformat: |would reformat |Changed | *--> )?(.+?)(?::\d+:\d+)?$`)
+var unformatted = lazy.Regexp(`^(?:Would reformat: |would reformat |Changed | *--> )?(.+?)(?::\d+:\d+)?$`)
 
 // readFileList reads the names of the files that a formatter would change.
 func readFileList(r *report) reader {
 	seen := map[string]bool{"": true}
 	return reader{func(line string) {
 		r.echo(line)
-		if match := unformatted.FindStringSubmatch(line); match != nil && len(r.failures) < maxFailures {
+		if match := unformatted().FindStringSubmatch(line); match != nil && len(r.failures) < maxFailures {
 			if file := r.File(match[1]); !seen[file] {
 				seen[file] = true
 				r.add(Failure{File: file, Line: 1, Message: "not formatted"})

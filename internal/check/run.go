@@ -153,7 +153,7 @@ func (r *report) judge(output string) Step {
 	succeeded := r.readOutput(output)
 	lacking := ""
 	if step.Tests = r.counts; !succeeded && r.counts.Failed == 0 {
-		lacking = lacksTool.FindString(process.Excerpt(output, 4*maxDetail))
+		lacking = lacksTool().FindString(process.Excerpt(output, 4*maxDetail))
 	}
 	switch {
 	case r.outcome.TimedOut:

@@ -5,13 +5,13 @@ import (
 	"fmt"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/graph"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 	"tenon/internal/project"
 )
 
@@ -26,9 +26,9 @@ type spread struct {
 }
 
 var (
-	goTestName = regexp.MustCompile(`^(Test|Example|Fuzz)`)
+	goTestName = lazy.Regexp(`^(Test|Example|Fuzz)`)
 	// runsUnnamed matches what Go or its libraries call without naming it in the workspace.
-	runsUnnamed = regexp.MustCompile(`^(init|main|TestMain|(Go)?String|Error|Format|(Unm|M)arshal\w*|Append(Text|Binary)|Gob(En|De)code|LogValue|` +
+	runsUnnamed = lazy.Regexp(`^(init|main|TestMain|(Go)?String|Error|Format|(Unm|M)arshal\w*|Append(Text|Binary)|Gob(En|De)code|LogValue|` +
 		`Len|Less|Swap|Push|Pop|Read(From|At)?|Write(To|At|String)?|Close|Seek|Open|ServeHTTP|RoundTrip|Scan|Value|Is|As|Unwrap)$`)
 )
 
@@ -51,9 +51,9 @@ func (w *spread) fromFunctions(ctx context.Context) error {
 		switch name, kind := roster.Name(n.Symbol), roster.Kind(n.Symbol); {
 		case roster.Flags(n.Symbol).Has(facts.Local):
 		// Initialisers run for every importer, and suites find their methods by reflection.
-		case kind == facts.Variable || runsUnnamed.MatchString(name) && kind.IsCallable() || inTests && kind == facts.Method:
+		case kind == facts.Variable || runsUnnamed().MatchString(name) && kind.IsCallable() || inTests && kind == facts.Method:
 			w.from(n.File)
-		case inTests && kind == facts.Function && goTestName.MatchString(name):
+		case inTests && kind == facts.Function && goTestName().MatchString(name):
 			w.tests[n.File.Path], someTest = append(w.tests[n.File.Path], name), name
 		}
 	}
@@ -67,7 +67,7 @@ func (w *spread) fromFunctions(ctx context.Context) error {
 	return nil
 }
 
-var setsUpTests = regexp.MustCompile(`(?i)(setup|config|environment|rc\.)[^/]*$`)
+var setsUpTests = lazy.Regexp(`(?i)(setup|config|environment|rc\.)[^/]*$`)
 
 // from marks a file and all that import it, and reports whether a test is among those that it marked.
 func (w *spread) from(start *index.File) (tested bool) {
@@ -89,7 +89,7 @@ func (w *spread) from(start *index.File) (tested bool) {
 			}
 		case name == "__init__.py" || name == "conftest.py":
 			queue = append(queue, slices.DeleteFunc(slices.Clone(snapshot.Under(path.Dir(f.Path))), func(f *index.File) bool { return !isPython(f) })...)
-		case followsImports(f) && !holdsTests(f) && len(w.imports.Importers[f]) == 0 && setsUpTests.MatchString(name):
+		case followsImports(f) && !holdsTests(f) && len(w.imports.Importers[f]) == 0 && setsUpTests().MatchString(name):
 			w.widen(f.Path, f.Path+" may set up every test")
 		}
 	}

@@ -2,15 +2,16 @@ package check
 
 import (
 	"cmp"
-	"regexp"
 	"strings"
+
+	"tenon/internal/lazy"
 )
 
 var (
-	tapPoint     = regexp.MustCompile(`^\s*(not )?ok\b ?\d*(?: -)? ?(.*?)(?i: # (skip|todo).*)?$`)
-	tapField     = regexp.MustCompile(`^(\w+): ?(.*)`)
-	tapLocation  = regexp.MustCompile(`^(.+):(\d+):\d+$`)
-	tapPlan      = regexp.MustCompile(`^1\.\.\d+`)
+	tapPoint     = lazy.Regexp(`^\s*(not )?ok\b ?\d*(?: -)? ?(.*?)(?i: # (skip|todo).*)?$`)
+	tapField     = lazy.Regexp(`^(\w+): ?(.*)`)
+	tapLocation  = lazy.Regexp(`^(.+):(\d+):\d+$`)
+	tapPlan      = lazy.Regexp(`^1\.\.\d+`)
 	tapUnescaper = strings.NewReplacer(`\#`, "#", `\\`, `\`)
 )
 
@@ -40,7 +41,7 @@ func readTAP(r *report) reader {
 		case inBlock && content == "...":
 			inBlock = false
 		case inBlock:
-			if match := tapField.FindStringSubmatch(content); match != nil {
+			if match := tapField().FindStringSubmatch(content); match != nil {
 				field = match[1]
 				test.fields[field] = strings.Trim(strings.TrimPrefix(match[2], "|-"), `'"`)
 			} else if len(test.fields[field]) < maxDetail {
@@ -48,12 +49,12 @@ func readTAP(r *report) reader {
 			}
 		case test != nil && strings.TrimSpace(line) == "---":
 			inBlock, indent = true, strings.TrimSuffix(line, "---")
-		case tapPlan.MatchString(line):
+		case tapPlan().MatchString(line):
 			r.understood = true
 		case strings.HasPrefix(line, "# ") && !strings.HasPrefix(line, "# Subtest") && len(comments) < maxDetail:
 			comments += line[2:] + "\n"
 		default:
-			if match := tapPoint.FindStringSubmatch(line); match != nil {
+			if match := tapPoint().FindStringSubmatch(line); match != nil {
 				flush()
 				test, comments = &tapTest{tapUnescaper.Replace(match[2]), match[1] != "", match[3] != "", map[string]string{}, comments}, ""
 			}
@@ -75,7 +76,7 @@ func (r *report) addTAPTest(test *tapTest) {
 	default:
 		r.counts.Failed++
 		f := Failure{Test: test.name, Message: cmp.Or(test.fields["error"], test.fields["message"], "it failed")}
-		if place := tapLocation.FindStringSubmatch(test.fields["location"]); place != nil {
+		if place := tapLocation().FindStringSubmatch(test.fields["location"]); place != nil {
 			f.File, f.Line = r.File(place[1]), number(place[2])
 		}
 		f.Rerun = rerun(f.File, test.name)

@@ -229,7 +229,7 @@ func TestTemporaryCopiesAreRecognised(t *testing.T) {
 		"/usr/lib/node_modules/@tenon-mcp/linux-x64/tenon":                false,
 		"/home/dlx/go-build/tenon":                                        false,
 	} {
-		if throwaway.MatchString(path) != want {
+		if throwaway().MatchString(path) != want {
 			t.Errorf("%s: want %v", path, want)
 		}
 	}

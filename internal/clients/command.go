@@ -4,16 +4,16 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/clients/entry"
 	"tenon/internal/failure"
+	"tenon/internal/lazy"
 )
 
 // throwaway matches the folders where go run, npx, pnpm dlx, yarn dlx and bunx keep a program for a while.
-var throwaway = regexp.MustCompile(`/(go-build\d+|[0-9a-f]{64}-d|_npx|pnpm(-cache)?/dlx|dlx-\d+|bunx-[^/]+)/`)
+var throwaway = lazy.Regexp(`/(go-build\d+|[0-9a-f]{64}-d|_npx|pnpm(-cache)?/dlx|dlx-\d+|bunx-[^/]+)/`)
 
 // OwnPath returns the running binary's path for an entry: the link that it was started by, if
 // any, since that outlives an upgrade. Under the npm launcher it is the binary's own, which
@@ -23,7 +23,7 @@ func OwnPath() (string, error) {
 	if err != nil {
 		return "", failure.New(failure.Unavailable, "Tenon cannot find its own binary (%w); name it with --command", err)
 	}
-	if throwaway.MatchString(filepath.ToSlash(binary)) {
+	if throwaway().MatchString(filepath.ToSlash(binary)) {
 		return "", failure.New(failure.Unsupported,
 			"%s is a temporary copy, as go run and npx make; install Tenon first, or name a lasting binary with --command", binary)
 	}

@@ -3,10 +3,10 @@ package edit
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/target"
 	"tenon/internal/text"
@@ -75,7 +75,7 @@ func removal(doc *text.Document, symbol *facts.Symbol, before syntax.Node) text.
 	indent, first := indentBefore(doc, start)
 	rest, next := restOfLine(doc, end)
 	endsInSemicolon := doc.Text[end-1] == ';'
-	if before.Kind() == "," && (!first || endsInSemicolon || !mayFollowComma.Match(doc.Text[end:])) && !bytes.HasPrefix(rest, []byte(",")) {
+	if before.Kind() == "," && (!first || endsInSemicolon || !mayFollowComma().Match(doc.Text[end:])) && !bytes.HasPrefix(rest, []byte(",")) {
 		// The last of a list takes the comma before it, and leaves comments and the list's ";".
 		splice := text.Splice{Start: int(before.Start()), End: end}
 		if endsInSemicolon {
@@ -103,4 +103,4 @@ func removal(doc *text.Document, symbol *facts.Symbol, before syntax.Node) text.
 }
 
 // mayFollowComma matches code that starts with a closing bracket or a comma, past comments.
-var mayFollowComma = regexp.MustCompile(`^(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*[,})\]]`)
+var mayFollowComma = lazy.Regexp(`^(?:\s|//.*\n|/\*(?:[^*]|\*+[^*/])*\*+/)*[,})\]]`)

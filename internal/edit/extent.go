@@ -3,7 +3,6 @@ package edit
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/languages"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/target"
 )
@@ -43,8 +43,8 @@ func (d *Draft) checkReplaceable(ctx context.Context, place *target.Place) error
 }
 
 var (
-	conflictStart = regexp.MustCompile(`(?m)^<{7}(?: |\r?$)`)
-	conflictEnd   = regexp.MustCompile(`(?m)^>{7}(?: |\r?$)`)
+	conflictStart = lazy.Regexp(`(?m)^<{7}(?: |\r?$)`)
+	conflictEnd   = lazy.Regexp(`(?m)^>{7}(?: |\r?$)`)
 )
 
 // checkExtent refuses a symbol whose end the parser had to guess, since its range
@@ -55,7 +55,7 @@ func (d *Draft) checkExtent(place *target.Place, tree *syntax.Tree) error {
 		return nil
 	}
 	reason := ""
-	if own := source[place.Start:place.End]; len(conflictStart.FindAllIndex(own, -1)) != len(conflictEnd.FindAllIndex(own, -1)) {
+	if own := source[place.Start:place.End]; len(conflictStart().FindAllIndex(own, -1)) != len(conflictEnd().FindAllIndex(own, -1)) {
 		reason = "it holds only a part of a merge conflict"
 	}
 	for _, n := range errs {

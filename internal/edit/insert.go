@@ -3,10 +3,10 @@ package edit
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/target"
 	"tenon/internal/text"
 )
@@ -80,14 +80,14 @@ func isBracketed(place *target.Place, symbol *facts.Symbol) bool {
 	return hasBraces(place, symbol)
 }
 
-var leadingString = regexp.MustCompile(`^(?s)[rRuU]?(?:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*')`)
+var leadingString = lazy.Regexp(`^(?s)[rRuU]?(?:"""(?:\\.|[^\\])*?"""|'''(?:\\.|[^\\])*?'''|"(?:\\.|[^\\"])*"|'(?:\\.|[^\\'])*')`)
 
 // docStringLength measures a string that opens a documented body, and must go on doing so.
 func docStringLength(symbol *facts.Symbol, body []byte) int {
 	if symbol.Doc == "" {
 		return 0
 	}
-	return len(leadingString.Find(body))
+	return len(leadingString().Find(body))
 }
 
 func insertBefore(doc *text.Document, offset int, addition string) text.Splice {
@@ -98,13 +98,13 @@ func insertBefore(doc *text.Document, offset int, addition string) text.Splice {
 }
 
 // lineTail matches what may follow a declaration on a line that it has to itself.
-var lineTail = regexp.MustCompile(`^[,;\s]*(?:$|//|--\s|#(?:$|[^\w\[])|/\*(?:[^*]|\*+[^*/])*\*+/$)`)
+var lineTail = lazy.Regexp(`^[,;\s]*(?:$|//|--\s|#(?:$|[^\w\[])|/\*(?:[^*]|\*+[^*/])*\*+/$)`)
 
 func insertAfter(doc *text.Document, offset int, addition string) text.Splice {
 	if offset > 0 && doc.Text[offset-1] == '\n' {
 		return insertLines(doc, offset, addition)
 	}
-	if rest, next := restOfLine(doc, offset); lineTail.Match(rest) {
+	if rest, next := restOfLine(doc, offset); lineTail().Match(rest) {
 		return insertLines(doc, next, addition)
 	}
 	return text.Splice{Start: offset, End: offset, Text: addition}

@@ -7,12 +7,12 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"tenon/internal/failure"
 	"tenon/internal/journal"
+	"tenon/internal/lazy"
 	"tenon/internal/workspace"
 )
 
@@ -20,7 +20,7 @@ import (
 // is good for as long as it is true.
 const planLife = 24 * time.Hour
 
-var planForm = regexp.MustCompile(`^p[0-9a-f]{16}$`)
+var planForm = lazy.Regexp(`^p[0-9a-f]{16}$`)
 
 // planOf identifies a change by all that it replaces and leaves. Applying a plan
 // works the edits out again, so whatever would alter the outcome alters this.
@@ -56,7 +56,7 @@ func (e *Editor) remember(plan string, request Request) error {
 
 // recall fills in a request from the dry run of its plan.
 func (e *Editor) recall(request Request) (Request, error) {
-	if !planForm.MatchString(request.Plan) {
+	if !planForm().MatchString(request.Plan) {
 		return request, invalid("%q is not a plan; a dry run gives one", request.Plan)
 	}
 	var stored Request

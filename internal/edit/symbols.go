@@ -3,11 +3,11 @@ package edit
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/target"
 )
 
@@ -137,8 +137,8 @@ func losses(name string, before, after parsed, old, now *facts.Symbol) []string 
 }
 
 var (
-	decorator = regexp.MustCompile(`(?:^|\s)(@[\pL_][\w.]*|#\[[\w:]+|\[\[[\w:]+)`)
-	comment   = regexp.MustCompile(`(?s)/\*.*?\*/|(?m:^[ \t]*(?://|#[^\[])[^\n]*)`)
+	decorator = lazy.Regexp(`(?:^|\s)(@[\pL_][\w.]*|#\[[\w:]+|\[\[[\w:]+)`)
+	comment   = lazy.Regexp(`(?s)/\*.*?\*/|(?m:^[ \t]*(?://|#[^\[])[^\n]*)`)
 )
 
 // decorators returns the names of the decorators and attributes before a symbol's name.
@@ -147,8 +147,8 @@ func decorators(p parsed, symbol *facts.Symbol) []string {
 		return nil
 	}
 	var names []string
-	head := comment.ReplaceAll(p.doc.Text[symbol.Range.Start:symbol.NameSpan.Start], nil)
-	for _, match := range decorator.FindAllSubmatch(head, -1) {
+	head := comment().ReplaceAll(p.doc.Text[symbol.Range.Start:symbol.NameSpan.Start], nil)
+	for _, match := range decorator().FindAllSubmatch(head, -1) {
 		names = append(names, string(match[1])+strings.Repeat("]", bytes.Count(match[1], []byte("["))))
 	}
 	return names

@@ -2,18 +2,18 @@ package edit
 
 import (
 	"context"
-	"regexp"
 	"slices"
 
 	"tenon/internal/facts"
 	"tenon/internal/failure"
 	"tenon/internal/journal"
+	"tenon/internal/lazy"
 	"tenon/internal/secret"
 	"tenon/internal/target"
 	"tenon/internal/text"
 )
 
-var versionForm = regexp.MustCompile(`^[0-9a-fA-F]{16,64}$`)
+var versionForm = lazy.Regexp(`^[0-9a-fA-F]{16,64}$`)
 
 // CheckVersion fails unless version is empty or that of the place: its file's,
 // or a symbol's own.
@@ -21,7 +21,7 @@ func (d *Draft) CheckVersion(ctx context.Context, place *target.Place, version s
 	switch {
 	case version == "" || hasVersion(place, version):
 		return nil
-	case !versionForm.MatchString(version):
+	case !versionForm().MatchString(version):
 		return invalid("%q is not a version; pass the %d hex digits that read gave", version, text.VersionLength).
 			Then("read", map[string]any{"targets": []string{place.String()}})
 	case place.Kind != target.Declaration && holdsVersion(ctx, place, version):

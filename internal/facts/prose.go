@@ -2,10 +2,10 @@ package facts
 
 import (
 	"bytes"
-	"regexp"
 	"strings"
 	"unicode/utf8"
 
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -85,7 +85,7 @@ func (b *Builder) Documented(n syntax.Node, attached func(syntax.Node) bool) (wh
 				break
 			}
 			if isFileHeader(above) {
-				if !bytes.HasPrefix(above.Bytes(), []byte("/*")) && licence.Match(above.Bytes()) {
+				if !bytes.HasPrefix(above.Bytes(), []byte("/*")) && licence().Match(above.Bytes()) {
 					whole.Start, comments = code, nil // the lines below it are the rest of the licence
 				}
 				break
@@ -104,8 +104,8 @@ func (b *Builder) Documented(n syntax.Node, attached func(syntax.Node) bool) (wh
 }
 
 var (
-	licence       = regexp.MustCompile(`\bCopyright\b|SPDX-License-Identifier|@license\b`)
-	fileDirective = regexp.MustCompile(`^#.*coding[:=]|^#\s*(?:frozen_string_literal|typed):|^///\s*<reference |^//\s*@(?:ts-nocheck|ts-check|flow)\b|^/\*\s*eslint-disable\s`)
+	licence       = lazy.Regexp(`\bCopyright\b|SPDX-License-Identifier|@license\b`)
+	fileDirective = lazy.Regexp(`^#.*coding[:=]|^#\s*(?:frozen_string_literal|typed):|^///\s*<reference |^//\s*@(?:ts-nocheck|ts-check|flow)\b|^/\*\s*eslint-disable\s`)
 )
 
 // isFileHeader reports whether a comment at the top speaks of the whole file, and so
@@ -120,7 +120,7 @@ func isFileHeader(comment syntax.Node) bool {
 			return false
 		}
 	}
-	return licence.Match(comment.Bytes()) || fileDirective.Match(comment.Bytes())
+	return licence().Match(comment.Bytes()) || fileDirective().Match(comment.Bytes())
 }
 
 // Trimmed returns span without the white space at its end, which some grammars

@@ -2,7 +2,6 @@ package graph
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,6 +9,7 @@ import (
 	"tenon/internal/failure"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
@@ -25,17 +25,17 @@ type Constant struct {
 }
 
 var (
-	numberLiteral = regexp.MustCompile(`^-?\s*(\.?\d[\w.]*)$`)
-	stringLiteral = regexp.MustCompile("^[a-zA-Z]{0,2}(?:\"([^\"\n]*)\"|'([^'\n]*)'|`([^`\n]*)`)$")
+	numberLiteral = lazy.Regexp(`^-?\s*(\.?\d[\w.]*)$`)
+	stringLiteral = lazy.Regexp("^[a-zA-Z]{0,2}(?:\"([^\"\n]*)\"|'([^'\n]*)'|`([^`\n]*)`)$")
 )
 
 // literalContent returns the digits of a number or the inside of a string, and
 // which of them it is; or "" if source is no simple literal.
 func literalContent(source string) (content string, isString bool) {
-	if m := stringLiteral.FindStringSubmatch(source); m != nil {
+	if m := stringLiteral().FindStringSubmatch(source); m != nil {
 		return m[1] + m[2] + m[3], true
 	}
-	if m := numberLiteral.FindStringSubmatch(source); m != nil {
+	if m := numberLiteral().FindStringSubmatch(source); m != nil {
 		return m[1], false
 	}
 	return "", false

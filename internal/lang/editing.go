@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
@@ -33,7 +34,7 @@ type Editing struct {
 // Naming is what a rename must respect.
 type Naming struct {
 	// Identifier matches a whole name. The default is letters, digits and "_".
-	Identifier *regexp.Regexp
+	Identifier func() *regexp.Regexp
 	// Reserved lists the words that are no names, with spaces between them.
 	Reserved string
 	// FreeMembers reports that a member may be called by a reserved word.
@@ -81,7 +82,7 @@ type Passage struct {
 // PathChange is a file or folder, and where it would be under another name.
 type PathChange struct{ From, To string }
 
-var plainIdentifier = regexp.MustCompile(`^[\pL_][\pL\p{Nd}_]*$`)
+var plainIdentifier = lazy.Regexp(`^[\pL_][\pL\p{Nd}_]*$`)
 
 // IsName reports whether name has the form of one, be it reserved or not.
 func (n *Naming) IsName(name string) bool {
@@ -89,7 +90,7 @@ func (n *Naming) IsName(name string) bool {
 	if form == nil {
 		form = plainIdentifier
 	}
-	return form.MatchString(name)
+	return form().MatchString(name)
 }
 
 // IsGuest reports whether a file has one of the extensions in Guests.

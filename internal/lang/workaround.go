@@ -3,9 +3,9 @@ package lang
 import (
 	"regexp"
 	"slices"
-	"sync"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -21,7 +21,7 @@ type Workaround struct {
 // Respell returns the workaround that overwrites each group of pattern with as much
 // of filler, repeated, as fits. If node kinds are given, it holds only within them.
 func Respell(pattern, filler string, within ...string) Workaround {
-	return Workaround{sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(pattern) }), filler, within}
+	return Workaround{lazy.Regexp(pattern), filler, within}
 }
 
 // Sites returns what the workaround would overwrite in a region of source.

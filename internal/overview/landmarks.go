@@ -6,12 +6,12 @@ import (
 	"encoding/json"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 
 	"tenon/internal/facts"
 	"tenon/internal/graph"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -46,7 +46,7 @@ type Entry struct {
 	Reason string
 }
 
-var mainGuard = regexp.MustCompile(`(?m)^if +__name__ *== *["']__main__["']`)
+var mainGuard = lazy.Regexp(`(?m)^if +__name__ *== *["']__main__["']`)
 
 // Entries returns those in the source under a path, with examples and the like last.
 func Entries(s *index.Snapshot, under string) (entries []Entry, err error) {
@@ -84,7 +84,7 @@ type scriptKey struct{}
 func scriptReason(s *index.Snapshot, f *index.File) (string, error) {
 	raw, err := s.Bytes(f, nil)
 	switch content := text.Decode(raw).Text; {
-	case path.Base(f.Path) == "__main__.py", bytes.Contains(content, []byte("__main__")) && mainGuard.Match(content):
+	case path.Base(f.Path) == "__main__.py", bytes.Contains(content, []byte("__main__")) && mainGuard().Match(content):
 		return "runs as __main__", err
 	case bytes.HasPrefix(content, []byte("#!/")):
 		return "script", err

@@ -2,11 +2,11 @@ package overview
 
 import (
 	"path"
-	"regexp"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 )
 
 // readmeBoost is how much more a symbol weighs if a README shows it as code.
@@ -17,10 +17,10 @@ const longestReadme = 12 << 10
 
 var (
 	// readmeCode matches a fenced block, a quoted span, or a line of a block that is only indented.
-	readmeCode = regexp.MustCompile("(?ms:^ *```[^\n]*\n.*?^ *```)|`[^`\n]+`|(?m:^(?: {4}|\t)[^\n]+)")
+	readmeCode = lazy.Regexp("(?ms:^ *```[^\n]*\n.*?^ *```)|`[^`\n]+`|(?m:^(?: {4}|\t)[^\n]+)")
 	// notCode matches the strings and comments in such code.
-	notCode  = regexp.MustCompile(`"[^"\n]*"|'[^'\n]*'|(?m:(?:^|\s)(?://|# ).*)`)
-	codeWord = regexp.MustCompile(`[\pL_$][\pL\d_$]*`)
+	notCode  = lazy.Regexp(`"[^"\n]*"|'[^'\n]*'|(?m:(?:^|\s)(?://|# ).*)`)
+	codeWord = lazy.Regexp(`[\pL_$][\pL\d_$]*`)
 )
 
 // readme holds the names that the root's README shows as code.
@@ -36,8 +36,8 @@ func readmeOf(s *index.Snapshot) readme {
 		if err != nil {
 			continue // the ranks only lose a hint
 		}
-		for _, code := range readmeCode.FindAll(doc.Text[:min(len(doc.Text), longestReadme)], -1) {
-			for _, word := range codeWord.FindAll(notCode.ReplaceAll(code, nil), -1) {
+		for _, code := range readmeCode().FindAll(doc.Text[:min(len(doc.Text), longestReadme)], -1) {
+			for _, word := range codeWord().FindAll(notCode().ReplaceAll(code, nil), -1) {
 				names[string(word)] = true
 			}
 		}

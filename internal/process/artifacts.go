@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"time"
 
 	"tenon/internal/failure"
+	"tenon/internal/lazy"
 )
 
 // ArtifactPrefix starts the target of stored output.
@@ -26,7 +26,7 @@ const (
 // hash of the content, so only someone who was given it can ask for it.
 type Artifacts string
 
-var artifactID = regexp.MustCompile(`^[0-9a-f]{16}$`)
+var artifactID = lazy.Regexp(`^[0-9a-f]{16}$`)
 
 func idOf(content []byte) string {
 	sum := sha256.Sum256(content)
@@ -61,7 +61,7 @@ func (a Artifacts) write(id, output string) error {
 
 // Read returns the output that has an id.
 func (a Artifacts) Read(id string) (string, error) {
-	if artifactID.MatchString(id) {
+	if artifactID().MatchString(id) {
 		a.expire()
 		if content, err := os.ReadFile(filepath.Join(string(a), id)); err == nil && idOf(content) == id {
 			return string(content), nil

@@ -3,9 +3,10 @@ package process
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
+
+	"tenon/internal/lazy"
 )
 
 // kept is how many bytes a Capture holds of each end of a stream.
@@ -72,12 +73,12 @@ func Excerpt(text string, limit int) string {
 	return splice(text[:limit/3], text[len(text)-limit*2/3:], int64(len(text)))
 }
 
-var terminalCode = regexp.MustCompile(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
+var terminalCode = lazy.Regexp(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)
 
 // Plain drops terminal codes from output, and replaces bytes that are not text.
 func Plain(output string) string {
 	if strings.Contains(output, "\x1b") {
-		output = terminalCode.ReplaceAllString(output, "")
+		output = terminalCode().ReplaceAllString(output, "")
 	}
 	return strings.Map(func(r rune) rune {
 		if r < ' ' && r != '\n' && r != '\r' && r != '\t' {

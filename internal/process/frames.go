@@ -12,6 +12,7 @@ import (
 
 	"golang.org/x/mod/modfile"
 
+	"tenon/internal/lazy"
 	"tenon/internal/workspace"
 )
 
@@ -121,7 +122,7 @@ var frameForms = sync.OnceValue(func() []frameForm {
 	}
 })
 
-var functionAbove = regexp.MustCompile(`^\s*(?:\d+: |created by )?(\S+?)(?:\([^()]*\))?(?: in goroutine \d+)?$`)
+var functionAbove = lazy.Regexp(`^\s*(?:\d+: |created by )?(\S+?)(?:\([^()]*\))?(?: in goroutine \d+)?$`)
 
 // Frames returns the places of Python, Node, Go, Rust and Java stack traces that
 // lie in the root's own code, innermost first.
@@ -165,7 +166,7 @@ func (l Locator) frame(form frameForm, match []string, above string, located map
 	}
 	frame.Line, _ = strconv.Atoi(group("line")) // only digits match
 	if frame.Function = group("name"); form.nameAbove {
-		if name := functionAbove.FindStringSubmatch(above); name != nil {
+		if name := functionAbove().FindStringSubmatch(above); name != nil {
 			frame.Function = name[1]
 		}
 	}

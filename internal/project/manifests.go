@@ -14,6 +14,8 @@ import (
 
 	"github.com/pelletier/go-toml/v2"
 	"golang.org/x/mod/modfile"
+
+	"tenon/internal/lazy"
 )
 
 func readGo(p *Project, manifest []byte, in folder) error {
@@ -105,19 +107,19 @@ func readMaven(p *Project, manifest []byte, _ folder) error {
 }
 
 var (
-	gradleName       = regexp.MustCompile(`rootProject\.name\s*=\s*["']([^"']+)`)
-	gradleDependency = regexp.MustCompile(`(?i)(?:implementation|api|only|processor)\s*\(?\s*["']([\w.-]+:[\w.-]+)`)
-	cmakeName        = regexp.MustCompile(`(?im)^\s*project\s*\(\s*"?([\w.+-]+)`)
-	cmakeDependency  = regexp.MustCompile(`(?im)^\s*find_package\s*\(\s*([\w.+-]+)`)
-	dartName         = regexp.MustCompile(`(?m)^name:\s*["']?(\w+)`)
-	dartGroup        = regexp.MustCompile(`(?m)^(?:dev_)?dependencies:.*((?:\n(?:[ #\r].*)?)*)`)
-	dartDependency   = regexp.MustCompile(`(?m)^  (\w+):`)
-	makeTarget       = regexp.MustCompile(`(?m)^([A-Za-z][\w-]*|\.DEFAULT)\s*::?(?:[^=:]|$)`)
+	gradleName       = lazy.Regexp(`rootProject\.name\s*=\s*["']([^"']+)`)
+	gradleDependency = lazy.Regexp(`(?i)(?:implementation|api|only|processor)\s*\(?\s*["']([\w.-]+:[\w.-]+)`)
+	cmakeName        = lazy.Regexp(`(?im)^\s*project\s*\(\s*"?([\w.+-]+)`)
+	cmakeDependency  = lazy.Regexp(`(?im)^\s*find_package\s*\(\s*([\w.+-]+)`)
+	dartName         = lazy.Regexp(`(?m)^name:\s*["']?(\w+)`)
+	dartGroup        = lazy.Regexp(`(?m)^(?:dev_)?dependencies:.*((?:\n(?:[ #\r].*)?)*)`)
+	dartDependency   = lazy.Regexp(`(?m)^  (\w+):`)
+	makeTarget       = lazy.Regexp(`(?m)^([A-Za-z][\w-]*|\.DEFAULT)\s*::?(?:[^=:]|$)`)
 )
 
 func readGradle(p *Project, manifest []byte, in folder) error {
-	p.Name = cmp.Or(groups(gradleName, in.optional("settings.gradle")+in.optional("settings.gradle.kts"))...)
-	p.Dependencies = groups(gradleDependency, string(manifest))
+	p.Name = cmp.Or(groups(gradleName(), in.optional("settings.gradle")+in.optional("settings.gradle.kts"))...)
+	p.Dependencies = groups(gradleDependency(), string(manifest))
 	p.includes = func(below string) bool {
 		return in.hasStarting("settings.gradle") && !in.hasStarting(below+"/settings.gradle")
 	}
@@ -125,14 +127,14 @@ func readGradle(p *Project, manifest []byte, in folder) error {
 }
 
 func readCMake(p *Project, manifest []byte, _ folder) error {
-	p.Name, p.Dependencies = cmp.Or(groups(cmakeName, string(manifest))...), groups(cmakeDependency, string(manifest))
+	p.Name, p.Dependencies = cmp.Or(groups(cmakeName(), string(manifest))...), groups(cmakeDependency(), string(manifest))
 	p.includes = func(string) bool { return true }
 	return nil
 }
 
 func readDart(p *Project, manifest []byte, _ folder) error {
-	p.Name = cmp.Or(groups(dartName, string(manifest))...)
-	p.Dependencies = groups(dartDependency, strings.Join(groups(dartGroup, string(manifest)), "\n"))
+	p.Name = cmp.Or(groups(dartName(), string(manifest))...)
+	p.Dependencies = groups(dartDependency(), strings.Join(groups(dartGroup(), string(manifest)), "\n"))
 	if p.Uses("flutter") {
 		p.Manager = "flutter"
 	}
@@ -141,7 +143,7 @@ func readDart(p *Project, manifest []byte, _ folder) error {
 
 func readMake(p *Project, manifest []byte, _ folder) error {
 	p.Scripts = map[string]string{}
-	for _, target := range groups(makeTarget, string(manifest)) {
+	for _, target := range groups(makeTarget(), string(manifest)) {
 		p.Scripts[target] = ""
 	}
 	p.includes = func(string) bool { return true }

@@ -4,20 +4,21 @@ import (
 	"cmp"
 	"maps"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/pelletier/go-toml/v2"
+
+	"tenon/internal/lazy"
 )
 
 var (
-	requirement   = regexp.MustCompile(`^\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[\[<>=!~;@(#\\])`)
-	setupRequires = regexp.MustCompile(`(?s)(?:install_requires|tests_require|extras_require)\s*=\s*(\{.*?\}|\[.*?\]\s*[,)\n])`)
-	quoted        = regexp.MustCompile(`["']([^"'\n]+)["']\s*[,\]]`)
-	cfgRequires   = regexp.MustCompile(`(?m)^(?:install_requires|tests_require)\s*=(.*(?:\r?\n[ \t]+.*)*)`)
-	cfgExtras     = regexp.MustCompile(`(?m)^\[options\.extras_require\].*((?:\n(?:[^\[\n].*)?)*)`)
-	cfgExtraName  = regexp.MustCompile(`^\S[^=]*=`)
+	requirement   = lazy.Regexp(`^\s*([A-Za-z0-9][\w.-]*)\s*(?:$|[\[<>=!~;@(#\\])`)
+	setupRequires = lazy.Regexp(`(?s)(?:install_requires|tests_require|extras_require)\s*=\s*(\{.*?\}|\[.*?\]\s*[,)\n])`)
+	quoted        = lazy.Regexp(`["']([^"'\n]+)["']\s*[,\]]`)
+	cfgRequires   = lazy.Regexp(`(?m)^(?:install_requires|tests_require)\s*=(.*(?:\r?\n[ \t]+.*)*)`)
+	cfgExtras     = lazy.Regexp(`(?m)^\[options\.extras_require\].*((?:\n(?:[^\[\n].*)?)*)`)
+	cfgExtraName  = lazy.Regexp(`^\S[^=]*=`)
 )
 
 func readPython(p *Project, manifest []byte, in folder) (err error) {
@@ -42,20 +43,20 @@ func readPython(p *Project, manifest []byte, in folder) (err error) {
 			lines = slices.AppendSeq(lines, strings.Lines(in.optional(below)))
 		}
 	}
-	for _, list := range setupRequires.FindAllStringSubmatch(in.optional("setup.py"), -1) {
-		lines = append(lines, groups(quoted, list[1])...)
+	for _, list := range setupRequires().FindAllStringSubmatch(in.optional("setup.py"), -1) {
+		lines = append(lines, groups(quoted(), list[1])...)
 	}
 	settings := in.optional("setup.cfg") + in.optional("tox.ini")
-	for _, list := range groups(cfgRequires, settings) {
+	for _, list := range groups(cfgRequires(), settings) {
 		lines = slices.AppendSeq(lines, strings.Lines(list))
 	}
-	for _, section := range groups(cfgExtras, settings) {
+	for _, section := range groups(cfgExtras(), settings) {
 		for line := range strings.Lines(section) {
-			lines = append(lines, cfgExtraName.ReplaceAllString(line, ""))
+			lines = append(lines, cfgExtraName().ReplaceAllString(line, ""))
 		}
 	}
 	for _, line := range lines {
-		if match := requirement.FindStringSubmatch(strings.TrimSpace(line)); match != nil && match[1] != "python" {
+		if match := requirement().FindStringSubmatch(strings.TrimSpace(line)); match != nil && match[1] != "python" {
 			p.Dependencies = append(p.Dependencies, match[1])
 		}
 	}

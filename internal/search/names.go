@@ -10,6 +10,7 @@ import (
 	"unicode/utf8"
 
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 )
 
 // qualifiedName is a name and the types, packages and folders that should hold it.
@@ -23,7 +24,7 @@ var declarationKeywords = []string{"func", "function", "fn", "def", "class", "st
 var (
 	nameSeparators = strings.NewReplacer("::", ".", "->", ".", "(*", "", ").", ".", "/", ".")
 	// trailer is what may follow a name in a call, a declaration or a target.
-	trailer = regexp.MustCompile(`(\(.*|<.*>|@\d+)$`)
+	trailer = lazy.Regexp(`(\(.*|<.*>|@\d+)$`)
 )
 
 // parseName reads the ways in which people write a symbol: "Client.Close", "Client::Close",
@@ -32,7 +33,7 @@ func parseName(query string) (qualifiedName, bool) {
 	if keyword, rest, ok := strings.Cut(query, " "); ok && slices.Contains(declarationKeywords, keyword) {
 		query = rest
 	}
-	query = trailer.ReplaceAllString(strings.TrimPrefix(nameSeparators.Replace(query), "("), "")
+	query = trailer().ReplaceAllString(strings.TrimPrefix(nameSeparators.Replace(query), "("), "")
 	parts := strings.FieldsFunc(query, func(c rune) bool { return c == '.' })
 	if len(parts) == 0 || strings.ContainsFunc(query, unicode.IsSpace) {
 		return qualifiedName{}, false

@@ -2,7 +2,8 @@ package secret
 
 import (
 	"bytes"
-	"regexp"
+
+	"tenon/internal/lazy"
 )
 
 // maxLength bounds a secret with its prefix. An 8192-bit RSA key takes 6.5 KB.
@@ -59,13 +60,13 @@ var patterns = []pattern{
 		prefixes:    []string{"://"},
 		rest:        `[\w.%+-]*:([^\s:/@"'` + "`" + `<>{}$*\\\[\]()]{6,128})@[\w\[]`,
 		worthTrying: func(rest []byte) bool { return bytes.IndexByte(rest[:min(len(rest), 200)], '@') >= 0 },
-		accept:      func(password []byte) bool { return !placeholder.Match(password) },
+		accept:      func(password []byte) bool { return !placeholder().Match(password) },
 	},
 }
 
 const keyGap = `(?:\\[rn]|[\s"',+#*\\]|//)*`
 
 // placeholder matches what examples write in place of a password.
-var placeholder = regexp.MustCompile(`^(?:[a-z_-]+|[A-Z_-]+|Password|%\w|%\w+%)$`)
+var placeholder = lazy.Regexp(`^(?:[a-z_-]+|[A-Z_-]+|Password|%\w|%\w+%)$`)
 
 func hasDigit(b []byte) bool { return bytes.ContainsAny(b, "0123456789") }

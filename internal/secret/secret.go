@@ -5,6 +5,8 @@ import (
 	"bytes"
 	"regexp"
 	"sync"
+
+	"tenon/internal/lazy"
 )
 
 // Match is a secret at text[Start:End].
@@ -98,7 +100,7 @@ var prefixTable = sync.OnceValue(func() *prefixes {
 	table := &prefixes{}
 	for i := range patterns {
 		p := &patterns[i]
-		rest := sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^(?:` + p.rest + `)`) })
+		rest := lazy.Regexp(`^(?:` + p.rest + `)`)
 		for _, literal := range p.prefixes {
 			bit := uint64(1) << (len(table.prefixes) % 64)
 			table.first[literal[0]] |= bit

@@ -3,14 +3,13 @@ package target
 import (
 	"cmp"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"tenon/internal/facts"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 )
 
 // query is a selector, read leniently: "Client::Close", "(*Client).Close",
@@ -30,17 +29,17 @@ type query struct {
 }
 
 var (
-	rankSuffix  = regexp.MustCompile(`.(@[1-9]\d{0,8})$`)
-	aritySuffix = regexp.MustCompile(`([\w?!])(?:/\d+|=)$`)
-	goReceiver  = regexp.MustCompile(`\(\*?([^()]+)\)\.`)
+	rankSuffix  = lazy.Regexp(`.(@[1-9]\d{0,8})$`)
+	aritySuffix = lazy.Regexp(`([\w?!])(?:/\d+|=)$`)
+	goReceiver  = lazy.Regexp(`\(\*?([^()]+)\)\.`)
 	normalForm  = strings.NewReplacer("::", ".", `\`, ".", " ", "")
 )
 
-var subscript = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\.?\[(?:(\d+)|["']([^"']+)["'])\]`) })
+var subscript = lazy.Regexp(`\.?\[(?:(\d+)|["']([^"']+)["'])\]`)
 
 func newQuery(selector string) query {
 	q := query{written: selector}
-	if m := rankSuffix.FindStringSubmatch(selector); m != nil {
+	if m := rankSuffix().FindStringSubmatch(selector); m != nil {
 		q.rank, _ = strconv.Atoi(m[1][1:])
 		selector = strings.TrimSuffix(selector, m[1])
 	}
@@ -48,10 +47,10 @@ func newQuery(selector string) query {
 	if strings.Contains(selector, "]") {
 		q.path = strings.TrimPrefix(subscript().ReplaceAllString(selector, ".$1$2"), ".")
 	}
-	selector = goReceiver.ReplaceAllString(selector, "$1.")
+	selector = goReceiver().ReplaceAllString(selector, "$1.")
 	q.name = normalForm.Replace(selector)
 	selector, _, _ = strings.Cut(selector, "(")
-	selector = aritySuffix.ReplaceAllString(strings.TrimSpace(selector), "$1")
+	selector = aritySuffix().ReplaceAllString(strings.TrimSpace(selector), "$1")
 	q.word = selector[strings.LastIndexAny(selector, `.: \`)+1:]
 	return q
 }

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"io/fs"
 	"os"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"tenon/internal/failure"
+	"tenon/internal/lazy"
 	"tenon/internal/workspace"
 )
 
@@ -52,7 +52,7 @@ type Target struct {
 // maxLength is above any path with any selector.
 const maxLength = 8 << 10
 
-var lineSuffix = regexp.MustCompile(`:(\d{1,9})(?:(-)(\d{0,9})|:(\d{1,9}))?$`)
+var lineSuffix = lazy.Regexp(`:(\d{1,9})(?:(-)(\d{0,9})|:(\d{1,9}))?$`)
 
 // Parse takes a target apart. Since a file's name may hold "#" or ":", the
 // disk decides where the path ends.
@@ -102,7 +102,7 @@ func parse(root *workspace.Root, written string, unwritten func(path string) boo
 // readings returns the ways to divide a target, the longest path first.
 func readings(written string) []Target {
 	all := []Target{{Path: written}}
-	if m := lineSuffix.FindStringSubmatch(written); m != nil && m[0] != written {
+	if m := lineSuffix().FindStringSubmatch(written); m != nil && m[0] != written {
 		t := Target{Form: LinesForm, Path: strings.TrimSuffix(written, m[0]), suffix: m[0]}
 		t.Line, _ = strconv.Atoi(m[1])
 		t.LastLine = t.Line

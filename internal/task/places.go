@@ -2,13 +2,13 @@ package task
 
 import (
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/graph"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 	"tenon/internal/search"
 	"tenon/internal/target"
 )
@@ -30,10 +30,10 @@ type Place struct {
 }
 
 var (
-	goalWord = regexp.MustCompile("`?[\\pL\\pN_]+(?:(?:[./#-]|::)[\\pL\\pN_]+)*(?:`|\\()?")
+	goalWord = lazy.Regexp("`?[\\pL\\pN_]+(?:(?:[./#-]|::)[\\pL\\pN_]+)*(?:`|\\()?")
 	// codeLike matches a word that prose would not hold, and capitalised a name that it might.
-	codeLike    = regexp.MustCompile("[`(_./#:]|.\\p{Lu}")
-	capitalised = regexp.MustCompile(`^\p{Lu}`)
+	codeLike    = lazy.Regexp("[`(_./#:]|.\\p{Lu}")
+	capitalised = lazy.Regexp(`^\p{Lu}`)
 )
 
 // Places ranks where to start on a goal: the given target, then the files and
@@ -82,7 +82,7 @@ func candidates(ctx context.Context, s *index.Snapshot, goal, given string) (nod
 			nodes = append(nodes, graph.Node{File: place.File, Symbol: facts.NoSymbol})
 		}
 	}
-	written, words := goalWord.FindAllString(goal, -1), []string(nil)
+	written, words := goalWord().FindAllString(goal, -1), []string(nil)
 	for _, word := range written {
 		words = append(words, strings.Trim(word, "`("))
 	}
@@ -90,7 +90,7 @@ func candidates(ctx context.Context, s *index.Snapshot, goal, given string) (nod
 	for i, word := range words {
 		if f := s.File(word); f != nil {
 			nodes = append(nodes, graph.Node{File: f, Symbol: facts.NoSymbol})
-		} else if anchors < mostAnchors && (codeLike.MatchString(written[i]) || i > 0 && capitalised.MatchString(word)) {
+		} else if anchors < mostAnchors && (codeLike().MatchString(written[i]) || i > 0 && capitalised().MatchString(word)) {
 			anchors++
 			namesakes, err := seek(ctx, s, search.SymbolQuery{Query: word, Scope: scope}, mostNamesakes, search.Exact)
 			if err != nil {

@@ -3,13 +3,13 @@ package task
 import (
 	"context"
 	"fmt"
-	"regexp"
 
 	"tenon/internal/audit"
 	"tenon/internal/facts"
 	"tenon/internal/graph"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/resolve"
 )
 
@@ -171,7 +171,7 @@ func (r *reviewer) follow(reference resolve.Reference) (offset uint32, stays boo
 }
 
 // flexible matches a signature that may take several numbers of arguments.
-var flexible = regexp.MustCompile(`=|\.\.\.|\?|[(,]\s*\*`)
+var flexible = lazy.Regexp(`=|\.\.\.|\?|[(,]\s*\*`)
 
 func (r *reviewer) callersOfChanged(ctx context.Context, before, after *graph.Graph, node graph.Node) error {
 	symbol, references, err := r.references(ctx, after, node)
@@ -192,7 +192,7 @@ func (r *reviewer) callersOfChanged(ctx context.Context, before, after *graph.Gr
 			was = append(was, s)
 		}
 	}
-	recounted := len(was) == 1 && was[0].Metrics.Parameters != now.Metrics.Parameters && !flexible.MatchString(was[0].Signature+now.Signature)
+	recounted := len(was) == 1 && was[0].Metrics.Parameters != now.Metrics.Parameters && !flexible().MatchString(was[0].Signature+now.Signature)
 	for _, reference := range references {
 		offset, role := reference.Span().Start, reference.Expr().Role
 		switch inChunk := reference.Unit.Path == r.Path && r.start <= int(offset) && int(offset) < r.end; {

@@ -6,12 +6,12 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strconv"
 	"time"
 
 	"tenon/internal/audit"
+	"tenon/internal/lazy"
 	"tenon/internal/process"
 )
 
@@ -47,7 +47,7 @@ var compilers = map[string]compiler{
 	}, false},
 }
 
-var diagnostic = regexp.MustCompile(`(?m)^(?:vet: )?(\S.*?):(\d+):(?:\d+: | error: )(.+?)\r?$`)
+var diagnostic = lazy.Regexp(`(?m)^(?:vet: )?(\S.*?):(\d+):(?:\d+: | error: )(.+?)\r?$`)
 
 // compile adds the diagnostics that the chunk brings about.
 func (r *reviewer) compile(ctx context.Context, allowed bool) error {
@@ -131,7 +131,7 @@ func (r *reviewer) diagnose(ctx context.Context, c compiler, standIn string) (pr
 	if outcome.TimedOut || outcome.Cancelled {
 		return nil, errors.New(c.program + " did not finish in time")
 	}
-	for _, match := range diagnostic.FindAllStringSubmatch(output.Text(), -1) {
+	for _, match := range diagnostic().FindAllStringSubmatch(output.Text(), -1) {
 		problem := Problem{File: r.Path, Message: match[3], Severity: string(audit.High)}
 		if filepath.Base(match[1]) != path.Base(r.Path) {
 			problem.File = process.Locator{Root: root, Dir: dir}.File(match[1])

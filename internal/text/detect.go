@@ -2,10 +2,11 @@ package text
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
+
+	"tenon/internal/lazy"
 )
 
 // SniffLength is how much of a file's start decides whether it is binary.
@@ -103,7 +104,7 @@ func countControls(b []byte) int {
 	return n
 }
 
-var codingLine = regexp.MustCompile(`^(?:.*\n)?[ \t]*(?:#|<\?xml|.*-\*-).*?coding[:=][ \t"']*([-\w]+)`)
+var codingLine = lazy.Regexp(`^(?:.*\n)?[ \t]*(?:#|<\?xml|.*-\*-).*?coding[:=][ \t"']*([-\w]+)`)
 
 // declaredEncoding reads a Python, Emacs or XML declaration of a legacy encoding.
 func declaredEncoding(raw []byte) Encoding {
@@ -111,7 +112,7 @@ func declaredEncoding(raw []byte) Encoding {
 	if !bytes.Contains(head, []byte("coding")) {
 		return ""
 	}
-	match := codingLine.FindSubmatch(head)
+	match := codingLine().FindSubmatch(head)
 	if match == nil {
 		return ""
 	}

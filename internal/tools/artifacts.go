@@ -3,10 +3,10 @@ package tools
 import (
 	"cmp"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
 
+	"tenon/internal/lazy"
 	"tenon/internal/process"
 	"tenon/internal/target"
 )
@@ -26,7 +26,7 @@ func (c *Call) store(output string) string {
 
 func isArtifact(written string) bool { return strings.HasPrefix(written, process.ArtifactPrefix) }
 
-var artifactTarget = regexp.MustCompile(`^` + process.ArtifactPrefix + `([^:]*)(?::(\d{1,9})(-\d{0,9})?)?$`)
+var artifactTarget = lazy.Regexp(`^` + process.ArtifactPrefix + `([^:]*)(?::(\d{1,9})(-\d{0,9})?)?$`)
 
 type artifactPart struct {
 	Target    string `json:"target"`
@@ -38,7 +38,7 @@ type artifactPart struct {
 
 // addArtifact reads stored output, or some of its lines.
 func (r *reading) addArtifact(written string) error {
-	match := artifactTarget.FindStringSubmatch(written)
+	match := artifactTarget().FindStringSubmatch(written)
 	if match == nil || r.View != "source" {
 		return invalid("stored output is read in the source view, as artifact:ID or artifact:ID:10-40")
 	}

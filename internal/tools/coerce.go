@@ -7,13 +7,13 @@ import (
 	"io"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
 	"tenon/internal/failure"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -46,13 +46,13 @@ func parseArguments(raw []byte) (map[string]any, error) {
 }
 
 // escape matches a JSON escape, and in its group a surrogate that lacks its partner.
-var escape = regexp.MustCompile(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
+var escape = lazy.Regexp(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
 
 func loneSurrogate(raw []byte) []byte {
 	if !bytes.Contains(raw, []byte(`\ud`)) && !bytes.Contains(raw, []byte(`\uD`)) {
 		return nil
 	}
-	for _, match := range escape.FindAllSubmatch(raw, -1) {
+	for _, match := range escape().FindAllSubmatch(raw, -1) {
 		if match[1] != nil {
 			return match[1]
 		}

@@ -3,13 +3,13 @@ package tools
 import (
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
 	"tenon/internal/failure"
 	"tenon/internal/git"
+	"tenon/internal/lazy"
 	"tenon/internal/workspace"
 )
 
@@ -34,10 +34,10 @@ type roots struct {
 }
 
 // placeholder matches a variable that a client should have expanded.
-var placeholder = regexp.MustCompile(`\$\{[^}]*\}`)
+var placeholder = lazy.Regexp(`\$\{[^}]*\}`)
 
 func unexpanded(dir string) bool {
-	if !placeholder.MatchString(dir) {
+	if !placeholder().MatchString(dir) {
 		return false
 	}
 	_, err := os.Stat(dir)

@@ -1,11 +1,11 @@
 package code
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -87,10 +87,10 @@ type evaluation struct {
 }
 
 var (
-	escaping     = regexp.MustCompile(`(?i)(?:^|[^n])escape|sanitiz|(?:^|[^n])quote|purify|^encodeURI|^urlencode$|^basename$|^secure_filename$`)
-	constantName = regexp.MustCompile(`^_*[A-Z][A-Z0-9_]+$`)
-	placeholder  = regexp.MustCompile(`%%|\{\{|%(?:\((\w+)\))?[-+#0-9.*\[\]lz]*[a-zA-Z]|\{(\w*)[^{}]*\}`)
-	opening      = regexp.MustCompile("^[a-zA-Z$]{0,3}#*(?:\"\"\"|'''|[\"'`])")
+	escaping     = lazy.Regexp(`(?i)(?:^|[^n])escape|sanitiz|(?:^|[^n])quote|purify|^encodeURI|^urlencode$|^basename$|^secure_filename$`)
+	constantName = lazy.Regexp(`^_*[A-Z][A-Z0-9_]+$`)
+	placeholder  = lazy.Regexp(`%%|\{\{|%(?:\((\w+)\))?[-+#0-9.*\[\]lz]*[a-zA-Z]|\{(\w*)[^{}]*\}`)
+	opening      = lazy.Regexp("^[a-zA-Z$]{0,3}#*(?:\"\"\"|'''|[\"'`])")
 )
 
 func unknown(n syntax.Node) Value { return Value{Gap, []syntax.Node{n}} }
@@ -141,7 +141,7 @@ func (e *evaluation) joined(nodes []syntax.Node, separator string) (v Value) {
 
 func (e *evaluation) quoted(n syntax.Node) (v Value) {
 	source := n.Bytes()
-	open := string(opening.Find(source))
+	open := string(opening().Find(source))
 	at := len(open)
 	end := max(at, len(source)-len(strings.TrimLeftFunc(open, func(r rune) bool { return !strings.ContainsRune("#\"'`", r) })))
 	for part := range n.Parts() {
@@ -175,7 +175,7 @@ func (e *evaluation) result(c *Call) Value {
 		return e.formatted(e.of(c.Args[at]), c.Args[at+1:], c.Node)
 	}
 	switch {
-	case escaping.MatchString(c.Name), e.Is("harmless", c):
+	case escaping().MatchString(c.Name), e.Is("harmless", c):
 		return Value{Text: fixed}
 	case e.Is("format_method", c):
 		return e.formatted(e.of(c.Receiver), c.Args, c.Node)
@@ -199,11 +199,11 @@ func (e *evaluation) formatted(format Value, args []syntax.Node, call syntax.Nod
 	if format.Text == fixed {
 		return format.plus(e.joined(args, ""))
 	}
-	v.Text = placeholder.ReplaceAllStringFunc(format.Text, func(mark string) string {
+	v.Text = placeholder().ReplaceAllStringFunc(format.Text, func(mark string) string {
 		if mark == "%%" || mark == "{{" {
 			return mark[:1]
 		}
-		groups := placeholder.FindStringSubmatch(mark)
+		groups := placeholder().FindStringSubmatch(mark)
 		name, filling := groups[1]+groups[2], unknown(call)
 		named := slices.IndexFunc(args, func(arg syntax.Node) bool { return e.Role(arg) == Field && e.NameOf(e.Operand(arg, 0)) == name })
 		switch {
@@ -231,7 +231,7 @@ func (e *evaluation) captured(name string, call syntax.Node) Value {
 			return e.written(w)
 		}
 	}
-	if constantName.MatchString(name) {
+	if constantName().MatchString(name) {
 		return Value{Text: fixed}
 	}
 	return unknown(call)
@@ -244,7 +244,7 @@ func (e *evaluation) variable(n syntax.Node) Value {
 	switch {
 	case whole:
 	case own.Kind() == facts.Constant && !own.Has(facts.Local), own.Kind() == facts.Macro, own.Kind() == facts.Variant,
-		constantName.MatchString(e.NameOf(n)) && !e.Has("variables_in_capitals") && !e.Lists("environment", e.Operand(n, 0).Text()) && !e.Matches("request", n.Bytes()),
+		constantName().MatchString(e.NameOf(n)) && !e.Has("variables_in_capitals") && !e.Lists("environment", e.Operand(n, 0).Text()) && !e.Matches("request", n.Bytes()),
 		e.Lists("constant_names", n.Text()), e.isNumeric(own):
 		return Value{Text: fixed}
 	default:

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"errors"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -20,7 +20,7 @@ type Cordis struct{}
 
 const mcpPlugin = "@deepseek-ai/dsh-mcp-client"
 
-var yamlPosition = regexp.MustCompile(`(?s)^.*?line (\d+): (.*)`)
+var yamlPosition = lazy.Regexp(`(?s)^.*?line (\d+): (.*)`)
 
 // parsePatches returns the list, or nil for a file that holds none yet.
 func parsePatches(doc *text.Document) (*yaml.Node, error) {
@@ -36,7 +36,7 @@ func parsePatches(doc *text.Document) (*yaml.Node, error) {
 	}
 	if err != nil {
 		line, message := 1, strings.TrimPrefix(err.Error(), "yaml: ")
-		if match := yamlPosition.FindStringSubmatch(message); match != nil {
+		if match := yamlPosition().FindStringSubmatch(message); match != nil {
 			line, _ = strconv.Atoi(match[1]) // only digits match
 			message = match[2]
 		}

@@ -1,15 +1,16 @@
 package patch
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"tenon/internal/lazy"
 )
 
 var (
-	searchMarker  = regexp.MustCompile(`^<{5,9} *SEARCH *$`)
-	dividerMarker = regexp.MustCompile(`^={5,9} *$`)
-	replaceMarker = regexp.MustCompile(`^>{5,9} *REPLACE *$`)
+	searchMarker  = lazy.Regexp(`^<{5,9} *SEARCH *$`)
+	dividerMarker = lazy.Regexp(`^={5,9} *$`)
+	replaceMarker = lazy.Regexp(`^>{5,9} *REPLACE *$`)
 )
 
 // parseBlocks reads SEARCH/REPLACE blocks. The line above a block, or above its
@@ -20,9 +21,9 @@ func parseBlocks(lines []string, path string) ([]File, error) {
 	for at := 0; at < len(lines); at++ {
 		line := lines[at]
 		switch {
-		case replaceMarker.MatchString(line):
+		case replaceMarker().MatchString(line):
 			return nil, malformed(at, "a REPLACE marker without its SEARCH")
-		case !searchMarker.MatchString(line):
+		case !searchMarker().MatchString(line):
 			continue
 		}
 		if named := nameAbove(lines[:at]); named != "" {
@@ -31,8 +32,8 @@ func parseBlocks(lines []string, path string) ([]File, error) {
 		if path == "" {
 			return nil, malformed(at, "no file is named: put its path alone on the line above the block")
 		}
-		length := slices.IndexFunc(lines[at+1:], func(l string) bool { return replaceMarker.MatchString(l) || searchMarker.MatchString(l) })
-		if length < 0 || searchMarker.MatchString(lines[at+1+length]) {
+		length := slices.IndexFunc(lines[at+1:], func(l string) bool { return replaceMarker().MatchString(l) || searchMarker().MatchString(l) })
+		if length < 0 || searchMarker().MatchString(lines[at+1+length]) {
 			return nil, malformed(at, "the block does not end in >>>>>>> REPLACE")
 		}
 		body := lines[at+1 : at+1+length]
@@ -66,7 +67,7 @@ func nameAbove(lines []string) string {
 		}
 		name := strings.Trim(line, "`*#: ")
 		last := name[strings.LastIndexAny(name, " ")+1:]
-		if replaceMarker.MatchString(line) || strings.HasSuffix(name, ".") || last != name && !strings.ContainsAny(last, "./") {
+		if replaceMarker().MatchString(line) || strings.HasSuffix(name, ".") || last != name && !strings.ContainsAny(last, "./") {
 			return ""
 		}
 		return name
@@ -79,7 +80,7 @@ func nameAbove(lines []string) string {
 func findDivider(body []string, width int) (at int, problem string) {
 	var all, fitting []int
 	for i, line := range body {
-		if dividerMarker.MatchString(line) {
+		if dividerMarker().MatchString(line) {
 			if all = append(all, i); strings.Count(line, "=") == width {
 				fitting = append(fitting, i)
 			}

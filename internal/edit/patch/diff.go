@@ -44,7 +44,7 @@ type Line struct {
 // file applies to defaultPath.
 func Parse(diff, defaultPath string) ([]File, error) {
 	lines := strings.Split(strings.TrimSuffix(withLF(diff), "\n"), "\n")
-	if slices.ContainsFunc(lines, searchMarker.MatchString) {
+	if slices.ContainsFunc(lines, searchMarker().MatchString) {
 		return parseBlocks(lines, defaultPath)
 	}
 	return parseUnified(lines, defaultPath)

@@ -3,13 +3,13 @@ package patch
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
 	"golang.org/x/text/unicode/norm"
 
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -24,7 +24,7 @@ type Miss struct {
 // maxExplained bounds the text that is compared loosely, and so the time taken.
 const maxExplained = 8 << 20
 
-var numberedLine = regexp.MustCompile(`(?m)^ *\d+(?:\t|→|[:|] ?)`)
+var numberedLine = lazy.Regexp(`(?m)^ *\d+(?:\t|→|[:|] ?)`)
 
 // Explain looks for what old, which [Find] did not find, was meant to match.
 func Explain(doc *text.Document, within Span, old string) Miss {
@@ -33,7 +33,7 @@ func Explain(doc *text.Document, within Span, old string) Miss {
 		return Miss{fmt.Sprintf("it stands outside the target, at line %d", doc.Line(found[0].Start)), found[0]}
 	}
 	for _, repair := range []struct{ reason, text string }{
-		{"it carries line numbers, which are not in the file", numberedLine.ReplaceAllString(old, "")},
+		{"it carries line numbers, which are not in the file", numberedLine().ReplaceAllString(old, "")},
 		{"it is escaped once too often", strings.NewReplacer(`\n`, "\n", `\t`, "\t", `\"`, `"`).Replace(old)},
 	} {
 		if repair.text == old {

@@ -1,14 +1,14 @@
 package patch
 
 import (
-	"regexp"
 	"strconv"
 	"strings"
 
 	"tenon/internal/failure"
+	"tenon/internal/lazy"
 )
 
-var hunkHeader = regexp.MustCompile(`^@@ *-(\d{1,9})(?:,(\d{1,9}))? +\+\d+(?:,(\d{1,9}))? *@@`)
+var hunkHeader = lazy.Regexp(`^@@ *-(\d{1,9})(?:,(\d{1,9}))? +\+\d+(?:,(\d{1,9}))? *@@`)
 
 // unifiedParser accepts what git and diff write, and the slips of a diff
 // written by hand that leave no doubt: wrong counts, hunks without numbers,
@@ -160,7 +160,7 @@ func (p *unifiedParser) hunk() error {
 	header := p.at
 	var hunk Hunk
 	end, counted := 0, false
-	if numbers := hunkHeader.FindStringSubmatch(p.lines[header]); numbers != nil {
+	if numbers := hunkHeader().FindStringSubmatch(p.lines[header]); numbers != nil {
 		number := func(digits string) int {
 			if n, err := strconv.Atoi(digits); err == nil {
 				return n

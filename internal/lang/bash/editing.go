@@ -1,15 +1,14 @@
 package bash
 
 import (
-	"regexp"
-
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 var editing = lang.Editing{
 	Naming: lang.Naming{
-		Identifier: regexp.MustCompile(`^[A-Za-z_][\w:.-]*$`),
+		Identifier: lazy.Regexp(`^[A-Za-z_][\w:.-]*$`),
 		Reserved:   "case coproc do done elif else esac fi for function if in select then time until while",
 		Fixed:      fixedName,
 	},

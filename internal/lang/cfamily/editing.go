@@ -1,10 +1,9 @@
 package cfamily
 
 import (
-	"regexp"
-
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 const (
@@ -32,7 +31,7 @@ func editingOf(reserved string) lang.Editing {
 	}
 }
 
-var overrideSpecifier = regexp.MustCompile(`\)[^(]*\b(?:override|final)\b`)
+var overrideSpecifier = lazy.Regexp(`\)[^(]*\b(?:override|final)\b`)
 
 func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 	isDefined := false
@@ -46,7 +45,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "is defined outside the workspace, under that name", false
 	case s.Kind() != facts.Method || s.Has(facts.Static) || len(r.Namesakes(s)) > 0:
 		return "", false
-	case s.Listed() != nil && overrideSpecifier.MatchString(s.Listed().Signature):
+	case s.Listed() != nil && overrideSpecifier().MatchString(s.Listed().Signature):
 		return "it overrides a method from outside the workspace", true
 	case lang.Among(s.Name(), "begin end"):
 		return "is called by that name in a range-based for", false

@@ -2,11 +2,11 @@
 package elixir
 
 import (
-	"regexp"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -20,7 +20,7 @@ var Language = &lang.Language{
 	Editing: lang.Editing{
 		Unbraced: true,
 		Naming: lang.Naming{
-			Identifier:  regexp.MustCompile(`^@?[\pL_][\pL\p{Nd}_]*[?!]?$`),
+			Identifier:  lazy.Regexp(`^@?[\pL_][\pL\p{Nd}_]*[?!]?$`),
 			Reserved:    "after and catch do else end false fn in nil not or rescue true when",
 			Guests:      []string{".eex", ".heex", ".leex", ".livemd"},
 			NamedInText: namedInText, Fixed: fixedName,

@@ -2,15 +2,14 @@ package elixir
 
 import (
 	"bytes"
-	"regexp"
-	"sync"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
-var templateCall = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`</?[\w.]*\.([a-z_]\w*)|([a-z_]\w*[?!]?)\(`) })
+var templateCall = lazy.Regexp(`</?[\w.]*\.([a-z_]\w*)|([a-z_]\w*[?!]?)\(`)
 
 // sigil reads a sigil, and takes what looks like a call or a component in a template for one.
 func (x *extractor) sigil(n syntax.Node) {
@@ -32,9 +31,7 @@ func (x *extractor) sigil(n syntax.Node) {
 	}
 }
 
-var exampleName = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?:[A-Z]\w*\.)*([A-Z]\w*)|\.([a-z_]\w*[?!]?)|([a-z_]\w*[?!]?)[(/]`)
-})
+var exampleName = lazy.Regexp(`(?:[A-Z]\w*\.)*([A-Z]\w*)|\.([a-z_]\w*[?!]?)|([a-z_]\w*[?!]?)[(/]`)
 
 // examples takes the modules and calls in a doc's "iex>" examples, which tests run, for possible uses.
 func (x *extractor) examples(doc syntax.Node) {

@@ -3,13 +3,13 @@ package java
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 var guests = []string{".kt", ".kts", ".scala", ".groovy", ".jsp"}
@@ -17,7 +17,7 @@ var guests = []string{".kt", ".kts", ".scala", ".groovy", ".jsp"}
 var editing = lang.Editing{
 	Importing: importing,
 	Naming: lang.Naming{
-		Identifier: regexp.MustCompile(`^[\pL_$][\pL\p{Nd}_$]*$`),
+		Identifier: lazy.Regexp(`^[\pL_$][\pL\p{Nd}_$]*$`),
 		Reserved: `_ abstract assert boolean break byte case catch char class const continue default do double else enum extends false
 			final finally float for goto if implements import instanceof int interface long native new null package private protected
 			public return short static strictfp super switch synchronized this throw throws transient true try void volatile while`,
@@ -37,7 +37,7 @@ var editing = lang.Editing{
 // Supertypes whose methods are all known, or that have none.
 const harmlessBases = "Object Serializable Cloneable RandomAccess Enum Record Annotation"
 
-var nativeModifier = regexp.MustCompile(`\bnative\b`)
+var nativeModifier = lazy.Regexp(`\bnative\b`)
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	if !s.IsMember() || s.Listed() == nil {
@@ -53,7 +53,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	switch {
 	case s.Name() == "main" && s.Has(facts.Static), lang.Among(s.Name(), "readObject writeObject readObjectNoData readResolve writeReplace") && len(s.Children(facts.Parameter)) < 2:
 		return "Java calls it by that name", true
-	case nativeModifier.MatchString(s.Listed().Signature):
+	case nativeModifier().MatchString(s.Listed().Signature):
 		return "it is linked by name to native code", true
 	case s.Name() == "value" && owner != nil && strings.Contains(owner.Signature, "@interface"):
 		return "annotations set it without naming it", true

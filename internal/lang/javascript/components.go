@@ -3,15 +3,14 @@ package javascript
 import (
 	"bytes"
 	"iter"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 	"unicode"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lang/markup"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
@@ -153,7 +152,7 @@ func (t *template) expressionAt(at facts.Span) {
 	t.forgetAssignments() // a handler runs some other time
 }
 
-var dottedName = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[\pL_$][\pL\p{Nd}_$]*(\.[\pL_$][\pL\p{Nd}_$]*)*$`) })
+var dottedName = lazy.Regexp(`^[\pL_$][\pL\p{Nd}_$]*(\.[\pL_$][\pL\p{Nd}_$]*)*$`)
 
 // named reads a name that stands in markup rather than in an expression.
 func (t *template) named(part markup.Part) {

@@ -3,11 +3,11 @@ package javascript
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -16,7 +16,7 @@ var editing = lang.Editing{
 	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 1, Hinders: hindersMove, Reexport: reexport},
 	Follow:     followMoves,
 	Naming: lang.Naming{
-		Identifier: regexp.MustCompile(`^#?[\pL_$][\pL\p{Nd}_$]*$`),
+		Identifier: lazy.Regexp(`^#?[\pL_$][\pL\p{Nd}_$]*$`),
 		Reserved: `await break case catch class const continue debugger default delete do else enum export extends false finally
 			for function if implements import in instanceof interface let new null package private protected public return static super
 			switch this throw true try typeof var void while with yield`,
@@ -39,7 +39,7 @@ func spelledOutKey(source []byte, at int, key string) (text.Splice, bool) {
 	return text.Splice{Start: at, End: at, Text: key + ": "}, !isSelected
 }
 
-var overrideModifier = regexp.MustCompile(`\boverride\s+(?:\w+\s+)*$`)
+var overrideModifier = lazy.Regexp(`\boverride\s+(?:\w+\s+)*$`)
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	switch {
@@ -49,7 +49,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		return "may describe code outside the workspace", false
 	case !s.IsMember() || s.Has(facts.Private) || s.Listed() == nil:
 		return "", false
-	case len(r.Namesakes(s)) == 0 && !s.Has(facts.Static) && overrideModifier.Match(source[min(s.Listed().Range.Start, s.Decl().At):s.Decl().At]):
+	case len(r.Namesakes(s)) == 0 && !s.Has(facts.Static) && overrideModifier().Match(source[min(s.Listed().Range.Start, s.Decl().At):s.Decl().At]):
 		return "it overrides a member from outside the workspace", true
 	}
 	if base := lang.OutsideAncestor(r, s, "Object Error"); base != "" {
@@ -89,16 +89,16 @@ func clashingExport(_ lang.Resolver, s lang.Symbol, name string) lang.Symbol {
 }
 
 var (
-	exportsDefault = regexp.MustCompile(`(?m)^export\s+default\b`)
-	ofItsFolder    = regexp.MustCompile(`\b(import\.meta|__dirname|__filename|(import|require)\(\s*['"` + "`" + `]\.)`)
+	exportsDefault = lazy.Regexp(`(?m)^export\s+default\b`)
+	ofItsFolder    = lazy.Regexp(`\b(import\.meta|__dirname|__filename|(import|require)\(\s*['"` + "`" + `]\.)`)
 )
 
 // hindersMove keeps in its file the code whose meaning is tied to that.
 func hindersMove(code []byte, from, to *lang.Unit) string {
 	switch {
-	case exportsDefault.Match(code):
+	case exportsDefault().Match(code):
 		return "it is its file's default export"
-	case ofItsFolder.Match(code) && path.Dir(from.Path) != path.Dir(to.Path):
+	case ofItsFolder().Match(code) && path.Dir(from.Path) != path.Dir(to.Path):
 		return "it names a path from its file's folder"
 	case isTyped(from) && !isTyped(to):
 		return "its types cannot stand in JavaScript"

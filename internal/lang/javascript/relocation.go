@@ -4,20 +4,20 @@ import (
 	"bytes"
 	"path"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
 // pathArgument finds the specifiers that are no imports, up to their opening quote.
-var pathArgument = regexp.MustCompile(`(?:\b(?:jest|vi)\.(?:mock|doMock|unmock|requireActual|importActual)(?:<[^()]*>)?\(\s*|\brequire\.resolve\(\s*|///\s*<reference\s+path=)['"]`)
+var pathArgument = lazy.Regexp(`(?:\b(?:jest|vi)\.(?:mock|doMock|unmock|requireActual|importActual)(?:<[^()]*>)?\(\s*|\brequire\.resolve\(\s*|///\s*<reference\s+path=)['"]`)
 
 // ownURL finds a path that is relative to the module, as its first group.
-var ownURL = regexp.MustCompile(`\bnew URL\(\s*['"](\.[^'"]*)['"]\s*,\s*import\.meta\.url`)
+var ownURL = lazy.Regexp(`\bnew URL\(\s*['"](\.[^'"]*)['"]\s*,\s*import\.meta\.url`)
 
 func followMoves(m lang.Relocation) func(*lang.Unit, []byte) []text.Splice {
 	before, after := newProjects(m.Before), newProjects(m.After)
@@ -56,10 +56,10 @@ func specifierStarts(u *lang.Unit, source []byte) (starts []int) {
 			starts = append(starts, at+1)
 		}
 	}
-	for _, match := range pathArgument.FindAllIndex(source, -1) {
+	for _, match := range pathArgument().FindAllIndex(source, -1) {
 		starts = append(starts, match[1])
 	}
-	for _, match := range ownURL.FindAllSubmatchIndex(source, -1) {
+	for _, match := range ownURL().FindAllSubmatchIndex(source, -1) {
 		starts = append(starts, match[2])
 	}
 	slices.Sort(starts)

@@ -3,16 +3,16 @@ package langtest
 import (
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/resolve"
 )
 
-var markerStart = regexp.MustCompile(`(//|#|--|/\*)\s*@(def|use|dispatch|maybe|impl) `)
+var markerStart = lazy.Regexp(`(//|#|--|/\*)\s*@(def|use|dispatch|maybe|impl) `)
 
 var certainties = map[resolve.Certainty]string{resolve.Certain: "@use", resolve.Dispatch: "@dispatch", resolve.Possible: "@maybe"}
 
@@ -39,7 +39,7 @@ func (f *fixture) claims() map[string][]claim {
 	for _, u := range f.units {
 		start := 0
 		for line := range strings.Lines(string(f.documents[u.Path].Text)) {
-			if at := markerStart.FindStringSubmatchIndex(line); at != nil {
+			if at := markerStart().FindStringSubmatchIndex(line); at != nil {
 				f.readClaims(byLabel, u, start, line[:at[0]], line[at[3]:])
 			}
 			start += len(line)

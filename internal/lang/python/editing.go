@@ -2,13 +2,13 @@ package python
 
 import (
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 var editing = lang.Editing{
@@ -56,11 +56,11 @@ func servesProtocol(r lang.Resolver, s, other lang.Symbol) bool {
 	return serves(s.Parent(), other.Parent()) || serves(other.Parent(), s.Parent())
 }
 
-var ofItsFile = regexp.MustCompile(`(?m)^\s*global\s|^(def )?__\w+__|\b(__file__|__name__|__package__|globals\(\))|^\s+from \.`)
+var ofItsFile = lazy.Regexp(`(?m)^\s*global\s|^(def )?__\w+__|\b(__file__|__name__|__package__|globals\(\))|^\s+from \.`)
 
 // hindersMove keeps in its file the code whose meaning is tied to that.
 func hindersMove(code []byte, from, to *lang.Unit) string {
-	for _, at := range ofItsFile.FindAllIndex(code, -1) {
+	for _, at := range ofItsFile().FindAllIndex(code, -1) {
 		tie := strings.TrimSpace(string(code[at[0]:at[1]]))
 		isMember := at[0] > 0 && code[at[0]-1] == '.'
 		if !isMember && (tie != "from ." || path.Dir(from.Path) != path.Dir(to.Path)) {

@@ -3,12 +3,12 @@ package python
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -20,7 +20,7 @@ type relocation struct {
 }
 
 // quotedPath finds strings that start with a dotted name, as those for mock.patch do.
-var quotedPath = regexp.MustCompile(`["'](\w+(?:\.\w+)+)["':]`)
+var quotedPath = lazy.Regexp(`["'](\w+(?:\.\w+)+)["':]`)
 
 func followMoves(m lang.Relocation) func(*lang.Unit, []byte) []text.Splice {
 	r := &relocation{m, map[string]string{}}
@@ -32,7 +32,7 @@ func followMoves(m lang.Relocation) func(*lang.Unit, []byte) []text.Splice {
 		}
 	}
 	return func(u *lang.Unit, source []byte) (splices []text.Splice) {
-		for _, match := range quotedPath.FindAllSubmatchIndex(source, -1) {
+		for _, match := range quotedPath().FindAllSubmatchIndex(source, -1) {
 			for name := string(source[match[2]:match[3]]); name != ""; name = name[:max(0, strings.LastIndexByte(name, '.'))] {
 				if oldNames[name] {
 					m.Flag(u, match[2])
@@ -159,7 +159,7 @@ func (r *relocation) nameFor(u *lang.Unit, stem, specifier, old string) string {
 	}
 }
 
-var fromClause = regexp.MustCompile(`^from[\s\\]*((?:[^\n]|\\\n)*?)[\s\\]*\bimport\b`)
+var fromClause = lazy.Regexp(`^from[\s\\]*((?:[^\n]|\\\n)*?)[\s\\]*\bimport\b`)
 
 // fromImport respells "from M import …", and splits off submodules that go elsewhere.
 func (r *relocation) fromImport(u *lang.Unit, source []byte, sites []facts.ImportSite) (splices []text.Splice) {
@@ -169,7 +169,7 @@ func (r *relocation) fromImport(u *lang.Unit, source []byte, sites []facts.Impor
 		module = module.X()
 	}
 	old, ok := r.stemAt(module)
-	clause := fromClause.FindSubmatchIndex(source[statement.Start:statement.End])
+	clause := fromClause().FindSubmatchIndex(source[statement.Start:statement.End])
 	if !ok || clause == nil {
 		return nil
 	}
@@ -201,7 +201,7 @@ func (r *relocation) fromImport(u *lang.Unit, source []byte, sites []facts.Impor
 	return []text.Splice{splitImport(source, statement, homes, items, func(home string) string { return r.nameFor(u, home, specifier, old) })}
 }
 
-var remark = regexp.MustCompile(`#[^\r\n]*`)
+var remark = lazy.Regexp(`#[^\r\n]*`)
 
 // splitImport writes a statement anew, as one for each home. Comments inside it go above.
 func splitImport(source []byte, statement facts.Span, homes, items []string, nameOf func(string) string) text.Splice {
@@ -221,7 +221,7 @@ func splitImport(source []byte, statement facts.Span, homes, items []string, nam
 	lead, separator := string(source[bytes.LastIndexByte(source[:statement.Start], '\n')+1:statement.Start]), "; "
 	if strings.TrimSpace(lead) == "" {
 		separator = "\n" + lead
-		statements = append(remark.FindAllString(string(source[statement.Start:statement.End]), -1), statements...)
+		statements = append(remark().FindAllString(string(source[statement.Start:statement.End]), -1), statements...)
 	}
 	return text.Splice{Start: int(statement.Start), End: int(statement.End), Text: strings.Join(statements, separator)}
 }

@@ -3,20 +3,20 @@ package ruby
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lang/scripting"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
 var editing = lang.Editing{
 	Unbraced: true,
 	Naming: lang.Naming{
-		Identifier: regexp.MustCompile(`^(?:@@|\$)?[\pL_][\pL\p{Nd}_]*[?!]?$`),
+		Identifier: lazy.Regexp(`^(?:@@|\$)?[\pL_][\pL\p{Nd}_]*[?!]?$`),
 		Reserved: `BEGIN END alias and begin break case class def defined? do else elsif end ensure false for if in module next nil not
 			or redo rescue retry return self super then true undef unless until when while yield`,
 		QuotesMembers: true,

@@ -3,11 +3,11 @@ package rust
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -50,12 +50,12 @@ func standsAbove(source []byte, comment facts.Span, next uint32) bool {
 }
 
 var (
-	pathAttribute = regexp.MustCompile(`\bpath\s*=\s*"([^"]*)"`)
-	derivedList   = regexp.MustCompile(`\bderive\s*\(([^()]*)\)`)
-	lastSegment   = regexp.MustCompile(`(\w+)\s*(?:,|$)`)
+	pathAttribute = lazy.Regexp(`\bpath\s*=\s*"([^"]*)"`)
+	derivedList   = lazy.Regexp(`\bderive\s*\(([^()]*)\)`)
+	lastSegment   = lazy.Regexp(`(\w+)\s*(?:,|$)`)
 	// pathInString finds the functions and modules that serde's attributes name.
-	pathInString = regexp.MustCompile(`\b(?:default|with|\w+_with|\w+_if|getter|from|try_from|into|remote)\s*=\s*"([\w:]+)"`)
-	word         = regexp.MustCompile(`\w+`)
+	pathInString = lazy.Regexp(`\b(?:default|with|\w+_with|\w+_if|getter|from|try_from|into|remote)\s*=\s*"([\w:]+)"`)
+	word         = lazy.Regexp(`\w+`)
 )
 
 // attribute notes as Marks the files that a module may be in and the traits that
@@ -77,7 +77,7 @@ func (x *extractor) attribute(d *facts.Draft, n syntax.Node) {
 	case "no_mangle", "export_name", "panic_handler", "global_allocator":
 		d.Flags |= facts.Exported
 	case "path", "derive", "cfg_attr":
-		for _, match := range pathAttribute.FindAllSubmatch(text, -1) {
+		for _, match := range pathAttribute().FindAllSubmatch(text, -1) {
 			file := strings.ReplaceAll(string(match[1]), `\\`, "/")
 			if last == "cfg_attr" {
 				d.Flags |= mayLackPath
@@ -85,8 +85,8 @@ func (x *extractor) attribute(d *facts.Draft, n syntax.Node) {
 			// The second mark lets the file be traced back to its module.
 			d.Marks = append(d.Marks, x.Module(file, n.Start()), x.NameAt(path.Base(file), n.Start(), facts.Hidden, facts.Modules))
 		}
-		for _, list := range derivedList.FindAllSubmatchIndex(text, -1) {
-			for _, trait := range lastSegment.FindAllSubmatch(text[list[2]:list[3]], -1) {
+		for _, list := range derivedList().FindAllSubmatchIndex(text, -1) {
+			for _, trait := range lastSegment().FindAllSubmatch(text[list[2]:list[3]], -1) {
 				d.Marks = append(d.Marks, x.NameAt(string(trait[1]), n.Start(), facts.Hidden, facts.Macros))
 			}
 		}
@@ -105,8 +105,8 @@ func (x *extractor) attribute(d *facts.Draft, n syntax.Node) {
 
 func (x *extractor) namesInStrings(attribute syntax.Node) {
 	text := attribute.Bytes()
-	for _, match := range pathInString.FindAllSubmatchIndex(text, -1) {
-		for _, name := range word.FindAllIndex(text[match[2]:match[3]], -1) {
+	for _, match := range pathInString().FindAllSubmatchIndex(text, -1) {
+		for _, name := range word().FindAllIndex(text[match[2]:match[3]], -1) {
 			start, end := match[2]+name[0], match[2]+name[1]
 			x.NameAt(string(text[start:end]), attribute.Start()+uint32(start), facts.AsValue, anywhere)
 		}

@@ -3,19 +3,19 @@ package rust
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
 var editing = lang.Editing{
 	Importing: importing,
 	Naming: lang.Naming{
-		Identifier: regexp.MustCompile(`^(r#)?[\pL_][\pL\p{Nd}_]*$`),
+		Identifier: lazy.Regexp(`^(r#)?[\pL_][\pL\p{Nd}_]*$`),
 		Reserved: `_ Self abstract as async await become box break const continue crate do dyn else enum extern false final fn for gen if
 			impl in let loop macro match mod move mut override priv pub ref return self static struct super trait true try type typeof
 			unsafe unsized use virtual where while yield`,
@@ -31,16 +31,16 @@ var editing = lang.Editing{
 	},
 }
 
-var bindingMode = regexp.MustCompile(`\b(?:(?:ref|mut|box)\s+)+$`)
+var bindingMode = lazy.Regexp(`\b(?:(?:ref|mut|box)\s+)+$`)
 
 func spelledOutField(source []byte, at int, key string) (text.Splice, bool) {
 	const reach = 40
 	before := source[max(0, at-reach):at]
-	start := at - len(bindingMode.Find(before))
+	start := at - len(bindingMode().Find(before))
 	return text.Splice{Start: start, End: start, Text: key + ": "}, !bytes.HasSuffix(before, []byte("."))
 }
 
-var linkedByName = regexp.MustCompile(`\b(?:no_mangle|proc_macro\w*)\b`)
+var linkedByName = lazy.Regexp(`\b(?:no_mangle|proc_macro\w*)\b`)
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	if s.Listed() == nil {
@@ -50,7 +50,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	switch {
 	case s.Kind() == facts.Function && s.Name() == "main" && !parent.Exists():
 		return "Rust calls it by that name", true
-	case s.Kind() == facts.Function && (s.Listed().Body.Empty() || linkedByName.Match(source[s.Listed().Range.Start:s.Decl().At])):
+	case s.Kind() == facts.Function && (s.Listed().Body.Empty() || linkedByName().Match(source[s.Listed().Range.Start:s.Decl().At])):
 		return "it is linked by that name", true
 	case s.Has(templated):
 		return "is declared by a macro, whose uses are not all known", false
@@ -99,12 +99,12 @@ func pathsOfModule(resolver lang.Resolver, s lang.Symbol, name string) (changes 
 	return changes
 }
 
-var macroCall = regexp.MustCompile(`\w!\s*[(\[]`)
+var macroCall = lazy.Regexp(`\w!\s*[(\[]`)
 
 // macrosAsCalls makes "m!(…)" a call and "m![…]" a product with an array.
 func macrosAsCalls(source []byte) []byte {
 	unfolded := bytes.Clone(source)
-	for _, call := range macroCall.FindAllIndex(source, -1) {
+	for _, call := range macroCall().FindAllIndex(source, -1) {
 		if unfolded[call[0]+1] = '_'; source[call[1]-1] == '[' {
 			unfolded[call[0]+1] = '*'
 		}

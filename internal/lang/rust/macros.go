@@ -2,12 +2,12 @@ package rust
 
 import (
 	"bytes"
-	"regexp"
 	"slices"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lang/rust/macroparse"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -29,7 +29,7 @@ var (
 
 // wordFragment matches a name in a macro's pattern, unless it binds a whole
 // expression, type or the like.
-var wordFragment = regexp.MustCompile(`:\s*(ident|tt|meta|pat|pat_param)\b|(^|[^$\w:\s])\s*[A-Za-z_]`)
+var wordFragment = lazy.Regexp(`:\s*(ident|tt|meta|pat|pat_param)\b|(^|[^$\w:\s])\s*[A-Za-z_]`)
 
 func (x *extractor) macroDefinition(n syntax.Node) {
 	d := x.declare(facts.Macro, facts.Macros, n, syntax.Node{})
@@ -43,7 +43,7 @@ func (x *extractor) macroDefinition(n syntax.Node) {
 	x.inTemplate, x.running = true, new(facts.Draft)
 	for rule := range n.Parts() {
 		if rule.Kind() == "macro_rule" {
-			if wordFragment.Match(rule.Child("left").Bytes()) {
+			if wordFragment().Match(rule.Child("left").Bytes()) {
 				d.Flags |= takesWords
 			}
 			x.Enter(d, facts.Block)
@@ -153,7 +153,7 @@ func (x *extractor) captures(literal syntax.Node, named []string, isFormat bool)
 			continue
 		}
 		inner := text[at+1 : at+2+length]
-		for _, span := range word.FindAllIndex(inner, -1) {
+		for _, span := range word().FindAllIndex(inner, -1) {
 			name, after := string(inner[span[0]:span[1]]), inner[span[1]]
 			if name[0] == '0' && after == '$' { // the flag that pads with zeros
 				name, span[0] = name[1:], span[0]+1

@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"regexp"
 	"slices"
+
+	"tenon/internal/lazy"
 )
 
 // respelling changes a word that the grammar rejects where it stands.
@@ -11,21 +13,21 @@ type respelling struct {
 	// anchor is sought first; pattern must match the text around it, with the word
 	// to overwrite as the group that matches.
 	anchor  string
-	pattern *regexp.Regexp
+	pattern func() *regexp.Regexp
 	with    string
 }
 
 var respellings = []respelling{
-	{"str!", regexp.MustCompile(`[^\w\\](s)tr! ?[\[({]`), "X"},
-	{"&raw", regexp.MustCompile(`&(r)aw\s*[^\w\s]`), "X"}, // a variable, not a raw borrow
-	{"unsafe extern", regexp.MustCompile(`\b(unsafe) extern (?:"[\w-]+" )?\{`), "      "},
+	{"str!", lazy.Regexp(`[^\w\\](s)tr! ?[\[({]`), "X"},
+	{"&raw", lazy.Regexp(`&(r)aw\s*[^\w\s]`), "X"}, // a variable, not a raw borrow
+	{"unsafe extern", lazy.Regexp(`\b(unsafe) extern (?:"[\w-]+" )?\{`), "      "},
 	{"safe fn", safetyAfterPub, "      "}, {"safe static", safetyAfterPub, "      "},
 	{"safe fn", bareSafety, "pub   "}, {"safe static", bareSafety, "pub   "},
 }
 
 var (
-	safetyAfterPub = regexp.MustCompile(`(?:pub|\)) (safe|unsafe) static|(?:pub|\)) (safe) fn`)
-	bareSafety     = regexp.MustCompile(`\n[ \t]*(safe|unsafe) static|\n[ \t]*(safe) fn`)
+	safetyAfterPub = lazy.Regexp(`(?:pub|\)) (safe|unsafe) static|(?:pub|\)) (safe) fn`)
+	bareSafety     = lazy.Regexp(`\n[ \t]*(safe|unsafe) static|\n[ \t]*(safe) fn`)
 )
 
 // respellingReach is how far around its anchor a pattern looks.
@@ -42,7 +44,7 @@ func prepare(source []byte) []byte {
 				break
 			}
 			start := max(0, at-respellingReach)
-			for _, match := range r.pattern.FindAllSubmatchIndex(source[start:min(len(source), at+respellingReach)], -1) {
+			for _, match := range r.pattern().FindAllSubmatchIndex(source[start:min(len(source), at+respellingReach)], -1) {
 				if &prepared[0] == &source[0] {
 					prepared = slices.Clone(source)
 				}

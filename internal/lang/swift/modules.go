@@ -3,14 +3,13 @@ package swift
 import (
 	"bytes"
 	"path"
-	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lang/nominal"
+	"tenon/internal/lazy"
 )
 
 // module is a target of a Swift package. The files that no target holds, such as those of
@@ -18,10 +17,8 @@ import (
 type module struct{ name, dir string }
 
 var (
-	targetStart = sync.OnceValue(func() *regexp.Regexp {
-		return regexp.MustCompile(`\.(?:target|executableTarget|testTarget|macro|plugin)\(\s*name:\s*"([^"]+)"`)
-	})
-	targetPath = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`\bpath:\s*"([^"]*)"`) })
+	targetStart = lazy.Regexp(`\.(?:target|executableTarget|testTarget|macro|plugin)\(\s*name:\s*"([^"]+)"`)
+	targetPath  = lazy.Regexp(`\bpath:\s*"([^"]*)"`)
 )
 
 // placedTargets returns the targets that a manifest gives a path of their own.

@@ -6,13 +6,13 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/graph"
 	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 // Route is a method and path that some code serves.
@@ -71,11 +71,11 @@ func Of(ctx context.Context, s *index.Snapshot) ([]Route, error) {
 }
 
 // pathLiteral is in every file that has a route or a request but imports no framework.
-var pathLiteral = regexp.MustCompile("[\"'`}]/|://")
+var pathLiteral = lazy.Regexp("[\"'`}]/|://")
 
 func (r *reader) readFile(ctx context.Context) error {
 	s := r.graph.Snapshot
-	if content, err := s.Bytes(r.file, nil); err != nil || len(r.direct) == 0 && !pathLiteral.Match(content) {
+	if content, err := s.Bytes(r.file, nil); err != nil || len(r.direct) == 0 && !pathLiteral().Match(content) {
 		return err
 	}
 	tree, err := s.Tree(ctx, r.file)

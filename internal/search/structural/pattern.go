@@ -8,12 +8,12 @@ package structural
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"slices"
 	"strings"
 
 	"tenon/internal/failure"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -55,10 +55,10 @@ type Pattern struct {
 	unfolded *reading
 }
 
-var holeForm = regexp.MustCompile(`\$(?:\$\$(?:[A-Z_][A-Z0-9_]*\b)?|[A-Z_][A-Z0-9_]*\b)`)
+var holeForm = lazy.Regexp(`\$(?:\$\$(?:[A-Z_][A-Z0-9_]*\b)?|[A-Z_][A-Z0-9_]*\b)`)
 
 func holesIn(source string) (holes []piece) {
-	for _, at := range holeForm.FindAllStringIndex(source, -1) {
+	for _, at := range holeForm().FindAllStringIndex(source, -1) {
 		written := source[at[0]:at[1]]
 		name := strings.TrimLeft(written, "$")
 		if name == "_" {
@@ -69,11 +69,11 @@ func holesIn(source string) (holes []piece) {
 	return holes
 }
 
-var wordForm = regexp.MustCompile(`\w+`)
+var wordForm = lazy.Regexp(`\w+`)
 
 // Words returns words that any code which matches the pattern holds.
 func Words(pattern string) []string {
-	return wordForm.FindAllString(holeForm.ReplaceAllString(pattern, " "), -1)
+	return wordForm().FindAllString(holeForm().ReplaceAllString(pattern, " "), -1)
 }
 
 // Compile fails with invalid_input if source is not a pattern in the language.
