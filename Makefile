@@ -1,6 +1,6 @@
-# Go alone builds, tests and releases Tenon. `make wasm` needs zig and npm, and `make interop` Node.js 22.19.
+# Go alone builds, tests and releases Tenon. `make wasm` needs zig and npm, `make bench` npm and cc, and `make interop` Node.js 22.19.
 
-.PHONY: build test dist interop wasm bench accuracy
+.PHONY: build test dist interop wasm bench soak fuzz accuracy
 
 build:
 	CGO_ENABLED=0 go build -trimpath -o tenon ./cmd/tenon
@@ -25,9 +25,24 @@ interop: build
 wasm:
 	go run ./internal/dev/buildwasm
 
-# Parse speed. docs/sandbox.md has the variables that choose real code to read.
-bench:
-	go test ./internal/sandbox -run '^$$' -bench . -timeout 30m
+# Tenon beside CodeGraph, ctags, grep and native tree-sitter; see docs/performance.md.
+peers = $(CURDIR)/build/peers
+TENON_CORPORA ?= $(shell go env GOROOT)/src/net
+bench: build
+	npm install --silent --no-save --no-audit --no-fund --ignore-scripts --prefix "$(peers)" @colbymchenry/codegraph@1.6.1
+	PATH="$(peers)/node_modules/.bin:$$PATH" go run ./internal/dev/bench
+	go run ./internal/dev/jobs -tenon ./tenon
+	go run ./internal/dev/buildwasm -unpack
+	TENON_NATIVE=1 TENON_CORPORA="$(TENON_CORPORA)" go test ./internal/sandbox -run '^$$' -timeout 30m \
+		-bench '^BenchmarkParse$$/^(c|cpp|go|java|python|rust|typescript)$$' -benchtime 5x
+
+# The long trials of docs/limits.md.
+soak: build
+	go run ./internal/dev/soak scale
+	go run ./internal/dev/soak servers
+
+fuzz:
+	.ci/fuzz
 
 # Scores the references in PROJECT against its language's analyser; see docs/accuracy.md.
 oracles := ./internal/dev/accuracy/oracle

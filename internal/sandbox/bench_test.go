@@ -30,16 +30,12 @@ func processorTime(b *testing.B) time.Duration {
 func BenchmarkParse(b *testing.B) {
 	for _, spec := range grammars.All() {
 		b.Run(spec.Name, func(b *testing.B) {
-			var files []file
-			if len(corpusFolders()) == 0 {
+			files := sampleOf(b, spec, corpusFolders(), numberFromEnv(b, "TENON_CORPUS_FILES", 200))
+			// A header counts for the one of C and C++ that Tenon takes it for.
+			files = slices.DeleteFunc(files, func(f file) bool { return languages.Detect(f.name, f.source).Grammar() != spec.Name })
+			realFiles := len(files)
+			if realFiles == 0 {
 				files = slices.Repeat([]file{fixture(b, spec.Name)}, 50) // one alone would time the switch between guests
-			} else {
-				files = sampleOf(b, spec, corpusFolders(), numberFromEnv(b, "TENON_CORPUS_FILES", 200))
-				// A header counts for the one of C and C++ that Tenon takes it for.
-				files = slices.DeleteFunc(files, func(f file) bool { return languages.Detect(f.name, f.source).Grammar() != spec.Name })
-			}
-			if len(files) == 0 {
-				b.Skip("no files")
 			}
 			parseAll := func(box *sandbox.Sandbox, prepare func([]byte) []byte) time.Duration {
 				start := processorTime(b)
@@ -73,6 +69,7 @@ func BenchmarkParse(b *testing.B) {
 				}
 			}
 			b.ReportMetric(0, "ns/op")
+			b.ReportMetric(float64(realFiles), "real-files")
 			b.ReportMetric(megabytes/batch.Seconds(), "batch-MB/s")
 			b.ReportMetric(megabytes/stock.Seconds(), "stock-MB/s")
 			b.ReportMetric(stock.Seconds()/batch.Seconds(), "x-stock")
