@@ -131,7 +131,7 @@ func (o *Outline) Selector(i int) string {
 	s, qualified := &o.Symbols[i], o.Qualified(i)
 	namesakes, twins, rank := 0, 0, 0
 	for j := range o.Symbols {
-		if other := &o.Symbols[j]; strings.HasSuffix(qualified, other.Name) && o.Qualified(j) == qualified {
+		if other := &o.Symbols[j]; endsAlike(qualified, other.Name) && o.Qualified(j) == qualified {
 			namesakes++
 			if other.Overload == s.Overload {
 				twins++
@@ -142,6 +142,12 @@ func (o *Outline) Selector(i int) string {
 		}
 	}
 	return selector(qualified, s.Overload, namesakes, twins, rank)
+}
+
+// endsAlike is [strings.HasSuffix], quicker where the answer is mostly no.
+func endsAlike(s, suffix string) bool {
+	start := len(s) - len(suffix)
+	return suffix == "" || start >= 0 && s[start] == suffix[0] && s[start:] == suffix
 }
 
 // Selectors returns the [Outline.Selector] of every symbol, in linear time. The caller must not change them.

@@ -32,10 +32,19 @@ var (
 	rankSuffix  = lazy.Regexp(`.(@[1-9]\d{0,8})$`)
 	aritySuffix = lazy.Regexp(`([\w?!])(?:/\d+|=)$`)
 	goReceiver  = lazy.Regexp(`\(\*?([^()]+)\)\.`)
-	normalForm  = strings.NewReplacer("::", ".", `\`, ".", " ", "")
+	subscript   = lazy.Regexp(`\.?\[(?:(\d+)|["']([^"']+)["'])\]`)
+	separators  = strings.NewReplacer("::", ".", `\`, ".", " ", "")
 )
 
-var subscript = lazy.Regexp(`\.?\[(?:(\d+)|["']([^"']+)["'])\]`)
+// normalForm returns a name with dots between its parts, and without spaces.
+func normalForm(name string) string {
+	for i := range len(name) {
+		if c := name[i]; c == ':' || c == '\\' || c == ' ' {
+			return separators.Replace(name)
+		}
+	}
+	return name
+}
 
 func newQuery(selector string) query {
 	q := query{written: selector}
@@ -48,7 +57,7 @@ func newQuery(selector string) query {
 		q.path = strings.TrimPrefix(subscript().ReplaceAllString(selector, ".$1$2"), ".")
 	}
 	selector = goReceiver().ReplaceAllString(selector, "$1.")
-	q.name = normalForm.Replace(selector)
+	q.name = normalForm(selector)
 	selector, _, _ = strings.Cut(selector, "(")
 	selector = aritySuffix().ReplaceAllString(strings.TrimSpace(selector), "$1")
 	q.word = selector[strings.LastIndexAny(selector, `.: \`)+1:]
@@ -73,14 +82,14 @@ func (q query) inFile(file string, outline *facts.Outline) []match {
 	ranks := map[string]int{}
 	for i := range outline.Symbols {
 		symbol := &outline.Symbols[i]
-		if !strings.Contains(q.written, symbol.Name) && !strings.Contains(q.name, normalForm.Replace(symbol.Name)) {
+		if !strings.Contains(q.written, symbol.Name) && !strings.Contains(q.name, normalForm(symbol.Name)) {
 			continue
 		}
 		qualified := outline.Qualified(i)
 		ranks[qualified]++
 		// A name may itself look like a rank or a receiver, so the literal reading comes first.
 		literal := q.written == qualified || q.written == qualified+symbol.Overload || q.written == qualified+"@"+strconv.Itoa(ranks[qualified])
-		fits, whole := q.fits(normalForm.Replace(qualified), symbol, file, outline.Package)
+		fits, whole := q.fits(normalForm(qualified), symbol, file, outline.Package)
 		if symbol.Kind.IsPart() { // spaces and colons are part of its name
 			fits, whole = endsAtPart(outline, i, qualified, q.path), qualified == q.path
 		}
@@ -92,7 +101,7 @@ func (q query) inFile(file string, outline *facts.Outline) []match {
 }
 
 func (q query) fits(qualified string, symbol *facts.Symbol, file, pkg string) (fits, whole bool) {
-	parameters := normalForm.Replace(symbol.Overload)
+	parameters := normalForm(symbol.Overload)
 	if parameters == "" && symbol.Kind.IsCallable() {
 		parameters = "()"
 	}
@@ -127,7 +136,7 @@ func endsWith(name, tail string) bool { return strings.HasSuffix("."+name, "."+t
 func namesModule(prefix, file, pkg string) bool {
 	dotted := strings.ReplaceAll(strings.TrimSuffix(file, path.Ext(file)), "/", ".")
 	folder := strings.ReplaceAll(path.Dir(file), "/", ".")
-	return prefix != "" && (endsWith(normalForm.Replace(pkg), prefix) || endsWith(dotted, prefix) || endsWith(folder, prefix))
+	return prefix != "" && (endsWith(normalForm(pkg), prefix) || endsWith(dotted, prefix) || endsWith(folder, prefix))
 }
 
 // inCodeFirst returns the matches in code or, if there are none, what data files define,

@@ -64,7 +64,7 @@ func (b *bench) session(flag, root string, use func(*server, []symbol) error) er
 	if err != nil {
 		return err
 	}
-	if _, err = s.call("admin", args{"action": "coverage"}); err == nil {
+	if err = s.call("admin", args{"action": "coverage"}); err == nil {
 		err = use(s, symbols)
 	}
 	return errors.Join(err, s.close())
@@ -72,7 +72,7 @@ func (b *bench) session(flag, root string, use func(*server, []symbol) error) er
 
 func (s *server) timed(tool string, arguments args) (time.Duration, error) {
 	start := time.Now()
-	_, err := s.call(tool, arguments)
+	err := s.call(tool, arguments)
 	return time.Since(start), err
 }
 
@@ -168,7 +168,7 @@ func (b *bench) load() error {
 			group.Go(func() (err error) {
 				for random := rand.New(rand.NewPCG(caller, 1)); err == nil && time.Since(start) < period; calls.Add(1) {
 					q := mix[random.IntN(len(mix))]
-					_, err = s.call(q.tool, q.about(symbols[random.IntN(len(symbols))]))
+					err = s.call(q.tool, q.about(symbols[random.IntN(len(symbols))]))
 				}
 				return err
 			})

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -19,17 +20,8 @@ type server struct {
 	command *exec.Cmd
 	input   io.WriteCloser
 	lastID  atomic.Int64
-	waiting sync.Map // of chan answer, by id
+	waiting sync.Map // of chan []byte, by id
 	ended   chan struct{}
-}
-
-type answer struct {
-	ID     int64
-	Error  json.RawMessage
-	Result struct {
-		IsError bool
-		Content []struct{ Text string }
-	}
 }
 
 // serve returns a server that has answered the handshake.
@@ -46,7 +38,7 @@ func (b *bench) serve(flags ...string) (s *server, err error) {
 		return nil, err
 	}
 	go s.listen(output)
-	_, err = s.request("initialize", args{"protocolVersion": "2025-11-25", "capabilities": args{}, "clientInfo": args{"name": "bench", "version": "0"}})
+	err = s.request("initialize", args{"protocolVersion": "2025-11-25", "capabilities": args{}, "clientInfo": args{"name": "bench", "version": "0"}})
 	if err == nil {
 		_, err = io.WriteString(s.input, `{"jsonrpc":"2.0","method":"notifications/initialized"}`+"\n")
 	}
@@ -56,43 +48,41 @@ func (b *bench) serve(flags ...string) (s *server, err error) {
 func (s *server) listen(output io.Reader) {
 	defer close(s.ended)
 	for lines := bufio.NewReaderSize(output, 1<<16); ; {
-		var a answer
-		if line, err := lines.ReadBytes('\n'); err != nil || json.Unmarshal(line, &a) != nil {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
 			return
 		}
-		if reply, ok := s.waiting.LoadAndDelete(a.ID); ok {
-			reply.(chan answer) <- a
+		var id int64
+		if _, err := fmt.Sscanf(string(line[:min(len(line), 64)]), `{"jsonrpc":"2.0","id":%d`, &id); err != nil {
+			return
+		}
+		if reply, ok := s.waiting.LoadAndDelete(id); ok {
+			reply.(chan []byte) <- line
 		}
 	}
 }
 
-func (s *server) request(method string, params args) (answer, error) {
-	id, reply := s.lastID.Add(1), make(chan answer, 1)
+// request fails unless there is a result that is no error, so that no refusal is timed as an answer.
+func (s *server) request(method string, params args) error {
+	id, reply := s.lastID.Add(1), make(chan []byte, 1)
 	s.waiting.Store(id, reply)
 	if err := json.NewEncoder(s.input).Encode(args{"jsonrpc": "2.0", "id": id, "method": method, "params": params}); err != nil {
-		return answer{}, err
+		return err
 	}
 	select {
-	case a := <-reply:
-		if a.Error != nil {
-			return a, fmt.Errorf("%s: %s", method, a.Error)
+	case line := <-reply:
+		// Inside a string these quotes would be escaped.
+		if !bytes.Contains(line, []byte(`,"result":{`)) || bytes.Contains(line, []byte(`"isError":true`)) {
+			return fmt.Errorf("%s %v: %s", method, params, line)
 		}
-		return a, nil
+		return nil
 	case <-s.ended:
-		return answer{}, errors.New("the server has ended")
+		return errors.New("the server has ended, or sent something unforeseen")
 	}
 }
 
-// call returns a tool's reply. One that failed is an error, so that no refusal is timed as an answer.
-func (s *server) call(tool string, arguments args) (string, error) {
-	a, err := s.request("tools/call", args{"name": tool, "arguments": arguments})
-	if err != nil {
-		return "", err
-	}
-	if a.Result.IsError {
-		return "", fmt.Errorf("%s %v: %s", tool, arguments, a.Result.Content[0].Text)
-	}
-	return a.Result.Content[0].Text, nil
+func (s *server) call(tool string, arguments args) error {
+	return s.request("tools/call", args{"name": tool, "arguments": arguments})
 }
 
 func (s *server) memory(field string) int { return memoryOf(s.command.Process.Pid, field) }
