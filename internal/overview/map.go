@@ -165,13 +165,19 @@ func (r *Ranking) byFile(order []int32) []graph.Node {
 	for size := firstTier; len(order) > 0; size *= 2 {
 		tier := order[:min(size, len(order))]
 		order = order[len(tier):]
-		best := map[int32]int{}
-		for place, id := range slices.Backward(tier) {
-			best[r.nodes[id].file] = place
-		}
-		slices.SortStableFunc(tier, func(x, y int32) int { return cmp.Compare(best[r.nodes[x].file], best[r.nodes[y].file]) })
+		var files []int32 // by their best symbols
+		symbolsOf := map[int32][]int32{}
 		for _, id := range tier {
-			nodes = append(nodes, r.node(id))
+			file := r.nodes[id].file
+			if symbolsOf[file] == nil {
+				files = append(files, file)
+			}
+			symbolsOf[file] = append(symbolsOf[file], id)
+		}
+		for _, file := range files {
+			for _, id := range symbolsOf[file] {
+				nodes = append(nodes, r.node(id))
+			}
 		}
 	}
 	return nodes
