@@ -46,6 +46,7 @@ type allowance struct {
 	deadline time.Time
 	closing  <-chan struct{}
 	swelling chan struct{} // holds a token while some guest is swollen
+	makeRoom func()        // frees the idle guests
 	fault    *Fault        // why the guest was stopped
 }
 
@@ -75,6 +76,7 @@ func (a *allowance) awaitRoom(ctx context.Context) (leave func()) {
 	start := time.Now()
 	select {
 	case a.swelling <- struct{}{}:
+		a.makeRoom()
 		a.deadline = a.deadline.Add(time.Since(start))
 		return func() { <-a.swelling }
 	case <-ctx.Done():

@@ -175,7 +175,7 @@ func (s *Sandbox) attempt(ctx context.Context, p *pool, guest *instance, source 
 }
 
 func (s *Sandbox) allowanceFor(sourceSize int) *allowance {
-	return &allowance{fuel: fuelFor(sourceSize), timeout: s.options.Timeout, closing: s.closing, swelling: s.swelling}
+	return &allowance{fuel: fuelFor(sourceSize), timeout: s.options.Timeout, closing: s.closing, swelling: s.swelling, makeRoom: s.Release}
 }
 
 // enter adds the caller to s.busy and returns the grammar's pool, which may

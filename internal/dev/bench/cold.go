@@ -94,6 +94,11 @@ func (b *bench) cold() error {
 // coldAll indexes all of Go's sources, and leaves the index in place.
 func (b *bench) coldAll() error {
 	index, peak := b.tenonAt("tenon index", "index", b.all), 0
+	first, megabytes, err := index.run()
+	if err != nil {
+		return err
+	}
+	row("src: the first index, compiling its other grammars", "%.1f s, %d MB at the peak", first.Seconds(), megabytes)
 	for range min(b.runs, 3) {
 		elapsed, megabytes, err := index.run()
 		if err != nil {
