@@ -40,7 +40,7 @@ func OpenCache(ctx context.Context, path string, schema CacheSchema) (*DB, error
 		}
 		return err
 	}
-	db.discard = db.discardCache
+	db.discard, db.tables = db.discardCache, schema.Tables
 	return db.open(ctx)
 }
 
@@ -50,7 +50,23 @@ func (db *DB) Reset(ctx context.Context) error {
 		return errors.New("store: user data cannot be reset")
 	}
 	file, _ := os.Stat(db.path) // A missing file is as good as a removed one.
-	return db.explain(ctx, db.discard(ctx, file))
+	if err := db.discard(ctx, file); err == nil {
+		return nil
+	}
+	// Windows cannot remove a file that another process has open.
+	return db.Write(ctx, db.emptyInPlace)
+}
+
+func (db *DB) emptyInPlace(tx *Tx) error {
+	script := ""
+	err := tx.Each(`SELECT format('DROP TABLE "%w";', name) FROM sqlite_schema WHERE type = 'table'`, func(row Row) error {
+		script += row.Text(0)
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return tx.conn.Exec(script + db.tables)
 }
 
 func (db *DB) createCache(schema CacheSchema) error {

@@ -42,6 +42,8 @@ type DB struct {
 	admit func(*Tx) error
 	// discard throws a damaged file away. It is nil for user data.
 	discard func(ctx context.Context, damaged os.FileInfo) error
+	// tables is the script that creates a cache's tables.
+	tables string
 
 	writing, reading chan struct{} // semaphores
 

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"os"
 	"path/filepath"
+	"runtime"
 	"sync"
 	"testing"
 
@@ -42,7 +43,11 @@ func wantCount(t *testing.T, db *DB, want int64) {
 }
 
 func TestDataMigratesAndKeepsRows(t *testing.T) {
-	path := filepath.Join(t.TempDir(), "a b?#%é", "notes.db")
+	folder := "a b?#%é"
+	if runtime.GOOS == "windows" {
+		folder = "a b#%é"
+	}
+	path := filepath.Join(t.TempDir(), folder, "notes.db")
 	db := must(OpenData(t.Context(), path, notes))
 	defer db.Close()
 	add(t, db, "kept")
@@ -150,6 +155,27 @@ func TestCacheOfAnotherVersionIsRebuilt(t *testing.T) {
 	db := must(OpenCache(t.Context(), path, next))
 	defer db.Close()
 	wantCount(t, db, 0)
+}
+
+func TestCacheIsResetWhileAnotherHasItOpen(t *testing.T) {
+	for name, reset := range map[string]func(*DB) error{
+		"as the system allows": func(db *DB) error { return db.Reset(t.Context()) },
+		"in place":             func(db *DB) error { return db.Write(t.Context(), db.emptyInPlace) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			path := filepath.Join(t.TempDir(), "index.db")
+			db, other := must(OpenCache(t.Context(), path, cached)), must(OpenCache(t.Context(), path, cached))
+			defer db.Close()
+			defer other.Close()
+			add(t, other, "lost")
+			if err := reset(db); err != nil {
+				t.Fatal(err)
+			}
+			wantCount(t, db, 0)
+			add(t, other, "new")
+			wantCount(t, db, 1)
+		})
+	}
 }
 
 func TestManyWritersLoseNothingAndKeepTheLogBounded(t *testing.T) {
