@@ -1,6 +1,7 @@
 package routes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -10,16 +11,19 @@ import (
 // call is a call or an annotation, in terms that the grammars share.
 type call struct {
 	syntax.Node
-	receiver, name syntax.Node
-	args           []syntax.Node
-	keywords       map[string]syntax.Node
+	callee, receiver, name syntax.Node
+	args                   []syntax.Node
+	keywords               map[string]syntax.Node
 }
 
 func asCall(n syntax.Node) (c call, ok bool) {
 	c.Node = n
 	switch n.Kind() {
-	case "call", "call_expression":
-		if c.name = n.Child("function"); c.name.Part(1).Exists() {
+	case "call", "call_expression", "new_expression":
+		if c.callee = cmp.Or(n.Child("function"), n.Child("constructor")); c.callee.Kind() == "generic_function" {
+			c.callee = c.callee.Part(0)
+		}
+		if c.name = c.callee; isSelection(c.name) {
 			c.receiver, c.name = c.name.Part(0), c.name.LastChild()
 		}
 	case "method_invocation":
@@ -69,43 +73,42 @@ func isFunctionLiteral(n syntax.Node) bool {
 	return slices.Contains([]string{"func_literal", "arrow_function", "function_expression", "lambda", "closure_expression"}, n.Kind())
 }
 
-// computed stands in a path for a part that is not written out.
-const computed = "…"
-
-// literal returns the text of a string, with computed for what is put into it.
-func literal(n syntax.Node) (text string, ok bool) {
-	if kind := n.Kind(); kind != "string" && kind != "template_string" && !strings.HasSuffix(kind, "string_literal") {
-		return "", false
+func isFunction(n syntax.Node) bool {
+	switch n.Kind() {
+	case "function_declaration", "method_declaration", "function_definition", "method_definition", "function_item":
+		return true
 	}
-	for part := range n.Parts() {
-		switch part.Kind() {
-		case "string_start", "string_end":
-		case "interpolation", "template_substitution":
-			text += computed
-		default:
-			text += part.Text()
+	return isFunctionLiteral(n)
+}
+
+func isSelection(n syntax.Node) bool {
+	switch n.Kind() {
+	case "attribute", "member_expression", "selector_expression", "field_expression", "scoped_identifier", "field_access":
+		return true
+	}
+	return false
+}
+
+func isList(n syntax.Node) bool {
+	return slices.Contains([]string{"list", "tuple", "set", "array", "element_value_array_initializer"}, n.Kind())
+}
+
+// items returns the entries of a list literal, or else n alone. An empty list gives one that does not exist.
+func items(n syntax.Node) (all []syntax.Node) {
+	switch {
+	case n.Kind() == "composite_literal":
+		for element := range n.Child("body").Parts() {
+			all = append(all, element.Part(0))
 		}
+	case isList(n):
+		all = slices.Collect(n.Parts())
+	default:
+		return []syntax.Node{n}
 	}
-	return text, true
-}
-
-// pathOf returns the path that an argument gives; none gives the empty one.
-func pathOf(n syntax.Node) string {
-	if text, ok := literal(n); ok || !n.Exists() {
-		return text
+	if all == nil {
+		return []syntax.Node{{}}
 	}
-	if n.Child("operator").Is("+") {
-		return pathOf(n.Child("left")) + pathOf(n.Child("right"))
-	}
-	return computed
-}
-
-// items returns the entries of a list literal, or else n alone.
-func items(n syntax.Node) []syntax.Node {
-	if slices.Contains([]string{"list", "tuple", "set", "array", "element_value_array_initializer"}, n.Kind()) {
-		return slices.Collect(n.Parts())
-	}
-	return []syntax.Node{n}
+	return all
 }
 
 // methodOf returns the HTTP method that "post", http.MethodPost or RequestMethod.POST names, or "".
@@ -118,19 +121,4 @@ func methodOf(n syntax.Node) string {
 		return ""
 	}
 	return text
-}
-
-// assignee returns the name that the value n is assigned to, if any.
-func assignee(n syntax.Node) syntax.Node {
-	if n.Parent().Kind() == "expression_list" && !n.Parent().Part(1).Exists() {
-		n = n.Parent()
-	}
-	if n.Field() == "right" || n.Field() == "value" {
-		for _, field := range [...]string{"left", "name", "pattern"} {
-			if name := lastName(n.Parent().Child(field)); name.Exists() && n.Parent().Kind() != "keyword_argument" {
-				return name
-			}
-		}
-	}
-	return syntax.Node{}
 }

@@ -2,6 +2,7 @@ package routes
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -13,46 +14,80 @@ import (
 	"tenon/internal/syntax"
 )
 
-// findings is what one file says of routes.
+// findings is what some files say of routes.
 type findings struct {
-	wiring
+	flow flow
+	// calls are those whose arguments may reach a function of the workspace.
+	calls       []*invocation
+	mounts      []mount
+	controllers []*controller
+	// rooted lists the frameworks for which a setting says what is served.
+	rooted   []*framework
 	declared []declaredRoute
 	requests []request
 }
 
-// declaredRoute is a route whose path still lacks the prefix of its router.
+// declaredRoute is a route whose path still lacks its prefix.
 type declaredRoute struct {
 	Route
-	router router
+	framework *framework
+	// on is its router, unless it is a method of the type owner.
+	on    value
+	owner spot
+	// unless is what it includes. It stands in for that where no routes are found there.
+	unless value
 }
 
 // reader goes through one file.
 type reader struct {
 	findings
+	source
+	ctx      context.Context
 	graph    *graph.Graph
 	resolver lang.Resolver
+	trees    *trees
 	file     *index.File
-	unit     *lang.Unit
 	// frameworks are those that the workspace uses in this language, and direct those that the file imports.
 	frameworks, direct []*framework
 	// imported gives the files behind each import specifier.
 	imported map[string][]string
-	// uses gives the name at each offset.
-	uses map[uint32]lang.Site
+	// assigned has each variable's assignments so far.
+	assigned map[spot][]assigned
 }
 
-func (r *reader) read(tree *syntax.Tree) {
+func (r *reader) read() {
 	for id := range r.unit.Exprs {
 		if e := &r.unit.Exprs[id]; e.IsUse() {
 			r.uses[e.At] = r.unit.Site(facts.ExprID(id))
 		}
 	}
-	tree.Root().Walk(func(n syntax.Node) bool {
+	annotated := slices.ContainsFunc(r.frameworks, func(f *framework) bool { return f.shapes["RequestMapping"].form == annotates })
+	routed := len(r.frameworks) > 0 && !annotated
+	var functions []syntax.Node
+	r.tree.Root().Walk(func(n syntax.Node) bool {
+		if annotated {
+			r.noteController(n)
+		} else if routed {
+			r.noteFlow(n)
+		}
+		if routed && isFunction(n) {
+			functions = append(functions, n)
+		}
+		for _, f := range r.frameworks {
+			if f.rootSetting != "" {
+				r.noteRoot(f, n)
+			}
+		}
 		if c, ok := asCall(n); ok && !r.serves(c) {
-			r.noteRequest(c)
+			if r.noteRequest(c); routed {
+				r.noteCall(c)
+			}
 		}
 		return true
 	})
+	for _, n := range functions {
+		r.noteEnd(n)
+	}
 }
 
 // declaration returns what a name in the workspace is bound to, if that is certain.
@@ -113,18 +148,22 @@ func (r *reader) serves(c call) bool {
 			continue
 		}
 		origin, certainty := r.originOf(c.name), resolve.Certain
+		byWildcard := !c.receiver.Exists() && (origin == "" || origin == c.name.Text()) && slices.Contains(r.direct, f)
 		switch {
-		case f.owns(origin), origin == "" && shape.form == annotates && slices.Contains(r.direct, f):
+		case f.owns(origin), byWildcard && (shape.form == annotates || shape.form == lists || shape.form == makes):
 		case origin == "" && r.looksServed(f, c, shape):
 			certainty = resolve.Possible
 		default:
 			continue
 		}
-		if r.apply(f, c, shape, certainty) {
+		fits := false
+		for _, inRow := range r.unrolled(c) {
+			fits = r.apply(f, inRow, shape, certainty) || fits
+		}
+		if fits {
 			return true
 		}
 	}
-	r.passRouters(c)
 	return false
 }
 
@@ -136,7 +175,13 @@ func (r *reader) looksServed(f *framework, c call, shape shape) bool {
 	if shape.form == mounts {
 		return true // harmless unless what it mounts has routes
 	}
-	path, _ := literal(c.arg(0))
+	if shape.form == makes || shape.form == serves {
+		return false
+	}
+	if shape.form == registers && followsPath(f, c) {
+		return true
+	}
+	path := r.pathOf(c.arg(0))
 	if _, rest, ok := strings.Cut(path, " "); ok {
 		path = rest
 	}
@@ -148,26 +193,12 @@ func (r *reader) isFunction(name syntax.Node) bool {
 	return r.declaration(name).Exists() && r.resolver.Eval(r.uses[name.Start()]).Type.Is(lang.Func)
 }
 
-// passRouters follows the routers that a call gives to a function of the workspace.
-func (r *reader) passRouters(c call) {
-	if len(r.frameworks) == 0 {
-		return
+// owner returns the framework that the path of a name lies in, or nil.
+func (r *reader) owner(origin string) *framework {
+	if at := slices.IndexFunc(r.frameworks, func(f *framework) bool { return f.owns(origin) }); at >= 0 {
+		return r.frameworks[at]
 	}
-	fn := r.declaration(c.name)
-	if !fn.Kind().IsCallable() {
-		return
-	}
-	parameters := slices.DeleteFunc(fn.Children(facts.Parameter), func(p lang.Symbol) bool { return p.Has(facts.Receiver) })
-	for i, arg := range c.args[:min(len(c.args), len(parameters))] {
-		name := lastName(arg)
-		if inner, ok := asCall(arg); ok {
-			name = inner.name
-		}
-		origin := r.originOf(name)
-		if at := slices.IndexFunc(r.frameworks, func(f *framework) bool { return f.owns(origin) }); at >= 0 {
-			r.mount(declaredRouter(parameters[i]), mount{parent: r.routerOf(r.frameworks[at], arg)})
-		}
-	}
+	return nil
 }
 
 func (r *reader) site(n syntax.Node, certainty resolve.Certainty) graph.Site {

@@ -2,9 +2,13 @@ package routes
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"tenon/internal/graph"
+	"tenon/internal/index"
+	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/resolve"
 	"tenon/internal/syntax"
 )
@@ -18,38 +22,43 @@ type request struct {
 func (r *reader) noteRequest(c call) {
 	method, known := requestNames[strings.ToLower(c.name.Text())]
 	if named := methodOf(c.name); named != "" {
-		method, known = named, true
+		method, known = named, !r.isStandard(c.name) // as a map's get is
 	} else if known {
 		method = methodIn(c, method)
 	}
 	if !known {
 		return
 	}
-	for _, arg := range c.args[:min(len(c.args), 3)] {
-		if path, ok := requestedPath(pathOf(arg)); ok {
+	for _, arg := range append([]syntax.Node{c.arg(-1, "url"), property(c.arg(0), "url")}, firstOf(c.args, 3)...) {
+		if path, ok := requestedPath(r.pathOf(arg)); ok {
 			r.requests = append(r.requests, request{r.site(c.name, resolve.Possible), method, path})
 			return
 		}
 	}
 }
 
+// isStandard reports whether a name is that of a method of the language's own containers.
+func (r *reader) isStandard(name syntax.Node) bool {
+	site, ok := r.use(name)
+	return ok && slices.ContainsFunc(r.resolver.Eval(site).Symbols, func(s lang.Symbol) bool { return s.Unit.Prelude && s.IsMember() })
+}
+
 // methodIn returns the method that a call's arguments or options give.
 func methodIn(c call, otherwise string) string {
-	for _, arg := range c.args {
+	for _, arg := range append([]syntax.Node{c.arg(-1, "method")}, c.args...) {
 		if method := methodOf(arg); method != "" {
 			return method
 		}
 	}
 	options := c.arg(1)
-	if options.Exists() && options.Kind() != "object" {
-		return ""
+	if c.arg(0).Kind() == "object" {
+		options = c.arg(0)
 	}
-	for option := range options.Parts() {
-		if strings.Trim(option.Child("key").Text(), `"'`) == "method" {
-			return methodOf(option.Child("value"))
-		} else if option.Child("key") == (syntax.Node{}) {
-			otherwise = "" // it may bring a method along
-		}
+	if method := property(options, "method"); method.Exists() {
+		return methodOf(method)
+	}
+	if options.Exists() && options.Kind() != "object" || options.Has("spread_element") {
+		return "" // it may bring a method along
 	}
 	return otherwise
 }
@@ -64,43 +73,56 @@ func requestedPath(url string) (path string, ok bool) {
 		url = "/" + path
 	}
 	path, _, _ = strings.Cut(strings.TrimPrefix(url, computed), "?")
+	path, _, _ = strings.Cut(path, "#")
 	return path, strings.HasPrefix(path, "/")
 }
 
 // fit says how well a request suits a route: the more written segments they share, the
-// higher. It is 0 if they do not match.
+// higher, and a known prefix breaks a tie. It is 0 if they do not match.
 func (route *Route) fit(q request) int {
 	if q.method != "" && route.Method != anyMethod && route.Method != q.method {
 		return 0
 	}
 	segments := func(path string) []string { return strings.FieldsFunc(path, func(r rune) bool { return r == '/' }) }
-	want, got := segments(route.Path), segments(q.path)
+	path, known := strings.TrimSuffix(route.Path, "{$}"), 1
+	want, got := segments(path), segments(q.path)
+	if len(want) == len(got)+1 && strings.HasSuffix(path, "?") { // an optional parameter
+		want = want[:len(got)]
+	}
 	if len(want) > 0 && want[0] == computed { // a prefix of any length
-		want = want[1:]
+		want, known = want[1:], 0
 		got = got[max(0, len(got)-len(want)):]
 	}
-	open, shared := route.subtree && strings.HasSuffix(route.Path, "/"), 0
-	for i, segment := range want {
+	shared, matches := match(want, got, route.subtree && strings.HasSuffix(route.Path, "/"))
+	if !matches || shared == 0 && (q.path != "/" || path != "/") {
+		return 0
+	}
+	return 1 + known + 2*shared
+}
+
+// match counts the written segments that a path shares with a pattern. An open pattern takes more segments.
+func match(pattern, path []string, open bool) (shared int, matches bool) {
+	for i, segment := range pattern {
 		switch {
-		case i == len(got):
-			return 0
-		case segment[0] == '*' || strings.HasSuffix(segment, "...}") || strings.HasPrefix(segment, "{*") || strings.HasPrefix(segment, "<path:"):
-			open = true
-		case strings.ContainsAny(segment[:1], ":{<("):
-		case segment != got[i] || strings.Contains(segment, computed):
-			return 0
+		case i == len(path):
+			return 0, false
+		case segment == "*" && i < len(pattern)-1:
+		case strings.ContainsAny(segment[:1], "*:{<("):
+			open = open || takesRest().MatchString(segment)
+		case segment != path[i] || strings.Contains(segment, computed):
+			return 0, false
 		default:
 			shared++
 		}
 	}
-	if !open && len(got) != len(want) || shared == 0 && (q.path != "/" || route.Path != "/") {
-		return 0
-	}
-	return 1 + shared
+	return shared, open || len(path) == len(pattern)
 }
 
-// link gives each request to the routes that it fits best.
+var takesRest = lazy.Regexp(`^(\*|\{\*|<path:)|(:path|\.\.\.)\}$`)
+
+// link gives each request to the routes that it fits best. Those of tests come last.
 func link(all []Route, requests []request) {
+	slices.SortStableFunc(requests, func(x, y request) int { return cmp.Compare(isTest(x), isTest(y)) })
 	fits := make([]int, len(all))
 	for _, q := range requests {
 		best := 0
@@ -114,4 +136,11 @@ func link(all []Route, requests []request) {
 			}
 		}
 	}
+}
+
+func isTest(q request) int {
+	if q.From.File.Role == index.Test {
+		return 1
+	}
+	return 0
 }

@@ -5,7 +5,6 @@ package routes
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
@@ -13,6 +12,7 @@ import (
 	"tenon/internal/index"
 	"tenon/internal/lang"
 	"tenon/internal/lazy"
+	"tenon/internal/resolve"
 )
 
 // Route is a method and path that some code serves.
@@ -53,16 +53,16 @@ func Of(ctx context.Context, s *index.Snapshot) ([]Route, error) {
 			return nil, nil
 		}
 		files := slices.DeleteFunc(slices.Clone(s.Files()), func(f *index.File) bool { return f.Role == index.Vendored })
-		each := make([]findings, len(files))
+		each, parsed := make([]findings, len(files)), &trees{}
 		err = graph.EachUnit(ctx, s, files, func(g *graph.Graph, i int, u *lang.Unit) (err error) {
-			r := &reader{findings: findings{wiring: newWiring()}, graph: g, file: files[i], unit: u, direct: direct[files[i]],
-				imported: map[string][]string{}, uses: map[uint32]lang.Site{}}
+			r := &reader{findings: findings{flow: flow{}}, source: source{unit: u, uses: map[uint32]lang.Site{}}, ctx: ctx, graph: g, trees: parsed,
+				file: files[i], direct: direct[files[i]], imported: map[string][]string{}, assigned: map[spot][]assigned{}}
 			for _, f := range frameworks {
 				if used[f] && f.speaks(r.file.Language) && r.file.Role != index.Test {
 					r.frameworks = append(r.frameworks, f)
 				}
 			}
-			err = r.readFile(ctx)
+			err = r.readFile()
 			each[i] = r.findings
 			return err
 		})
@@ -70,16 +70,15 @@ func Of(ctx context.Context, s *index.Snapshot) ([]Route, error) {
 	})
 }
 
-// pathLiteral is in every file that has a route or a request but imports no framework.
-var pathLiteral = lazy.Regexp("[\"'`}]/|://")
+// pathLiteral is in the files that bear on routes but import no framework.
+var pathLiteral = lazy.Regexp("[\"'`}]/|://|ROOT_URLCONF|urlpatterns")
 
-func (r *reader) readFile(ctx context.Context) error {
+func (r *reader) readFile() (err error) {
 	s := r.graph.Snapshot
 	if content, err := s.Bytes(r.file, nil); err != nil || len(r.direct) == 0 && !pathLiteral().Match(content) {
 		return err
 	}
-	tree, err := s.Tree(ctx, r.file)
-	if err != nil {
+	if r.tree, err = s.Tree(r.ctx, r.file); err != nil {
 		return err
 	}
 	imports, err := r.graph.Program().Imports(r.unit)
@@ -91,33 +90,44 @@ func (r *reader) readFile(ctx context.Context) error {
 	}
 	return r.graph.Program().Ask(r.unit, func(resolver lang.Resolver) {
 		r.resolver = resolver
-		r.read(tree)
+		r.read()
 	})
 }
 
 func assemble(each []findings) (all []Route) {
-	wired := newWiring()
-	var requests []request
+	whole := findings{flow: flow{}}
 	for _, found := range each {
-		for child, ways := range found.mounts {
-			wired.mounts[child] = append(wired.mounts[child], ways...)
-		}
-		maps.Copy(wired.own, found.own)
-		maps.Copy(wired.holders, found.holders)
-		requests = append(requests, found.requests...)
+		whole.flow.merge(found.flow)
+		whole.calls, whole.mounts = append(whole.calls, found.calls...), append(whole.mounts, found.mounts...)
+		whole.controllers, whole.rooted = append(whole.controllers, found.controllers...), append(whole.rooted, found.rooted...)
+		whole.declared, whole.requests = append(whole.declared, found.declared...), append(whole.requests, found.requests...)
 	}
-	for _, found := range each {
-		for _, declared := range found.declared {
-			for _, prefix := range wired.prefixes(declared.router, nil) {
-				route := declared.Route
-				if route.Path = join(prefix, route.Path); !strings.HasPrefix(route.Path, computed) && !route.subtree {
-					route.Path = join("/", route.Path)
-				}
-				all = append(all, route)
+	whole.flow.passArguments(whole.calls)
+	wired, types := wire(whole), newHierarchy(whole.controllers)
+	for _, declared := range whole.declared {
+		f, routers := declared.framework, wired.trace(declared.on, false)
+		if slices.ContainsFunc(wired.trace(declared.unless, true), wired.isRouter) {
+			continue
+		}
+		if len(routers) > 0 && wired.isRouter(routers[0]) && wired.madeAt(routers[0]).framework == f {
+			declared.Site.Certainty = resolve.Certain
+		}
+		prefixes := wired.prefixes(f, routers, nil)
+		if declared.owner != (spot{}) {
+			prefixes = types.prefixes(declared.owner)
+		}
+		for _, prefix := range prefixes {
+			if slices.Contains(prefixes, computed+prefix) {
+				continue // as where a base path is optional
 			}
+			route := declared.Route
+			if route.Path = f.join(prefix, route.Path); !strings.HasPrefix(route.Path, computed) && !route.subtree {
+				route.Path = "/" + strings.TrimPrefix(route.Path, "/")
+			}
+			all = append(all, route)
 		}
 	}
 	slices.SortStableFunc(all, func(x, y Route) int { return cmp.Or(cmp.Compare(x.Path, y.Path), cmp.Compare(x.Method, y.Method)) })
-	link(all, requests)
+	link(all, whole.requests)
 	return all
 }
