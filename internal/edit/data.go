@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"maps"
 	"path"
 	"slices"
 	"strings"
@@ -12,6 +13,7 @@ import (
 	"github.com/pelletier/go-toml/v2"
 	"github.com/tailscale/hujson"
 
+	"tenon/internal/lang"
 	"tenon/internal/languages"
 	"tenon/internal/text"
 )
@@ -29,8 +31,16 @@ func (d *Draft) isBulkyData(c *change) bool {
 
 // guardData asks a format's own parser if there is one, and else the grammar.
 func (d *Draft) guardData(ctx context.Context, c *change, before, after parsed) (found findings, err error) {
+	defer func() {
+		if len(found.errors) == 0 {
+			found.errors = d.displaced(c, before, after)
+		}
+	}()
 	var checked bool
 	if found.errors, checked = d.brokenData(c); checked {
+		if len(found.errors) == 0 {
+			found.errors = d.addedFlaw(c, languages.Named(after.file.Language))
+		}
 		return found, nil
 	}
 	if found.errors, err = d.addedErrors(ctx, c, before, after); before.outline != nil && before.outline.ErrorCount > 0 {
@@ -40,6 +50,23 @@ func (d *Draft) guardData(ctx context.Context, c *change, before, after parsed) 
 	}
 	found.excuse(after)
 	return found, err
+}
+
+// addedFlaw returns a flaw that the format's own parser lets pass, if there are now more of them.
+func (d *Draft) addedFlaw(c *change, language *lang.Language) []syntaxError {
+	if language.Flaws == nil {
+		return nil
+	}
+	earlier, now := maps.Collect(language.Flaws(c.before.Text)), maps.Collect(language.Flaws(c.after.Text))
+	if len(now) <= len(earlier) {
+		return nil
+	}
+	added := maps.Clone(now)
+	for at := range earlier {
+		delete(added, shift(c.lines, at, true))
+	}
+	at := slices.Min(slices.Collect(maps.Keys(added)))
+	return []syntaxError{d.errorAt(c.to, c.after, at, now[at])}
 }
 
 // excuse turns the grammar's errors into a warning, where it is known to reject what is valid.

@@ -63,17 +63,99 @@ func TestEditsByNameInDataFiles(t *testing.T) {
 		{"a.css#.a", ".a {\n  top: 0;\n}\n", "insert end", "  left: 0;", ".a {\n  top: 0;\n  left: 0;\n}\n"},
 		{"a.html#x", "<ul id=x>\n  <li>a</li>\n</ul>\n", "insert end", "  <li>b</li>", "<ul id=x>\n  <li>a</li>\n  <li>b</li>\n</ul>\n"},
 		{"a.tf#b.c.d", "resource \"b\" \"c\" {\n  d = 1\n}\n", "replace body", "2", "resource \"b\" \"c\" {\n  d = 2\n}\n"},
+		{"Dockerfile#one", "FROM a AS one\n", "insert end", "RUN x", "FROM a AS one\nRUN x\n"},
+
+		{"a.yml#l", "l: [a, b]\n", "insert end", "c", "l: [a, b, c]\n"},
+		{"a.yml#l", "l: [a, b]\n", "insert end", ", c", "l: [a, b, c]\n"},
+		{"a.yml#l", "l: [a, b]\n", "insert start", "it's", "l: [it's, a, b]\n"},
+		{"a.yml#l", "l: [\n  a # one\n]\n", "insert end", "  b#c # two", "l: [\n  a, # one\n  b#c, # two\n]\n"},
+		{"a.yml#m.a", "m: {a: 1, b: 2}\n", "insert after", "c: 3,", "m: {a: 1, c: 3, b: 2}\n"},
+		{"a.toml#l", "l = [1, 2]\n", "insert end", "3", "l = [1, 2, 3]\n"},
+		{"a.toml#l", "l = [\n  'a'\n]\n", "insert start", `  'b\' # c`, "l = [\n  'b\\', # c\n  'a'\n]\n"},
+		{"a.toml#d", "d = {}\n", "insert end", "  a = 1", "d = {  a = 1}\n"},
+		{"a.tf#l", "l = [1, 2]\n", "insert end", "3", "l = [1, 2, 3]\n"},
+		{"a.tf#m", "m = { a = 1 }\n", "insert end", "b = 2", "m = { a = 1, b = 2 }\n"},
+		{"a.tf#m", "m = {\n  a = 1\n}\n", "insert end", "  b = 2", "m = {\n  a = 1\n  b = 2\n}\n"},
+		{"a.tf#b", "b {}\n", "insert end", "  c = 1\n  d = 2", "b {\n  c = 1\n  d = 2\n}\n"},
+		{"a.css#.a", ".a {\n  top: 0\n}\n", "insert end", "  color: #fff", ".a {\n  top: 0;\n  color: #fff;\n}\n"},
+		{"a.css#--a", "a { --a: 1; --b: 2 }\n", "replace whole", "--a: 3", "a { --a: 3; --b: 2 }\n"},
+		{"a.css#--a", "a { --a: 1; --b: 2 }\n", "replace body", "3", "a { --a: 3; --b: 2 }\n"},
+		{"a.sql#t", "CREATE TABLE t (a int);\nVACUUM;\n", "replace whole", "CREATE TABLE t (b int)", "CREATE TABLE t (b int);\nVACUUM;\n"},
+		{"a.sql#t", "CREATE TABLE t (a int);\n", "replace body", "b int", "CREATE TABLE t (b int);\n"},
+
+		{"a.yml#a", "a:\nb: 1\n", "replace body", "2", "a: 2\nb: 1\n"},
+		{"a.yml#a", "a: # none\nb: 1\n", "insert end", "  c: 2", "a: # none\n  c: 2\nb: 1\n"},
+		{"a.yml#a", "a:\n- 1\nb: 1\n", "insert end", "- 2", "a:\n- 1\n- 2\nb: 1\n"},
+		{"a.yml#a", "a: &x\n  b: 1\n", "insert start", "  c: 2", "a: &x\n  c: 2\n  b: 1\n"},
+		{"a.yml#a", "a: |\n  b\nc: 1\n", "insert end", "  d", "a: |\n  b\n  d\nc: 1\n"},
+		{"a.yml#l.0", "l:\n- a: 1\n", "insert end", "  b: 2", "l:\n- a: 1\n  b: 2\n"},
+		{"a.yml#l.0.a", "l:\n- a: 1\n", "insert before", "  b:\n    c: 2", "l:\n- b:\n    c: 2\n  a: 1\n"},
+		{"a.toml#t", "[t]\n[u]\n", "insert end", "a = 1", "[t]\na = 1\n[u]\n"},
+		{"a.toml#f[1]", "[[f]]\n[[f]]\n[f.p]\na = 1\n[g]\n", "delete", "", "[[f]]\n[g]\n"},
+		{"a.md#A", "# A\n# B\n", "replace body", "New.", "# A\nNew.\n# B\n"},
+		{"a.md#A", "# A #\n\n    code\n\n#\n\nMore.\n", "replace body", "New.", "# A #\n\nNew.\n\n#\n\nMore.\n"},
+		{"a.html#x", "<p>Hi<b id=x>a</b>, you</p>\n", "delete", "", "<p>Hi, you</p>\n"},
+		{"a.html#x", "<p><input id=x> Agree</p>\n", "delete", "", "<p> Agree</p>\n"},
+		{"a.html#x", "<p id=x>a\n<ul><li>b</ul>\n", "delete", "", "<ul><li>b</ul>\n"},
+		{"a.html#x", "<p><b id=x>a</b> # 1</p>\n", "insert after", "!", "<p><b id=x>a</b>! # 1</p>\n"},
+		{"a.html#x", "<div id=x></div>\n", "insert end", "a", "<div id=x>a</div>\n"},
+		{"a.html#x", "<div id=x><!-- a -->b</div>\n", "replace body", "c", "<div id=x>c</div>\n"},
 		{"Dockerfile#one", "FROM a AS one\nRUN x\n\n# Two.\nFROM b\n", "delete", "", "\n# Two.\nFROM b\n"},
 	} {
 		file, _, _ := strings.Cut(c.target, "#")
-		op, how, _ := strings.Cut(c.op, " ")
-		edit := args{"op": op, "target": c.target, "version": text.Version([]byte(c.before))}
-		if how != "" {
-			edit[map[string]string{"insert": "where", "replace": "part"}[op]], edit["text"] = how, c.text
-		}
 		p.Write(file, c.before)
-		p.JSON("edit", edits(edit), &result{})
+		p.JSON("edit", edits(byName(c.target, c.before, c.op, c.text)), &result{})
 		wantFile(t, p, file, c.after)
+	}
+}
+
+// byName makes an edit of an op such as "insert end" or "replace body".
+func byName(target, before, op, addition string) args {
+	op, how, _ := strings.Cut(op, " ")
+	edit := args{"op": op, "target": target, "version": text.Version([]byte(before))}
+	if how != "" {
+		edit[map[string]string{"insert": "where", "replace": "part"}[op]], edit["text"] = how, addition
+	}
+	return edit
+}
+
+func TestTwoItemsForOneList(t *testing.T) {
+	p := toolstest.New(t, "")
+	for before, after := range map[string]string{"l: []\n": "l: [b, c]\n", "l: [a]\n": "l: [a, b, c]\n", "l: [\n a\n ]\n": "l: [\n a,\nb,\nc,\n ]\n"} {
+		p.Write("a.yml", before)
+		request := edits(byName("a.yml#l", before, "insert end", "b"), byName("a.yml#l", before, "insert end", "c"))
+		request["allow"] = []string{"syntax_error"}
+		p.JSON("edit", request, &result{})
+		wantFile(t, p, "a.yml", after)
+	}
+}
+
+func TestEditsByNameMayNotReachOtherSymbols(t *testing.T) {
+	p := toolstest.New(t, "")
+	for _, c := range []struct{ target, before, op, text, why string }{
+		{"a.yml#a", "a:\n  x: 1\n", "insert end", "y: 2", "under another key"},
+		{"a.yml#a", "a:\n  x: 1\n", "replace body", "x: 1\ny: 2", "under another key"},
+		{"a.yml#a", "a:\n- 1\n", "replace body", "x: 1", "under another key"},
+		{"a.yml#a.x", "a:\n  x: 1\n", "insert after", "y: 2", "under another key"},
+		{"a.yml#a.x", "a:\n  x: 1\n", "replace whole", "x: 1\ny: 2", "under another key"},
+		{"a.yml#b", "a: |\n  x\nb: 1\n", "insert before", "  y: 2", "under another key"},
+		{"a.yml#a.x", "a:\n  x: 1\n  z: 3\n", "insert after", "  y: 2\nb:", "run into a.z"},
+		{"a.yml#a", "a: &x 1\nb: *x\n", "delete", "", "alias without its anchor"},
+		{"a.toml#t.a", "[t]\na = 1\nb = 2\n", "insert after", "[u]", "run into t.b"},
+		{"a.json#a", `{"a": 1}`, "insert after", `"a": 2`, "already has"},
+		{"a.md#B", "# A\ntext\n## B\n\n---\nC\n-\n", "delete", "", "run into A.C"},
+		{"a.md#A", "# A\n\n# B\n", "insert end", "<!-- open", "run into B"},
+		{"Dockerfile#RUN", "FROM a\nRUN x\nCMD y\n", "replace whole", "RUN z \\", "run into a.CMD"},
+	} {
+		file, _, _ := strings.Cut(c.target, "#")
+		p.Write(file, c.before)
+		request := edits(byName(c.target, c.before, c.op, c.text))
+		if reply := p.Call("edit", request); !reply.IsError() || !strings.Contains(reply.Text, c.why) {
+			t.Errorf("%s of %q in %q: %s", c.op, c.text, c.before, reply.Text)
+		}
+		wantFile(t, p, file, c.before)
+		request["allow"] = []string{"syntax_error"}
+		p.JSON("edit", request, &result{})
 	}
 }
 
@@ -111,6 +193,17 @@ func TestGuardOfDataFiles(t *testing.T) {
 		{"a.sql", "SELECT 1;\n", "CREATE TABLE t (a int,);\n", warned},
 		{"a.sql", "SELECT 1;\n", "PRAGMA x = 1;\nDO $$ BEGIN RAISE 'it''s ('; END $$;\nSELECT 'C:\\', a #> b, $1;\n", passed},
 		{"a.sql", "SELECT 1;\n", "# it's\nSELECT 'it\\'s';\n", passed},
+		{"a.json", `{"a": 1}`, `{"//": 1, "a": {"a": 1}, "//": 2}`, passed},
+		{"a.json", `{"a": 1, "a": 2}`, `{"b": 0, "a": 1, "a": 2}`, passed},
+		{"a.yml", "a: 1\n", "a: &x 1\n---\nb: *x\n", refused},
+		{"a.css", "a { top: 0 }\n", "a {\n  top: 0\n  left: 0;\n}\n", refused},
+		{"a.css", "a { top: 0 }\n", "a { --a: 1 --b: 2 }\n", refused},
+		{"a.css", "a { top: 0 }\n", "a:hover b:focus { --a: url(a:b); c:hover d:focus { top: 0 } }\n", passed},
+		{"a.tf", "a = 1\n", "a = 1 b = 2\n", refused},
+		{"a.tf", "a = 1\n", "a = { b = 1 c = 2 }\n", refused},
+		{"a.tf", "a = 1\n", "a { b = 1\n}\n", refused},
+		{"a.tf", "a = 1\n", "a {\n  b = 1 }\n", refused},
+		{"a.tf", "a = 1\n", "a { b = [\n] }\nc { # d\n  e = <<F\nF\n  g = { h = 1, i = 2 }\n}\n", passed},
 		{"a.tf", "a = 1\n", "a = {\n", refused},
 		{"a.tf", "a = 1\n", "a = 1\na = 2\n", refused},
 		{"a.tf", "a = 1\n", "a = provider::aws::arn_parse(var.x).id\n", passed},

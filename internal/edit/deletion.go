@@ -35,6 +35,10 @@ func (d *Draft) deleteText(ctx context.Context, place *target.Place, f *entry) e
 	if err := d.checkExtent(place, tree); err != nil {
 		return err
 	}
+	if isProse(ctx, place) {
+		f.add(d.current, false, proseRemoval(place))
+		return nil
+	}
 	before := tokenBefore(tree, own)
 	if slices.Contains(needsOperand, before.Kind()) {
 		return invalid("%s is part of a larger statement, whose %q would then take the code after it; use patch", place, before.Kind())
@@ -44,6 +48,15 @@ func (d *Draft) deleteText(ctx context.Context, place *target.Place, f *entry) e
 	}
 	f.add(d.current, false, removal(place.Document, own, before))
 	return nil
+}
+
+// proseRemoval leaves the punctuation and the spaces beside a symbol, which are text.
+func proseRemoval(place *target.Place) text.Splice {
+	indent, first := indentBefore(place.Document, place.Start)
+	if rest, next := restOfLine(place.Document, place.End); first && len(rest) == 0 {
+		return text.Splice{Start: place.Start - len(indent), End: next}
+	}
+	return text.Splice{Start: place.Start, End: place.End}
 }
 
 // needsOperand are the tokens that go on to the next line for what must follow them.

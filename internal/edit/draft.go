@@ -39,6 +39,8 @@ type Draft struct {
 	symbolMoves []SymbolMove
 	// written holds the targets of the symbols whose whole new text the caller gave.
 	written map[string]bool
+	// byName holds the edits that insert, replace or delete at a symbol.
+	byName map[int]bool
 
 	steps   []journal.Step
 	changes []*change
@@ -91,7 +93,7 @@ func newDraft(ctx context.Context, e *Editor, w *journal.Writer, request Request
 	blank, err := e.Index.Blank(ctx)
 	return &Draft{
 		editor: e, writer: w, request: request, blank: blank, subjects: make([]string, len(request.Edits)),
-		entries: map[string]*entry{}, arrivals: map[string]*arrival{}, written: map[string]bool{},
+		entries: map[string]*entry{}, arrivals: map[string]*arrival{}, written: map[string]bool{}, byName: map[int]bool{},
 	}, err
 }
 

@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"strings"
 
@@ -28,19 +29,27 @@ func planInsert(ctx context.Context, d *Draft, e Edit) error {
 		if splice, err = insertInside(ctx, place, e.Where == "start", *e.Text); err != nil {
 			return err
 		}
+	case e.Where == "before" && editingOf(place).Indented && opensItem(doc, place.Start):
+		column := place.Start - doc.LineStart(doc.Line(place.Start))
+		splice = text.Splice{Start: place.Start, End: place.Start, Text: asLines(strings.TrimLeft(*e.Text, " ")) + strings.Repeat(" ", column)}
 	case e.Where == "before" || e.Where == "start":
 		splice = insertBefore(doc, place.Start, *e.Text)
 	case place.Kind == target.Declaration:
 		splice = insertAfter(doc, place.End, *e.Text)
+		if isProse(ctx, place) && !endsLine(doc, place.End) {
+			splice = text.Splice{Start: place.End, End: place.End, Text: *e.Text} // the rest is text, whatever it looks like
+		}
 	default:
 		splice = insertLines(doc, place.End, *e.Text)
 	}
 	if f.mendsCommas(place) {
 		f.add(d.current, false, withCommas(doc.Text, splice, f.listTokens)...)
-	} else {
-		f.add(d.current, false, splice)
+		return nil
 	}
-	return nil
+	if err := d.checkIndentation(ctx, place, splice, cmp.Or(e.Where, "after")); err != nil {
+		return err
+	}
+	return d.addParted(ctx, f, place, splice)
 }
 
 func insertInside(ctx context.Context, place *target.Place, atStart bool, addition string) (text.Splice, error) {
@@ -50,16 +59,35 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 	}
 	doc, start, end := place.Document, int(symbol.Body.Start), int(symbol.Body.End)
 	body := doc.Text[start:end]
+	if len(body) == 0 {
+		return fill(doc, symbol, addition), nil
+	}
 	if isBracketed(place, symbol) {
+		if isBlank(body[1:len(body)-1]) && !bytes.Contains(body, []byte("\n")) && isLines(addition) && takesLines(place, body[0]) {
+			return text.Splice{Start: start + 1, End: end - 1, Text: onOwnLines(doc, start, addition)}, nil
+		}
 		if atStart {
 			return insertAfter(doc, start+1, addition), nil
 		}
 		return insertBefore(doc, end-1, addition), nil
 	}
-	if _, ownLines := indentBefore(doc, start); !ownLines || symbol.Kind.IsData() {
+	_, ownLines := indentBefore(doc, start)
+	header := bytes.IndexByte(body, '\n') // as "|" or an anchor is in YAML
+	switch isItem := symbol.NameSpan.Empty(); {
+	case ownLines && !symbol.Kind.IsData():
+	case symbol.Kind == facts.Element && atStart:
+		return text.Splice{Start: start, End: start, Text: addition}, nil
+	case symbol.Kind == facts.Element:
+		return text.Splice{Start: end, End: end, Text: addition}, nil
+	case editingOf(place).Indented && !atStart && (header >= 0 || isItem):
+	case editingOf(place).Indented && header >= 0 && isAmong(body[0], "|>&!"):
+		return insertLines(doc, start+header+1, addition), nil
+	default:
 		return text.Splice{}, invalid("the body of %s is not a block to insert into; use replace or patch", place)
 	}
 	switch length := docStringLength(symbol, body); {
+	case !atStart && symbol.Kind == facts.Element && !endsLine(doc, end):
+		return text.Splice{Start: end, End: end, Text: addition}, nil
 	case !atStart:
 		return insertAfter(doc, end, addition), nil
 	case length > 0:

@@ -17,6 +17,7 @@ func (d *Draft) locate(ctx context.Context, e Edit) (*target.Place, *entry, erro
 		return nil, nil, d.explainAbsence(ctx, e, err)
 	}
 	d.subjects[d.current] = place.String()
+	d.byName[d.current] = place.Kind == target.Declaration && e.Op != "patch"
 	if place.Kind == target.Folder {
 		return nil, nil, invalid("%s is a folder; %s needs a file, lines or a symbol", place.Path, e.Op)
 	}

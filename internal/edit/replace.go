@@ -2,6 +2,7 @@ package edit
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"strings"
 
@@ -32,9 +33,12 @@ func planReplace(ctx context.Context, d *Draft, e Edit) error {
 			return err
 		}
 	case place.Kind == target.Declaration:
-		splice = withoutRepeatedLineEnd(doc, withoutRepeatedIndent(doc, splice))
+		splice = withTerminator(place, withoutRepeatedLineEnd(doc, withoutRepeatedIndent(doc, splice)))
 	case place.Kind == target.LineRange && splice.Text != "" && !strings.HasSuffix(splice.Text, "\n") && doc.Text[place.End-1] == '\n':
 		splice.Text += "\n" // or the next line would join the last
+	}
+	if err := d.checkIndentation(ctx, place, splice, cmp.Or(e.Part, "whole")); err != nil {
+		return err
 	}
 	d.written[place.String()] = true
 	f.add(d.current, false, splice)
@@ -48,13 +52,21 @@ func (d *Draft) replaceBody(ctx context.Context, place *target.Place, body strin
 	}
 	doc := place.Document
 	splice := text.Splice{Start: int(symbol.Body.Start), End: int(symbol.Body.End), Text: body}
-	if symbol.Kind.IsData() || symbol.Kind == facts.Key || !hasBraces(place, symbol) || isBraced([]byte(strings.TrimSpace(body))) {
+	switch given := strings.TrimSpace(body); {
+	case symbol.Body.Empty():
+		return fill(doc, symbol, body), nil
+	case symbol.Kind == facts.Table && isBracketed(place, symbol) && !strings.HasPrefix(given, "("):
+		d.Note("the text has no brackets of its own, so it went between those of %s", place)
+	case symbol.Kind.IsData() || symbol.Kind == facts.Key || !hasBraces(place, symbol) || isBraced([]byte(given)):
 		return withoutRepeatedLineEnd(doc, withoutRepeatedIndent(doc, splice)), nil
+	default:
+		d.Note("the text has no braces of its own, so it went between those of %s", place)
 	}
-	d.Note("the text has no braces of its own, so it went between those of %s", place)
 	splice.Start, splice.End = splice.Start+1, splice.End-1
 	if indent, first := indentBefore(doc, splice.End); first {
 		splice.Text = "\n" + asLines(strings.TrimPrefix(body, "\n")) + indent
+	} else if isLines(body) && takesLines(place, doc.Text[splice.Start-1]) {
+		splice.Text = onOwnLines(doc, splice.Start, body)
 	}
 	return splice, nil
 }
@@ -69,7 +81,7 @@ func bodied(ctx context.Context, place *target.Place) (*facts.Symbol, error) {
 		return nil, err
 	}
 	symbol := &outline.Symbols[place.Symbol]
-	if symbol.Body.Empty() {
+	if symbol.Body.Empty() && !hasEmptyBody(symbol) {
 		return nil, invalid("%s has no body", place)
 	}
 	return symbol, nil

@@ -26,9 +26,24 @@ type Editing struct {
 	// ListTokens is set where a comma parts the items in all brackets, and none may follow
 	// the last. It returns the tokens other than comments, so that edits can mend the commas.
 	ListTokens func(source []byte) []facts.Span
+	// Lists is set where only some brackets hold items that must be parted.
+	Lists *Lists
+	// Indented reports that indentation alone says which key holds which, and that "#" starts a comment.
+	Indented bool
 	// Follow, if set, returns a function that respells the imports of one file so
 	// that they lead to the same code once files have moved.
 	Follow func(m Relocation) func(u *Unit, source []byte) []text.Splice
+}
+
+// Lists describes the brackets of a data format in which an inserted item needs a separator.
+type Lists struct {
+	// Kinds are their kinds of node, with spaces between them. In those of Lined, a line end parts items too.
+	Kinds, Lined string
+	Separator    byte
+	// OneLine is the opening bracket, if any, of those that may not span lines.
+	OneLine byte
+	// Tokens returns those of new text, other than comments.
+	Tokens func(source []byte) []facts.Span
 }
 
 // Naming is what a rename must respect.

@@ -2,7 +2,12 @@ package formats
 
 import (
 	"bytes"
+	"iter"
 	"slices"
+
+	"tenon/internal/lang"
+	"tenon/internal/lang/outline"
+	"tenon/internal/lazy"
 )
 
 var cssLexer = lexer{quotes: `"'`, backslashes: true, special: bareURL}
@@ -31,4 +36,74 @@ func prepareCSS(source []byte) []byte {
 		}
 	}
 	return prepared
+}
+
+var cssLists = lang.Lists{Kinds: "block", Separator: ';', Tokens: cssLexer.spans}
+
+// findCustomValues makes the value of a custom property its body.
+func findCustomValues(source []byte, symbols []outline.Symbol) {
+	for i := range symbols {
+		s := &symbols[i]
+		if colon := s.Node.ChildOfKind(":"); s.Node.Kind() == "declaration" && colon.Exists() && colon.End() < s.Own.End {
+			end := s.Own.End
+			if source[end-1] == ';' {
+				end--
+			}
+			if value := trimmed(source, colon.End(), end); !value.Empty() {
+				s.Body = value
+			}
+		}
+	}
+}
+
+// cssFlaws yields the first bracket without its partner, or else each missing semicolon.
+func cssFlaws(source []byte) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		if at, problem := cssLexer.firstUnbalanced(source); problem != "" {
+			yield(at, problem)
+		} else if !hasTagLines(source) {
+			unpartedDeclarations(source, yield)
+		}
+	}
+}
+
+var (
+	// laterProperty matches the end of a value that has run on into the name of another property.
+	laterProperty = lazy.Regexp(`\S\s+([A-Za-z-][\w-]*)$`)
+	// freeValue matches a property whose value may hold colons.
+	freeValue = lazy.Regexp(`^(?:@|-*(?:ms-)?filter\b)`)
+)
+
+// unpartedDeclarations yields each declaration that the one before it takes for more of its value, so that both are lost.
+func unpartedDeclarations(source []byte, yield func(int, string) bool) {
+	start, colon, second, depth := -1, -1, -1, 0
+	for t := range cssLexer.tokens(source) {
+		at := int(t.Start)
+		if start < 0 {
+			start = at
+		}
+		switch c := source[at]; {
+		case c == '(' || c == '[':
+			depth++
+		case c == ')' || c == ']':
+			depth--
+		case depth > 0:
+		case c == ':' && colon >= 0 && second < 0:
+			name := laterProperty().FindSubmatchIndex(source[colon+1 : at])
+			if name != nil && !freeValue().Match(source[start:colon]) {
+				from := colon + 1 + name[2]
+				if !starts(source[start:], "--") || starts(source[from:], "--") || opensLine(source, from) {
+					second = from
+				}
+			}
+			colon = at
+		case c == ':':
+			colon = at
+		case c == '{' || c == ';' || c == '}':
+			if c != '{' && second >= 0 && !yield(second, "a declaration with no ; before it") {
+				return
+			}
+			start, colon, second = -1, -1, -1
+		}
+	}
 }

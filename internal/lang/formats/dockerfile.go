@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"tenon/internal/lang"
+	"tenon/internal/lang/outline"
 	"tenon/internal/syntax"
 )
 
@@ -185,4 +186,12 @@ func repository(image dockerWord) dockerWord {
 	}
 	folders, rest := path.Split(image.text)
 	return dockerWord{rest[:strings.IndexAny(rest+":", ":@")], image.at + len(folders)}
+}
+
+func openEmptyStages(_ []byte, symbols []outline.Symbol) {
+	for i := range symbols {
+		if symbols[i].Node.Kind() == "stage" {
+			openBody(&symbols[i])
+		}
+	}
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"sync"
 
+	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lang/outline"
 )
@@ -23,36 +24,45 @@ const (
 
 // All is every such language. Raise a Version when its definition changes.
 var All = []*lang.Language{
-	define(lang.Language{Name: "markdown", IndexLimit: textLimit, Lenient: endsInFence, Editing: lang.Editing{Unbraced: true}}),
+	define(lang.Language{Name: "markdown", IndexLimit: textLimit, Lenient: endsInFence, Editing: lang.Editing{Unbraced: true}}, dropClosingMarks),
 	define(lang.Language{
-		Name: "json", IndexLimit: keysLimit, Prepare: prepareJSON, Lenient: hasBareTags,
+		Name: "json", IndexLimit: keysLimit, Prepare: prepareJSON, Lenient: hasBareTags, Flaws: repeatedKeys,
 		Editing: lang.Editing{ListTokens: jsonLexer.spans},
-	}),
-	define(lang.Language{Name: "yaml", IndexLimit: keysLimit, Prepare: maskTemplateTags, Lenient: hasTagLines}),
-	define(lang.Language{Name: "toml", IndexLimit: keysLimit, Lenient: hasTagLines}),
+	}, nil),
+	define(lang.Language{
+		Name: "yaml", IndexLimit: keysLimit, Prepare: maskTemplateTags, Lenient: hasTagLines, TreeFlaws: danglingAliases,
+		Editing: lang.Editing{Indented: true, Lists: &yamlLists},
+	}, openNullValues),
+	define(lang.Language{Name: "toml", IndexLimit: keysLimit, Lenient: hasTagLines, Editing: lang.Editing{Lists: &tomlLists}}, nestTables),
 	HTML,
-	define(lang.Language{Name: "css", IndexLimit: keysLimit, Prepare: prepareCSS, Lenient: always, Flaws: cssLexer.unbalanced}),
+	define(lang.Language{
+		Name: "css", IndexLimit: keysLimit, Prepare: prepareCSS, Lenient: always, Flaws: cssFlaws, Editing: lang.Editing{Lists: &cssLists},
+	}, findCustomValues),
 	define(lang.Language{
 		Name: "sql", IndexLimit: textLimit, Read: readSQL, Lenient: always, Flaws: sqlFlaws,
 		Files: lang.Files{Extensions: []string{".sql"}}, Editing: lang.Editing{ListTokens: sqlTokens},
-	}),
-	define(lang.Language{Name: "hcl", IndexLimit: textLimit}),
+	}, nil),
+	define(lang.Language{Name: "hcl", IndexLimit: textLimit, TreeFlaws: crowdedLines, Editing: lang.Editing{Lists: &hclLists}}, nil),
 	define(lang.Language{
 		Name: "dockerfile", IndexLimit: textLimit, Read: readDockerfile, Lenient: hasTagLines,
 		Files:    lang.Files{Extensions: []string{".dockerfile"}, Filenames: []string{"Dockerfile", "Containerfile"}},
 		MayClaim: isDockerfileVariant, Claims: startsAsDockerfile,
-	}),
+	}, openEmptyStages),
 }
 
 // HTML is the language of pages without script.
 var HTML = define(lang.Language{
 	Name: "html", IndexLimit: textLimit, Prepare: spellTagsAsWords, Workarounds: htmlWorkarounds, Lenient: isLooseHTML,
 	Editing: lang.Editing{Unbraced: true},
-})
+}, measureElements)
 
-func define(language lang.Language) *lang.Language {
+func define(language lang.Language, refine func(source []byte, symbols []outline.Symbol)) *lang.Language {
 	language.Data = true
-	return outline.Complete(language, sync.OnceValue(func() *outline.Definition { return definitionOf(language.Name) }))
+	return outline.Complete(language, sync.OnceValue(func() *outline.Definition {
+		definition := definitionOf(language.Name)
+		definition.Refine = refine
+		return definition
+	}))
 }
 
 func definitionOf(name string) *outline.Definition {
@@ -67,9 +77,18 @@ func definitionOf(name string) *outline.Definition {
 	return definition
 }
 
-// endsInFence knows that the grammar misses a closing fence which has no line end.
-func endsInFence(source []byte) bool {
-	return bytes.HasSuffix(source, []byte("```")) || bytes.HasSuffix(source, []byte("~~~"))
+// openBody gives a symbol without a body an empty one at its end, for edits to fill.
+func openBody(s *outline.Symbol) {
+	if s.Body.Empty() {
+		s.Body = facts.Span{Start: s.Own.End, End: s.Own.End}
+	}
+}
+
+// trimmed returns the span from start to end without the white space around it. An empty one stays at start.
+func trimmed(source []byte, start, end uint32) facts.Span {
+	const blanks = " \t\r\n"
+	end = start + uint32(len(bytes.TrimRight(source[start:end], blanks)))
+	return facts.Span{Start: end - uint32(len(bytes.TrimLeft(source[start:end], blanks))), End: end}
 }
 
 func always([]byte) bool { return true }

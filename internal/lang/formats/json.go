@@ -1,6 +1,11 @@
 package formats
 
-import "slices"
+import (
+	"iter"
+	"slices"
+
+	"tenon/internal/lazy"
+)
 
 var jsonLexer = lexer{lineComments: []string{"//"}, quotes: `"`, backslashes: true}
 
@@ -35,4 +40,34 @@ func hasBareTags(source []byte) bool {
 		}
 	}
 	return false
+}
+
+// remark matches the keys that stand in for comments, and are repeated on purpose.
+var remark = lazy.Regexp(`(?i)^"(?:"|//|#|\W*_*comment)`)
+
+// repeatedKeys yields each key that its object already has. Readers keep only one of the two.
+func repeatedKeys(source []byte) iter.Seq2[int, string] {
+	return func(yield func(int, string) bool) {
+		if hasBareTags(source) {
+			return
+		}
+		var objects []map[string]bool
+		var last token
+		for t := range jsonLexer.tokens(source) {
+			switch c, key := source[t.Start], source[last.Start:last.End]; {
+			case c == '{':
+				objects = append(objects, map[string]bool{})
+			case len(objects) == 0:
+			case c == '}':
+				objects = objects[:len(objects)-1]
+			case c == ':':
+				keys := objects[len(objects)-1]
+				if keys[string(key)] && !remark().Match(key) && !yield(int(last.Start), "a key that its object already has") {
+					return
+				}
+				keys[string(key)] = true
+			}
+			last = t
+		}
+	}
 }

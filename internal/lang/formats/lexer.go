@@ -116,15 +116,7 @@ func wordLength(text []byte) int {
 	return len(text)
 }
 
-// unbalanced yields the first quote, comment or bracket that has no partner.
-func (l lexer) unbalanced(source []byte) iter.Seq2[int, string] {
-	return func(yield func(int, string) bool) {
-		if at, problem := l.firstUnbalanced(source); problem != "" {
-			yield(at, problem)
-		}
-	}
-}
-
+// firstUnbalanced finds the first quote, comment or bracket that has no partner.
 func (l lexer) firstUnbalanced(source []byte) (at int, problem string) {
 	const openers, closers = "([{", ")]}"
 	var open []int

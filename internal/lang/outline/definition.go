@@ -31,6 +31,10 @@ type Definition struct {
 	Calls        []Use         `toml:"call"`
 	Uses         []Use         `toml:"use"`
 	Flaws        []Flaw        `toml:"flaw"`
+
+	// Refine lets a built-in format correct its symbols where no path can. They stand in the
+	// order of their starts, and headings have no bodies yet.
+	Refine func(source []byte, symbols []Symbol) `toml:"-"`
 }
 
 // Declaration makes symbols of the nodes that fit a pattern.

@@ -1,6 +1,7 @@
 package outline
 
 import (
+	"bytes"
 	"slices"
 	"strconv"
 	"strings"
@@ -12,13 +13,14 @@ import (
 // maxNesting bounds how deep symbols stand, since every target spells out all its owners.
 const maxNesting = 64
 
-// symbol is a declaration that a rule has found.
-type symbol struct {
+// Symbol is a declaration that a rule has found.
+type Symbol struct {
 	rule            *Declaration
-	node            syntax.Node
-	name, qualifier string
-	at              facts.Span // of the name
-	own, body       facts.Span // own lacks the comments above
+	Node            syntax.Node
+	Name, Qualifier string
+	At              facts.Span // of the name
+	// Own lacks the comments above. A Body that is empty but not zero says where one would stand.
+	Own, Body facts.Span
 }
 
 type extractor struct {
@@ -26,7 +28,7 @@ type extractor struct {
 	b      *facts.Builder
 	layout layout
 
-	symbols []symbol
+	symbols []Symbol
 	// uses holds the names that rules have marked; Hidden marks a declaration's own.
 	uses  map[syntax.Node]facts.Role
 	names []syntax.Node // the keys of uses, in no order
@@ -48,6 +50,9 @@ func extract(d *Definition, b *facts.Builder, root syntax.Node, isData bool) {
 		}
 		return true
 	})
+	if d.Refine != nil {
+		d.Refine(b.Source(), x.symbols)
+	}
 	x.extendHeadings(root)
 	x.report()
 }
@@ -73,8 +78,8 @@ func (x *extractor) findUses(n syntax.Node, rules []Use, role facts.Role) {
 func (x *extractor) findDeclaration(n syntax.Node) {
 	for i := range x.Declarations {
 		if rule := &x.Declarations[i]; rule.Node.matches(n) {
-			s := symbol{rule: rule, node: n}
-			if x.measure(&s); !s.own.Empty() && x.name(&s) {
+			s := Symbol{rule: rule, Node: n}
+			if x.measure(&s); !s.Own.Empty() && x.name(&s) {
 				x.symbols = append(x.symbols, s)
 				return
 			}
@@ -82,55 +87,55 @@ func (x *extractor) findDeclaration(n syntax.Node) {
 	}
 }
 
-func (x *extractor) measure(s *symbol) {
-	s.own = x.layout.tight(facts.SpanOf(s.node))
-	if parts := s.rule.Body.all(s.node); len(parts) > 0 {
-		s.body = x.layout.tight(facts.Span{Start: parts[0].Start(), End: parts[len(parts)-1].End()})
+func (x *extractor) measure(s *Symbol) {
+	s.Own = x.layout.tight(facts.SpanOf(s.Node))
+	if parts := s.rule.Body.all(s.Node); len(parts) > 0 {
+		s.Body = x.layout.tight(facts.Span{Start: parts[0].Start(), End: parts[len(parts)-1].End()})
 	}
 	if s.rule.Indented {
-		end := x.layout.endOfIndented(s.own)
-		if !s.body.Empty() && s.body.End == s.own.End {
-			s.body.End = end
+		end := x.layout.endOfIndented(s.Own)
+		if !s.Body.Empty() && s.Body.End == s.Own.End {
+			s.Body.End = end
 		}
-		s.own.End = end
+		s.Own.End = end
 	}
-	if s.body.Start < s.own.Start || s.body.End > s.own.End {
-		s.body = facts.Span{}
+	if s.Body.Empty() || s.Body.Start < s.Own.Start || s.Body.End > s.Own.End {
+		s.Body = facts.Span{}
 	}
 }
 
 // name reports whether s has one.
-func (x *extractor) name(s *symbol) bool {
-	s.at = facts.Span{Start: s.own.Start, End: s.own.Start}
-	switch written := s.rule.Name.first(s.node); {
+func (x *extractor) name(s *Symbol) bool {
+	s.At = facts.Span{Start: s.Own.Start, End: s.Own.Start}
+	switch written := s.rule.Name.first(s.Node); {
 	case written.Exists():
 		if len(x.Calls)+len(x.Uses) > 0 {
 			x.mark(written, facts.Hidden)
 		}
-		s.name, s.at = x.layout.name(facts.SpanOf(written))
-		s.qualifier = x.qualifier(s, written)
+		s.Name, s.At = x.layout.name(facts.SpanOf(written))
+		s.Qualifier = x.qualifier(s, written)
 	case s.rule.Name.steps != nil:
 		return false
 	case s.rule.Numbered:
-		s.name = strconv.Itoa(x.position(s.node))
+		s.Name = strconv.Itoa(x.position(s.Node))
 		return true
-	case !s.body.Empty():
-		s.name, s.at = x.layout.name(facts.Span{Start: s.own.Start, End: s.body.Start})
+	case !s.Body.Empty():
+		s.Name, s.At = x.layout.name(facts.Span{Start: s.Own.Start, End: s.Body.Start})
 	}
-	if s.body.Holds(s.at.Start) && s.body.Start == s.own.Start { // as the name of a Kubernetes resource does
-		s.at = facts.Span{Start: s.own.Start, End: s.own.Start}
+	if s.Body.Holds(s.At.Start) && s.Body.Start == s.Own.Start { // as the name of a Kubernetes resource does
+		s.At = facts.Span{Start: s.Own.Start, End: s.Own.Start}
 	}
-	if s.rule.Numbered && s.name != "" {
-		s.qualifier = strings.TrimPrefix(s.qualifier+"."+s.name, ".")
-		s.name = strconv.Itoa(x.namesakes[s.qualifier])
-		x.namesakes[s.qualifier]++
+	if s.rule.Numbered && s.Name != "" {
+		s.Qualifier = strings.TrimPrefix(s.Qualifier+"."+s.Name, ".")
+		s.Name = strconv.Itoa(x.namesakes[s.Qualifier])
+		x.namesakes[s.Qualifier]++
 	}
-	return s.name != "" && s.own.Start <= s.at.Start && s.at.End <= s.own.End
+	return s.Name != "" && s.Own.Start <= s.At.Start && s.At.End <= s.Own.End
 }
 
-func (x *extractor) qualifier(s *symbol, name syntax.Node) string {
+func (x *extractor) qualifier(s *Symbol, name syntax.Node) string {
 	var parts []string
-	for _, n := range s.rule.Qualifier.all(s.node) {
+	for _, n := range s.rule.Qualifier.all(s.Node) {
 		if part, _ := x.layout.name(facts.SpanOf(n)); n != name && part != "" {
 			parts = append(parts, part)
 		}
@@ -154,7 +159,7 @@ func (x *extractor) position(n syntax.Node) int {
 
 // extendHeadings gives each heading the text up to the next that is not below it, as its body.
 func (x *extractor) extendHeadings(root syntax.Node) {
-	var later []*symbol // the headings that may end an earlier one, the nearest last
+	var later []*Symbol // the headings that may end an earlier one, the nearest last
 	for i := range slices.Backward(x.symbols) {
 		s := &x.symbols[i]
 		if s.rule.Level == 0 {
@@ -163,13 +168,16 @@ func (x *extractor) extendHeadings(root syntax.Node) {
 		for len(later) > 0 && later[len(later)-1].rule.Level > s.rule.Level {
 			later = later[:len(later)-1]
 		}
-		rest := facts.Span{Start: s.own.End, End: root.End()}
+		rest := facts.Span{Start: s.Own.End, End: root.End()}
 		if len(later) > 0 {
-			rest.End = later[len(later)-1].own.Start
+			rest.End = later[len(later)-1].Own.Start
 		}
-		if s.body = x.layout.trimmed(rest); !s.body.Empty() {
-			s.own.End = s.body.End
+		if s.Body = x.layout.trimmed(rest); s.Body.Empty() {
+			s.Body = facts.Span{Start: s.Own.End, End: s.Own.End}
+		} else if indent := x.layout.lead(s.Body.Start); len(bytes.TrimSpace(indent)) == 0 {
+			s.Body.Start -= uint32(len(indent)) // it can make the first line code
 		}
+		s.Own.End = s.Body.End
 		later = append(later, s)
 	}
 }
@@ -179,7 +187,7 @@ func (x *extractor) report() {
 	var ends []uint32
 	for i := range x.symbols {
 		s := &x.symbols[i]
-		for len(ends) > 0 && ends[len(ends)-1] <= s.own.Start {
+		for len(ends) > 0 && ends[len(ends)-1] <= s.Own.Start {
 			ends = ends[:len(ends)-1]
 			x.b.Pop()
 		}
@@ -188,7 +196,7 @@ func (x *extractor) report() {
 			continue
 		}
 		x.b.Enter(x.declare(s), facts.Members)
-		ends = append(ends, s.own.End)
+		ends = append(ends, s.Own.End)
 	}
 	x.b.Scope = facts.FileScope
 	for _, name := range x.names {
@@ -200,23 +208,20 @@ func (x *extractor) report() {
 	}
 }
 
-func (x *extractor) declare(s *symbol) *facts.Draft {
+func (x *extractor) declare(s *Symbol) *facts.Draft {
 	kind := s.rule.Kind.kind
-	d := x.b.DeclareAs(kind, s.name, s.at)
-	whole, doc := x.layout.documented(s.node, s.own)
+	d := x.b.DeclareAs(kind, s.Name, s.At)
+	whole, doc := x.layout.documented(s.Node, s.Own)
 	listed := x.b.List(d, whole)
-	listed.Qualifier, listed.Doc = s.qualifier, doc
-	if !s.body.Empty() {
-		listed.Body = s.body
-	}
+	listed.Qualifier, listed.Doc, listed.Body = s.Qualifier, doc, s.Body
 	switch {
-	case kind == facts.Resource && s.qualifier != "" && s.body.Start == s.own.Start:
-		listed.Signature = s.qualifier + " " + s.name
-	case s.body.Start > s.own.Start && kind != facts.Key && !kind.IsData():
-		listed.Signature = x.b.Signature(s.own.Start, x.layout.tight(facts.Span{Start: s.own.Start, End: s.body.Start}).End)
+	case kind == facts.Resource && s.Qualifier != "" && s.Body.Start == s.Own.Start:
+		listed.Signature = s.Qualifier + " " + s.Name
+	case !s.Body.Empty() && s.Body.Start > s.Own.Start && kind != facts.Key && !kind.IsData():
+		listed.Signature = x.b.Signature(s.Own.Start, x.layout.tight(facts.Span{Start: s.Own.Start, End: s.Body.Start}).End)
 	}
 	if listed.Signature == "" {
-		listed.Signature = x.b.FirstLine(s.own.Start, s.own.End)
+		listed.Signature = x.b.FirstLine(s.Own.Start, s.Own.End)
 	}
 	return d
 }

@@ -9,7 +9,7 @@ import (
 )
 
 // version changes whenever the same definition and bytes would give other facts.
-const version = 1
+const version = 2
 
 // Complete gives a language its extractor and its rules. It does not call definition.
 func Complete(language lang.Language, definition func() *Definition) *lang.Language {
@@ -17,7 +17,8 @@ func Complete(language lang.Language, definition func() *Definition) *lang.Langu
 	language.ByNameAlone = true
 	language.Family = &lang.Family{NewRules: byNameAlone}
 	language.Extract = func(b *facts.Builder, root syntax.Node) { extract(definition(), b, root, language.Data) }
-	language.TreeFlaws = func(root syntax.Node) iter.Seq2[syntax.Node, string] { return definition().flaws(root) }
+	ownFlaws := language.TreeFlaws
+	language.TreeFlaws = func(root syntax.Node) iter.Seq2[syntax.Node, string] { return definition().flaws(root, ownFlaws) }
 	language.Editing.Naming.Fixed = func(lang.Resolver, lang.Symbol, []byte) (string, bool) {
 		return "what a name refers to in " + language.Name + " is not known, so change it with patch", true
 	}
@@ -46,7 +47,8 @@ func byNameAlone(lang.Resolver) lang.Rules {
 	}
 }
 
-func (d *Definition) flaws(root syntax.Node) iter.Seq2[syntax.Node, string] {
+// flaws yields those that d describes, and then any others.
+func (d *Definition) flaws(root syntax.Node, others func(syntax.Node) iter.Seq2[syntax.Node, string]) iter.Seq2[syntax.Node, string] {
 	type sibling struct {
 		parent syntax.Node
 		text   string
@@ -66,6 +68,9 @@ func (d *Definition) flaws(root syntax.Node) iter.Seq2[syntax.Node, string] {
 				seen[key] = true
 				return more
 			})
+		}
+		if more && others != nil {
+			others(root)(yield)
 		}
 	}
 }

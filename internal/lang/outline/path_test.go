@@ -82,7 +82,7 @@ func FuzzDefinition(f *testing.F) {
 				t.Errorf("%+v", s)
 			}
 		}
-		for node := range d.flaws(tree.Root()) {
+		for node := range d.flaws(tree.Root(), nil) {
 			if node == (syntax.Node{}) {
 				t.Error("a flaw has no node")
 			}

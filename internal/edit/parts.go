@@ -1,0 +1,180 @@
+package edit
+
+import (
+	"bytes"
+	"context"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/failure"
+	"tenon/internal/lang"
+	"tenon/internal/languages"
+	"tenon/internal/target"
+	"tenon/internal/text"
+)
+
+// Data and markup can be misread without a syntax error: new text lands under another key, or takes
+// its neighbours along. This file keeps an edit by name to the part of the file that it names.
+
+// editingOf returns the rules of a symbol's language, or none for any other place.
+func editingOf(place *target.Place) *lang.Editing {
+	if place.Kind != target.Declaration {
+		return &lang.Editing{}
+	}
+	return &languages.Named(place.File.Language).Editing
+}
+
+// isProse reports whether what stands beside the symbol at a place is text.
+func isProse(ctx context.Context, place *target.Place) bool {
+	outline, err := place.Outline(ctx)
+	return err == nil && slices.Contains([]facts.Kind{facts.Element, facts.Section}, outline.Symbols[place.Symbol].Kind)
+}
+
+func isBlank(source []byte) bool { return len(bytes.TrimSpace(source)) == 0 }
+
+func endsLine(doc *text.Document, offset int) bool {
+	rest, _ := restOfLine(doc, offset)
+	return len(rest) == 0
+}
+
+// isLines reports whether new text is written to have lines of its own.
+func isLines(addition string) bool {
+	return strings.Contains(strings.TrimSpace(addition), "\n") || strings.HasPrefix(addition, "  ") || strings.HasPrefix(addition, "\t")
+}
+
+// takesLines reports whether the format of a place wants such text laid out after an opening bracket.
+func takesLines(place *target.Place, opener byte) bool {
+	lists := editingOf(place).Lists
+	return lists != nil && opener != lists.OneLine
+}
+
+// opensItem reports whether only the dashes of a list's items precede offset on its line.
+func opensItem(doc *text.Document, offset int) bool {
+	lead := doc.Text[doc.LineStart(doc.Line(offset)):offset]
+	return !isBlank(lead) && len(bytes.Trim(lead, " -")) == 0
+}
+
+// onOwnLines lays new text out between two brackets that share the line of offset.
+func onOwnLines(doc *text.Document, offset int, addition string) string {
+	line := doc.Text[doc.LineStart(doc.Line(offset)):offset]
+	indent := line[:len(line)-len(bytes.TrimLeft(line, " \t"))]
+	return "\n" + asLines(strings.TrimLeft(addition, "\r\n")) + string(indent)
+}
+
+// hasEmptyBody reports whether a symbol has nothing in it, but a place for that.
+func hasEmptyBody(symbol *facts.Symbol) bool {
+	return symbol.Body.Empty() && symbol.Body.Start > 0 && (symbol.Kind.IsPart() || symbol.Kind == facts.Resource || symbol.Kind == facts.Stage)
+}
+
+// fill puts the first text into such a body.
+func fill(doc *text.Document, symbol *facts.Symbol, addition string) text.Splice {
+	at := int(symbol.Body.Start)
+	rest, next := restOfLine(doc, at)
+	switch {
+	case symbol.Kind == facts.Element && len(rest) > 0:
+		return text.Splice{Start: at, End: at, Text: addition}
+	case symbol.Kind != facts.Section && doc.Text[at-1] == ':' && !isLines(addition) && !strings.HasPrefix(addition, "- "):
+		return text.Splice{Start: at, End: at, Text: " " + strings.TrimSpace(addition)}
+	}
+	return insertLines(doc, next, addition)
+}
+
+// checkIndentation refuses new text that its indentation puts elsewhere than asked. how is
+// the where of an insertion, or the part of a replacement.
+func (d *Draft) checkIndentation(ctx context.Context, place *target.Place, splice text.Splice, how string) error {
+	if !editingOf(place).Indented || d.Allows(failure.SyntaxError) {
+		return nil
+	}
+	outline, err := place.Outline(ctx)
+	if err != nil {
+		return err
+	}
+	doc, symbol := place.Document, &outline.Symbols[place.Symbol]
+	if isInBrackets(doc, outline, symbol) {
+		return nil
+	}
+	key := int(symbol.NameSpan.Start)
+	lead := bytes.TrimRight(doc.Text[doc.LineStart(doc.Line(key)):key], `"'`)
+	if len(bytes.Trim(lead, " -")) > 0 {
+		return nil
+	}
+	column, isBeside := len(lead), how == "before" || how == "after"
+	isInside := !isBeside && how != "whole" && symbol.Body.Start != symbol.NameSpan.Start
+	indent, opensLine := indentBefore(doc, splice.Start)
+	for i, line := range strings.Split(indent+splice.Text, "\n") {
+		code := strings.TrimLeft(line, " ")
+		if i == 0 && !opensLine || strings.TrimSpace(code) == "" || isAmong(code[0], "#]}") || strings.HasPrefix(code, "{{") || strings.HasPrefix(code, "{%") {
+			continue
+		}
+		least := column
+		if isItem := code[0] == '-' && isBlank([]byte(code[1:min(2, len(code))])); isInside && (!isItem || symbol.NameSpan.Empty()) {
+			least++
+		}
+		if has := len(line) - len(code); has < least || how == "before" && opensLine && has > least {
+			return failure.New(failure.SyntaxError, `line %d of the text is indented by %d and %s by %d, so it would land under another key; nothing was written. `+
+				`Give the text the indentation that it needs in the file, or pass allow: ["syntax_error"]`, i+1, has, place, column)
+		}
+		if isBeside {
+			break // what follows it may end the block on purpose
+		}
+	}
+	return nil
+}
+
+// isInBrackets reports whether a symbol stands in a list or a mapping whose indentation means nothing.
+func isInBrackets(doc *text.Document, outline *facts.Outline, symbol *facts.Symbol) bool {
+	for symbol.Parent != facts.NoSymbol {
+		if symbol = &outline.Symbols[symbol.Parent]; !symbol.Body.Empty() && isAmong(doc.Text[symbol.Body.Start], "[{") {
+			return true
+		}
+	}
+	return bytes.HasPrefix(doc.Text, []byte("{"))
+}
+
+// displaced reports a symbol that edits by name did not touch, and that is gone or under another key for all that.
+func (d *Draft) displaced(c *change, before, after parsed) []syntaxError {
+	f := d.entries[c.from]
+	if f == nil || len(f.claims) == 0 || before.outline == nil || before.outline.ErrorCount+after.outline.ErrorCount > 0 ||
+		before.file.Language != after.file.Language || slices.ContainsFunc(f.claims, func(c claim) bool { return !d.byName[c.edit] }) {
+		return nil
+	}
+	left := map[string]int{}
+	for _, address := range addresses(after.outline) {
+		left[address]++
+	}
+	for i, address := range addresses(before.outline) {
+		symbol := &before.outline.Symbols[i]
+		if slices.ContainsFunc(f.claims, func(c claim) bool { return c.Start < int(symbol.Range.End) && int(symbol.Range.Start) < c.End }) || isWholeDocument(symbol) {
+			continue
+		}
+		if left[address]--; left[address] < 0 {
+			problem := "this would run into " + before.outline.Selector(i) + ", or put it under another key"
+			return []syntaxError{d.errorAt(c.to, c.after, min(c.lines[0].Start, len(c.after.Text)), problem)}
+		}
+	}
+	return nil
+}
+
+// isWholeDocument reports whether a resource takes its name from the keys in it.
+func isWholeDocument(symbol *facts.Symbol) bool {
+	return symbol.Kind == facts.Resource && symbol.Body.Start == symbol.NameSpan.Start
+}
+
+// addresses returns the names of symbols, less positions. A key's has those of the keys around it.
+func addresses(outline *facts.Outline) []string {
+	all := make([]string, len(outline.Symbols))
+	for i := range outline.Symbols {
+		symbol := &outline.Symbols[i]
+		if isWholeDocument(symbol) {
+			continue
+		}
+		if symbol.Parent != facts.NoSymbol && (symbol.Kind == facts.Key || symbol.Kind == facts.Resource) {
+			all[i] = all[symbol.Parent]
+		}
+		if all[i] += "\n" + symbol.Qualifier + "."; strings.Trim(symbol.Name, "0123456789") != "" {
+			all[i] += symbol.Name
+		}
+	}
+	return all
+}
