@@ -93,7 +93,8 @@ func (sp *speller) audience(name string) []*lang.Unit {
 
 // hasKeywords reports whether other files could pass an argument by this name.
 func (e *engine) hasKeywords(param lang.Symbol) bool {
-	return param.Unit.Language.Family.Keywords && param.Parent().Listed() != nil
+	function := param.Parent()
+	return param.Unit.Language.Family.Keywords && (function.Listed() != nil || !function.Has(facts.Local))
 }
 
 // constructorSpellings returns where a constructor may be run without its name.

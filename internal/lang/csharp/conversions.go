@@ -150,3 +150,10 @@ func (c *rules) acceptsOthers(from, to *lang.Type) bool {
 	}
 	return slices.ContainsFunc(c.Same(to.Symbol), func(part lang.Symbol) bool { return part.Has(convertible) })
 }
+
+// changesNumber reports whether a receiver would have to be widened or made nullable, as that of an extension never is.
+func (c *rules) changesNumber(from, to *lang.Type) bool {
+	_, isNumber := widenings(from)
+	_, wantsNumber := widenings(to)
+	return isNumber && wantsNumber && from.Symbol != to.Symbol || isValueType(from) && to.IsStandard("Nullable")
+}

@@ -145,7 +145,19 @@ func (x *extractor) tupleOf(n syntax.Node) facts.ExprID {
 		} else {
 			value = x.expression(last)
 		}
-		names, values = append(names, argument.Child("name").Text()), append(values, value)
+		names, values = append(names, itemName(argument)), append(values, value)
 	}
 	return x.Literal(tuple+strings.Join(names, ","), values...)
+}
+
+func itemName(argument syntax.Node) string {
+	switch value := argument.LastChild(); {
+	case argument.Child("name").Exists():
+		return argument.Child("name").Text()
+	case value.Kind() == "identifier":
+		return borrowed + value.Text()
+	case value.Kind() == "member_access_expression":
+		return borrowed + value.Child("name").Text()
+	}
+	return ""
 }

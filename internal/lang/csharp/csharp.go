@@ -17,7 +17,7 @@ var prelude string
 // Language is C#.
 var Language = &lang.Language{
 	Name:    "csharp",
-	Version: 1,
+	Version: 2,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true},
 	Prepare: prepare,
 	Extract: extract,
@@ -60,21 +60,29 @@ const (
 	null     = "null"
 	// A tuple's name is this, followed by those of its items with commas between.
 	tuple = "("
+	// borrowed starts the name of an item that has it from its value, as in "(a.Size, b)".
+	borrowed = "="
 
 	element    = "foreach"
 	index      = "index"
 	item       = "item" // of what is deconstructed; its position is the number of arguments
 	await      = "await"
 	unwrap     = "?."
+	lift       = "?" // the result of a chain with "?." in it
+	slice      = ".."
 	arithmetic = "+"
+	difference = "-"
 	// targeted stands for an expression that takes its type from its place, and
 	// inferred for "out var x", which any place takes.
 	targeted = "new"
 	inferred = "out"
 )
 
-// globalUsing is a name that only the files with a global using mention.
-const globalUsing = "global using"
+// Names that only the files with a global using, and those with a query, mention.
+const (
+	globalUsing = "global using"
+	queryMark   = "from in"
+)
 
 const (
 	partial = nominal.FirstOwnFlag << iota

@@ -266,6 +266,24 @@ func (x *extractor) typeDeclaration(n syntax.Node) {
 	*x = outer
 }
 
+// salvageTypes declares the types whose headers lie in pieces in a syntax error, lest their names pass for a library's.
+func (x *extractor) salvageTypes(broken syntax.Node) {
+	for word := range broken.Children() {
+		if name := word.Next(); !word.IsNamed() && name.Kind() == "identifier" && lang.Among(word.Kind(), "class struct interface enum record") {
+			d := x.bind(facts.Class, name, facts.Types)
+			d.Flags = facts.Exported
+			x.List(d, facts.Span{Start: word.Start(), End: name.End()}).Signature = word.Text() + " " + d.Name
+			x.Enter(d, facts.Block)
+			if list := name.Next(); list.Kind() == "type_parameter_list" {
+				for parameter := range list.Parts() {
+					x.bind(facts.TypeParameter, parameter.Child("name"), facts.Types)
+				}
+			}
+			x.Pop()
+		}
+	}
+}
+
 // bases reads the types in the scope header, which does not see the members.
 func (x *extractor) bases(list syntax.Node, header facts.ScopeID) {
 	members := x.Scope

@@ -44,6 +44,8 @@ func spellings(s lang.Symbol) []string {
 // collection initialisers find by their names.
 const calledByPattern = "GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current GetAwaiter GetResult Deconstruct Dispose DisposeAsync GetPinnableReference"
 
+const calledByQuery = "Select SelectMany Where Join GroupJoin OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Cast"
+
 func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 	switch {
 	case s.Kind() == facts.Namespace:
@@ -64,6 +66,9 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "", false
 	case lang.Among(s.Name(), calledByPattern), s.Name() == "Add" && isCollection(r, s):
 		return "may be called without its name, as foreach, await, using and initialisers do", false
+	}
+	if lang.Among(s.Name(), calledByQuery) && len(r.Mentioning(queryMark)) > 0 {
+		return "may be called without its name by a query", false
 	}
 	if base := outsideInterface(r, s); base != "" && s.Has(facts.Exported) && !s.Has(facts.Static|nominal.Overrides) {
 		return "may implement a member of " + base, false

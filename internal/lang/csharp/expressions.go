@@ -2,6 +2,7 @@ package csharp
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"tenon/internal/facts"
@@ -10,6 +11,38 @@ import (
 )
 
 func (x *extractor) expression(n syntax.Node) facts.ExprID {
+	value := x.unlifted(n)
+	if endsConditionalChain(n) {
+		return x.Operator(lift, value)
+	}
+	return value
+}
+
+func isLink(n syntax.Node) bool {
+	switch n.Kind() {
+	case "member_access_expression", "invocation_expression", "element_access_expression", "conditional_access_expression":
+		return true
+	}
+	return n.Kind() == "postfix_unary_expression" && n.LastChild().Kind() == "!"
+}
+
+// endsConditionalChain reports whether n is all of a chain such as "a?.b.c()", and is not assigned to.
+func endsConditionalChain(n syntax.Node) bool {
+	if !isLink(n) {
+		return false
+	}
+	if parent := n.Parent(); parent.FirstChild() == n && (isLink(parent) || parent.Kind() == "assignment_expression") {
+		return false
+	}
+	for ; isLink(n); n = n.FirstChild() {
+		if n.Kind() == "conditional_access_expression" || n.LastChild().Is("?") {
+			return true
+		}
+	}
+	return false
+}
+
+func (x *extractor) unlifted(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "":
 		return 0
@@ -231,8 +264,13 @@ func (x *extractor) invocation(n syntax.Node) facts.ExprID {
 		return x.Literal("string")
 	}
 	function := x.expression(callee)
-	if call := x.Call(function, x.arguments(arguments)...); n.Start()+1 != x.patternAt {
-		return call
+	switch {
+	case n.Start()+1 == x.patternAt:
+		x.misreadSubpatterns(function, arguments)
+	case endsInPattern(callee):
+		x.misreadSubpatterns(x.lastName, arguments)
+	default:
+		return x.Call(function, x.arguments(arguments)...)
 	}
 	return 0
 }
@@ -284,11 +322,15 @@ func (x *extractor) argument(n syntax.Node) facts.ExprID {
 }
 
 func (x *extractor) indexing(receiver facts.ExprID, list syntax.Node) facts.ExprID {
+	var arguments []facts.ExprID
 	for argument := range list.Parts() {
-		x.expression(argument.LastChild())
+		arguments = append(arguments, x.argument(argument))
+	}
+	if slices.ContainsFunc(arguments, func(id facts.ExprID) bool { return x.Expr(id).Op == facts.OpKeyword }) {
+		x.Call(x.Operator(index, 0), arguments...) // a named argument needs a call to be part of
 	}
 	if list.Part(0).Has("range_expression") {
-		return x.Instance(x.TypeOf(receiver))
+		return x.Operator(slice, receiver)
 	}
 	return x.Operator(index, receiver)
 }
@@ -316,9 +358,11 @@ func (x *extractor) assign(n syntax.Node, value facts.ExprID) facts.ExprID {
 
 func (x *extractor) binary(n syntax.Node) facts.ExprID {
 	left, right := x.expression(n.Child("left")), x.expression(n.Child("right"))
-	switch n.Child("operator").Kind() {
-	case "==", "!=", "<", "<=", ">", ">=", "&&", "||":
+	switch operator := n.Child("operator").Kind(); operator {
+	case "&&", "||":
 		return x.Literal("bool")
+	case "==", "!=", "<", "<=", ">", ">=", difference:
+		return x.Operator(operator, left, right)
 	case "??":
 		x.expect(right, x.TypeOf(left))
 		return x.Either(x.Operator(unwrap, left), right)
@@ -337,6 +381,8 @@ func (x *extractor) unary(n syntax.Node) facts.ExprID {
 		return operand
 	case n.Has("*") || n.Has("&") || n.Has("^"):
 		return 0
+	case n.Has("++") || n.Has("--"):
+		return x.Instance(x.TypeOf(operand))
 	}
 	return x.Operator(arithmetic, operand, operand)
 }

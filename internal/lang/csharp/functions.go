@@ -260,7 +260,12 @@ func (x *extractor) lambda(n syntax.Node) facts.ExprID {
 			x.bind(facts.Parameter, part, facts.Values)
 		}
 	}
-	x.parameters(n.ChildOfKind("parameter_list"))
+	named := x.parameters(n.ChildOfKind("parameter_list"))
+	if discards := nominal.Keep(named, func(p *facts.Draft) bool { return p.Name == "_" }); len(discards) > 1 {
+		for _, p := range discards {
+			p.Name = ""
+		}
+	}
 	d.Flags |= x.lambdaBody(body)
 	x.Pop()
 	if d.Value = x.Either(x.results...); hasModifier(n, "async") {

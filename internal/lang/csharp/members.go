@@ -87,6 +87,32 @@ func (c *rules) isAccessible(site lang.Site, s lang.Symbol) bool {
 	return false
 }
 
+// isReachedThrough applies the rule that a subclass reaches a protected member only through a value of its own type.
+func (c *rules) isReachedThrough(site lang.Site, s lang.Symbol, receiver *lang.Type) bool {
+	if !s.Has(protected) || s.Has(facts.Static) || s.Kind().IsType() || site.Op() != facts.OpMember || site.X().Name() == lang.Super || !receiver.Is(lang.Named) {
+		return true
+	}
+	for class := nominal.EnclosingType(site.Enclosing()); class.Exists(); class = nominal.EnclosingType(class.Parent()) {
+		if c.Derives(receiver.Symbol, class) {
+			return true
+		}
+	}
+	return slices.Contains(nominal.Lineage(c, receiver), nil)
+}
+
+// canInfer reports whether the parameters of a method name all its type parameters.
+func canInfer(method lang.Symbol) bool {
+	return !slices.ContainsFunc(method.Children(facts.TypeParameter), func(generic lang.Symbol) bool {
+		return !slices.ContainsFunc(method.Children(facts.Parameter), func(param lang.Symbol) bool {
+			return names(param.Unit.Site(param.Decl().Type), generic.Name())
+		})
+	})
+}
+
+func names(typ lang.Site, name string) bool {
+	return typ.ID != 0 && (typ.Name() == name || names(typ.X(), name) || slices.ContainsFunc(typ.Args(), func(part lang.Site) bool { return names(part, name) }))
+}
+
 // givenArity returns the number of type arguments written after a name.
 func givenArity(site lang.Site) int {
 	if user := site.User(); user.Op() == facts.OpApply && user.X() == site {
@@ -99,7 +125,7 @@ func givenArity(site lang.Site) int {
 func (c *rules) admits(site lang.Site, s lang.Symbol, space facts.Space) bool {
 	given := givenArity(site)
 	switch kind := s.Kind(); {
-	case s.Has(explicit) || !c.isAccessible(site, s):
+	case s.Has(explicit) || !c.isAccessible(site, s) || len(c.inheritedProperties(s)) > 0:
 		return false
 	case site.ID == 0:
 		return true
@@ -107,6 +133,8 @@ func (c *rules) admits(site lang.Site, s lang.Symbol, space facts.Space) bool {
 		return arity(s) == given
 	case space&constantsOnly != 0:
 		return kind == facts.Constant || kind == facts.Variant
+	case kind.IsCallable() && given == 0 && site.Call().ID != 0:
+		return canInfer(s) || s.Unit.Partial()
 	}
 	return given == 0 || given == arity(s)
 }
@@ -117,7 +145,7 @@ func (c *rules) offerMembers(q *nominal.Search, site lang.Site, receiver *lang.T
 	if t.Is(lang.Static) {
 		t = t.Arg(0)
 	}
-	admits := func(s lang.Symbol) bool { return c.admits(site, s, space) }
+	admits := func(s lang.Symbol) bool { return c.admits(site, s, space) && c.isReachedThrough(site, s, t) }
 	ancestors := []*lang.Type{t}
 	// A type's bases can name the types in it, so those must be found without the bases.
 	if space.Meets(facts.Values) || !slices.ContainsFunc(t.Symbol.Members(name, space), admits) {
@@ -181,7 +209,9 @@ func (c *rules) selected(site lang.Site, receiver *lang.Type) lang.Meaning {
 		return c.export(site, receiver, name, space)
 	case receiver.Is(lang.Outside) && !space.Meets(facts.Values):
 		return lang.OutsideMember(receiver, name)
-	case isTuple(receiver) && site.Call().ID == 0:
+	case isTuple(receiver) && itemNamed(receiver, borrowed+name) >= 0: // it goes by the name of what it was made from
+		return lang.Meaning{Type: receiver.Arg(itemNamed(receiver, borrowed+name))}
+	case isTuple(receiver) && (site.Call().ID == 0 || itemNamed(receiver, name) >= 0):
 		return lang.Typed(receiver.Arg(itemNamed(receiver, name)))
 	}
 	q := c.Search(site.Call())
@@ -218,11 +248,14 @@ func (c *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 	if isStatic {
 		receiver = receiver.Arg(0)
 	}
+	extensions = nominal.Keep(extensions, func(s lang.Symbol) bool { return !c.changesNumber(receiver, c.Mean(nominal.ReceiverOf(s)).Type) })
 	offer := func(isIn func(class lang.Symbol) bool) {
 		level := c.preferOwnProject(site, nominal.Keep(extensions, func(s lang.Symbol) bool { return isIn(nominal.EnclosingType(s)) }))
 		// A library's type may have a member of the name, unless the extension was made
-		// for that type. One under #if is often there for the versions that lack it.
-		q.Rival(slices.ContainsFunc(level, func(s lang.Symbol) bool { return s.Has(conditional) || receiver.Is(lang.Outside) && c.TakesAnything(s) }))
+		// for that type under a name of its own. One under #if is often there for the versions that lack it.
+		q.Rival(slices.ContainsFunc(level, func(s lang.Symbol) bool {
+			return s.Has(conditional) || receiver.Is(lang.Outside) && c.TakesAnything(s) || !s.Unit.Prelude && c.libraryNames[s.Name()]
+		}))
 		q.OfferExtensions(receiver, c.Meanings(level)...)
 	}
 	for _, scope := range c.scopesAround(site) {

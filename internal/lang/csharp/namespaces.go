@@ -65,6 +65,9 @@ func (c *rules) typeIn(site lang.Site, name string, space facts.Space, namespace
 		found = own
 	}
 	if same := c.Same(found[0]); !slices.ContainsFunc(found, func(s lang.Symbol) bool { return !slices.Contains(same, s) }) {
+		if isPolyfill(found[0]) && found[0].Has(conditional) && found[0].Unit != site.Unit {
+			return c.Mean(found[0]).Doubted()
+		}
 		return c.Mean(found[0])
 	}
 	return c.Mean(found...).Doubted()
@@ -176,6 +179,7 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 	if q.HasCandidates() {
 		return q.Meaning()
 	}
+	q.Rival(space.Meets(facts.Values) && c.hasNoType(name))
 	for _, scope := range c.scopesAround(site) {
 		if m := c.inScope(site, scope, name, space); !m.IsAbsent() && !q.HasCandidates() {
 			return m
@@ -198,6 +202,7 @@ func (c *rules) offerEnclosing(q *nominal.Search, site lang.Site, name string, s
 			continue
 		}
 		isPartial = isPartial || class.Has(partial)
+		q.Rival(space.Meets(facts.Values) && c.hasNoType(name)) // a library's base of an inner class may hide the member
 		for _, spelling := range spellingsOf(name, space) {
 			c.offerMembers(q, site, nominal.Own(class), spelling, space)
 		}
@@ -208,6 +213,11 @@ func (c *rules) offerEnclosing(q *nominal.Search, site lang.Site, name string, s
 		}
 	}
 	return isPartial
+}
+
+// hasNoType reports whether the workspace declares no type of a name. One that it does is taken not to be hidden.
+func (c *rules) hasNoType(name string) bool {
+	return !slices.ContainsFunc(c.Declaring(name), func(s lang.Symbol) bool { return s.Kind().IsType() })
 }
 
 func (c *rules) primaryParameters(class lang.Symbol) []lang.Symbol {
@@ -255,7 +265,7 @@ func (c *rules) undeclared(site lang.Site, m lang.Meaning, mayBeGenerated bool) 
 	if len(m.Symbols) > 0 {
 		return m
 	}
-	// The usings that a project's kind implies are not known, so all of the prelude is in scope.
+	// A file may have usings from a project that is not known, so all of the prelude is in scope.
 	for _, s := range c.Standard(name) {
 		if s.Kind().IsType() && !s.IsMember() && space.Meets(facts.Types) && arity(s) == givenArity(site) {
 			return c.Mean(s)

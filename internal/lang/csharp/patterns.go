@@ -89,6 +89,7 @@ func (x *extractor) switchExpression(n syntax.Node) facts.ExprID {
 // query reads the clauses of a query, each in the scope of the variables before it.
 func (x *extractor) query(n syntax.Node) {
 	outer := x.Scope
+	x.Mention(queryMark)
 	var selected facts.ExprID
 	for clause := range n.Parts() {
 		switch clause.Kind() {
@@ -117,13 +118,35 @@ func (x *extractor) query(n syntax.Node) {
 func (x *extractor) rangeVariable(clause syntax.Node) {
 	in := clause.ChildOfKind("in")
 	typ, each := x.typ(clause.Child("type"), facts.AsType), x.Operator(element, x.expression(in.Next()))
+	outer, equals := x.Scope, clause.ChildOfKind("equals")
+	x.expression(beside(equals, syntax.Node.Previous)) // the first key of a join does not see its variable
 	x.Push(facts.Block)
 	x.local(in.Previous(), typ, each)
-	for part := in.Next().Next(); part.Exists(); part = part.Next() {
-		if part.Kind() == "join_into_clause" {
-			x.local(part.Part(0), 0, x.Literal("IEnumerable", each))
-		} else if part.IsNamed() {
-			x.statement(part)
+	x.expression(beside(equals, syntax.Node.Next))
+	if into := clause.ChildOfKind("join_into_clause"); into.Exists() {
+		x.Scope = outer
+		x.Push(facts.Block)
+		x.local(into.Part(0), 0, x.Literal("IEnumerable", each))
+	}
+}
+
+// misreadSubpatterns reads the parts of "Point(X: 1, var y)", which the grammar took for a call.
+func (x *extractor) misreadSubpatterns(typ facts.ExprID, list syntax.Node) {
+	for n := range list.Parts() {
+		if label := n.Child("name"); label.Exists() {
+			x.member(x.Instance(typ), label, facts.AsValue, facts.Values)
+		}
+		if part := n.LastChild(); part.Kind() == "declaration_expression" {
+			x.assign(part, 0)
+		} else {
+			x.pattern(part, 0)
 		}
 	}
+}
+
+func endsInPattern(n syntax.Node) bool {
+	for n.Kind() == "binary_expression" {
+		n = n.LastChild()
+	}
+	return n.Kind() == "is_pattern_expression" || n.Kind() == "is_expression"
 }

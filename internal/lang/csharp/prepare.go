@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"slices"
 	"strings"
+
+	"tenon/internal/lang"
 )
 
 // prepare respells what the grammar misreads or rejects.
@@ -45,12 +47,16 @@ type condition struct {
 	directives [][]byte
 	// endings holds the last byte of code before each directive.
 	endings []byte
+	// hasCode reports that a branch holds more than modifiers.
+	hasCode bool
+	// unpaired holds, for each branch, the braces that have no partner in it.
+	unpaired [][]*byte
 }
 
 // blankInlineConditions blanks the directives of each #if that the grammar cannot
-// place: one without #else that adds a base, an argument or a modifier, and one that
-// gives a body several headers. All but the last header then lack a body, which is
-// a small error that leaves the rest of the file whole.
+// place: one without #else that adds a base, an argument or a modifier, one that chooses
+// between modifiers or opens a block, and one that gives a body several headers.
+// All but the last header then lack a body, a small error that leaves the rest of the file whole.
 func blankInlineConditions(source []byte) {
 	var open []condition
 	var closed condition
@@ -61,6 +67,7 @@ func blankInlineConditions(source []byte) {
 		if !isDirective {
 			if code, _, _ = bytes.Cut(code, []byte("//")); len(code) > 0 && code[0] != '*' && !bytes.HasPrefix(code, []byte("/*")) {
 				closed.settle(code)
+				markCode(open, code)
 				closed, last = condition{}, bytes.TrimSpace(code)[len(bytes.TrimSpace(code))-1]
 			}
 			continue
@@ -73,11 +80,56 @@ func blankInlineConditions(source []byte) {
 		}
 		top := &open[len(open)-1]
 		top.directives, top.endings = append(top.directives, code), append(top.endings, last)
+		top.unpaired = append(top.unpaired, nil)
 		if strings.HasPrefix(word, "endif") {
 			closed.settle(nil)
 			closed, open = *top, open[:len(open)-1]
 		}
 	}
+}
+
+// markCode notes a line of code in the conditions around it.
+func markCode(open []condition, code []byte) {
+	if len(open) > 0 {
+		branches := open[len(open)-1].unpaired
+		branches[len(branches)-1] = pairBraces(branches[len(branches)-1], code)
+	}
+	for i := range open {
+		open[i].hasCode = open[i].hasCode || slices.ContainsFunc(strings.Fields(string(code)), func(word string) bool {
+			return !lang.Among(word, "public protected internal private static sealed readonly unsafe virtual override new")
+		})
+	}
+}
+
+// pairBraces adds those of a line to the ones that have no partner. One with quotes is passed over.
+func pairBraces(unpaired []*byte, line []byte) []*byte {
+	if bytes.ContainsAny(line, `"'`) {
+		line = line[bytes.LastIndexAny(line, `"'`):]
+	}
+	for i, c := range line {
+		if last := len(unpaired) - 1; c == '}' && last >= 0 && *unpaired[last] == '{' {
+			unpaired = unpaired[:last]
+		} else if c == '{' || c == '}' {
+			unpaired = append(unpaired, &line[i])
+		}
+	}
+	return unpaired
+}
+
+// shareBraces reports whether all branches open or close the same blocks. It then leaves the
+// braces of the last, and puts in place of the others a small error, since their scopes are lost.
+func (c condition) shareBraces() bool {
+	branches := c.unpaired[:len(c.unpaired)-1] // none follows #endif
+	isUnlike := func(branch []*byte) bool {
+		return !slices.EqualFunc(branch, branches[0], func(a, b *byte) bool { return *a == *b })
+	}
+	if len(branches) < 2 || len(branches[0]) == 0 || slices.ContainsFunc(branches, isUnlike) {
+		return false
+	}
+	for _, brace := range slices.Concat(branches[:len(branches)-1]...) {
+		*brace = '`'
+	}
+	return true
 }
 
 // settle blanks the directives if they need it, given the line of code that follows them.
@@ -88,7 +140,7 @@ func (c condition) settle(next []byte) {
 	isWhole := func(ending byte) bool { return strings.IndexByte(";{}]", ending) >= 0 }
 	addsPart := len(c.directives) == 2 && (!isWhole(c.endings[1]) || c.endings[1] != ']' && !isWhole(c.endings[0]) || c.endings[1] == '{')
 	sharesBody := !isWhole(c.endings[1]) && (bytes.HasPrefix(next, []byte("{")) || bytes.HasPrefix(next, []byte("=>")))
-	if addsPart || sharesBody {
+	if c.shareBraces() || addsPart || sharesBody || !c.hasCode {
 		for _, directive := range c.directives {
 			copy(directive, bytes.Repeat([]byte(" "), len(directive)))
 		}

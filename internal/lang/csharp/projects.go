@@ -2,6 +2,7 @@ package csharp
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/xml"
 	"io"
 	"path"
@@ -23,6 +24,9 @@ type project struct {
 	// usings are the global ones in its code, once hasUsings is set.
 	usings    []lang.Symbol
 	hasUsings bool
+	// sdk is its kind, which decides the usings that it has if impliesUsings is set.
+	sdk           string
+	impliesUsings bool
 }
 
 func (c *rules) projectOf(u *lang.Unit) *project {
@@ -48,8 +52,23 @@ func (c *rules) projectAround(dir string) *project {
 	for _, manifest := range manifests {
 		p.read(path.Dir(manifest), c.Text(manifest))
 	}
+	if p.impliesUsings {
+		p.opened = append(p.opened, impliedUsings(p.sdk)...)
+	}
 	c.projects[dir] = p
 	return p
+}
+
+func impliedUsings(sdk string) []string {
+	const hosting = " Microsoft.Extensions.Configuration Microsoft.Extensions.DependencyInjection Microsoft.Extensions.Hosting Microsoft.Extensions.Logging"
+	usings := "System System.Collections.Generic System.IO System.Linq System.Net.Http System.Threading System.Threading.Tasks"
+	switch sdk {
+	case "Microsoft.NET.Sdk.Web":
+		usings += hosting + " System.Net.Http.Json Microsoft.AspNetCore.Builder Microsoft.AspNetCore.Hosting Microsoft.AspNetCore.Http Microsoft.AspNetCore.Routing"
+	case "Microsoft.NET.Sdk.Worker":
+		usings += hosting
+	}
+	return strings.Fields(usings)
 }
 
 // read takes the usings and references of a project file in dir, whatever their conditions.
@@ -63,6 +82,12 @@ func (p *project) read(dir string, manifest []byte) {
 			attributes[attribute.Name.Local] = attribute.Value
 		}
 		switch included := attributes["Include"]; {
+		case element.Name.Local == "Project":
+			p.sdk = cmp.Or(p.sdk, attributes["Sdk"])
+		case element.Name.Local == "ImplicitUsings":
+			next, _ := decoder.RawToken() // an error ends the loop
+			text, _ := next.(xml.CharData)
+			p.impliesUsings = p.impliesUsings || lang.Among(strings.ToLower(string(bytes.TrimSpace(text))), "enable true")
 		case included == "" || attributes["Alias"] != "":
 		case element.Name.Local == "ProjectReference":
 			p.references = append(p.references, path.Dir(path.Join(dir, strings.ReplaceAll(included, `\`, "/"))))

@@ -14,10 +14,12 @@ type rules struct {
 	namespaces map[string][]string // see [nominal.PackageFiles]
 	projects   map[string]*project // by any folder in them
 	types      map[[2]string][]lang.Symbol
+	// libraryNames holds the words of [standardNames].
+	libraryNames map[string]bool
 }
 
 func newRules(r lang.Resolver) lang.Rules {
-	c := &rules{projects: map[string]*project{}, types: map[[2]string][]lang.Symbol{}}
+	c := &rules{projects: map[string]*project{}, types: map[[2]string][]lang.Symbol{}, libraryNames: lang.SetOf(standardNames)}
 	c.System = &nominal.System{
 		Resolver: r, Root: "Object", InfersFirst: true, IsAbridged: isAbridged, IsUnbindable: isSpan,
 		IsInvariant: func(t *lang.Type) bool { return isValueType(t) || t.IsStandard("Nullable") },
@@ -62,6 +64,9 @@ func (c *rules) valueOrType(site lang.Site) lang.Meaning {
 		m.Sure = false
 	case t.Is(lang.Named) && t.Symbol.Name() == site.Name():
 		found := c.member(next, t, next.Name(), next.Expr().Space)
+		if !found.Found() || found.Type.Is(lang.Func) && !found.Sure {
+			found = lang.Join(found, c.member(next, lang.StaticType(t), next.Name(), next.Expr().Space))
+		}
 		isStatic := func(s lang.Symbol) bool {
 			return s.Has(facts.Static) && !nominal.ReceiverOf(s).Exists() || s.Kind().IsType()
 		}
@@ -108,60 +113,6 @@ func (c *rules) declaration(s lang.Symbol) (*lang.Type, bool) {
 	return nil, false
 }
 
-func (c *rules) operator(site lang.Site) *lang.Type {
-	operand := c.Eval(site.X()).Type
-	switch site.Name() {
-	case lang.Super:
-		return c.baseClass(c.Instance(operand))
-	case unwrap:
-		return operand.Map(unwrapped)
-	case arithmetic:
-		return c.promoted(operand, c.Eval(site.Arg(0)).Type)
-	}
-	return operand.Map(func(t *lang.Type) *lang.Type {
-		if t.Is(lang.Outside) {
-			return lang.OutsideMember(t, "").Type
-		}
-		return c.partOf(t, site)
-	})
-}
-
-// partOf returns what awaiting, indexing, iterating over or deconstructing t yields.
-func (c *rules) partOf(t *lang.Type, operation lang.Site) *lang.Type {
-	switch name := operation.Name(); {
-	case name == await && (t.IsStandard("Task") || t.IsStandard("ValueTask")):
-		return t.Arg(0)
-	case name == item && (isTuple(t) || t.IsStandard("KeyValuePair") || t.IsStandard("Tuple")):
-		return t.Arg(len(operation.Args()))
-	case t.IsBuiltin(array) || t.IsBuiltin(matrix):
-		return t.Arg(0)
-	case name == index:
-		return c.indexed(t)
-	case name == element:
-		for _, ancestor := range nominal.Lineage(c, t) {
-			if ancestor.Arg(0) != nil && (ancestor.IsStandard("IEnumerable") || ancestor.IsStandard("IAsyncEnumerable")) {
-				return ancestor.Arg(0)
-			}
-		}
-	}
-	return nil
-}
-
-func (c *rules) indexed(t *lang.Type) *lang.Type {
-	for _, ancestor := range nominal.Lineage(c, t) {
-		if !ancestor.Is(lang.Named) {
-			continue
-		}
-		if indexers := nominal.Keep(ancestor.Symbol.Members("this", unnamed), func(s lang.Symbol) bool { return !s.Has(explicit) }); len(indexers) > 0 {
-			if result := c.Access(t, ancestor, indexers...).Type; !result.Is(lang.Union) {
-				return result
-			}
-			return nil
-		}
-	}
-	return nil
-}
-
 // plausible also asks that the number of arguments fit.
 func (c *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	if call := use.Call(); call.ID != 0 && target.Kind() == facts.Method {
@@ -173,6 +124,9 @@ func (c *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	}
 	if target.Has(explicit) || !c.isAccessible(use, target) {
 		return false
+	}
+	if use.Op() == facts.OpMember && isTuple(c.Eval(use.X()).Type) {
+		return target.Kind().IsData() || target.Kind() == facts.Parameter && use.Unit == target.Unit
 	}
 	isExtension := nominal.ReceiverOf(target).Exists()
 	isOfValue := use.Op() == facts.OpMember && target.Has(facts.Static) && !isExtension && use.X().Op() != facts.OpName && use.X().Op() != facts.OpMember

@@ -44,6 +44,9 @@ func (x *extractor) declaration(n syntax.Node) bool {
 func (x *extractor) statement(n syntax.Node) {
 	switch n.Kind() {
 	case "extern_alias_directive", "modifier":
+	case "ERROR":
+		x.salvageTypes(n)
+		x.statements(n)
 	case "global_statement":
 		x.topLevel(n.Part(0))
 	case "preproc_if":

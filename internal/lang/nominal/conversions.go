@@ -17,6 +17,8 @@ type comparison struct {
 	open []lang.Symbol
 	// bound is what they were found to stand for.
 	bound lang.Bindings
+	// env binds the type parameters of the function's class, which its own may have as bounds.
+	env   lang.Bindings
 	depth int
 }
 
@@ -141,7 +143,7 @@ func (c *comparison) binds(from, param *lang.Type) lang.Verdict {
 	c.bound = c.bound.With(param.Symbol, from)
 	verdict := lang.Yes
 	for _, bound := range c.Bases(param) {
-		verdict = min(verdict, c.converts(from, bound))
+		verdict = min(verdict, c.converts(from, c.Substitute(bound, c.env)))
 	}
 	return verdict
 }

@@ -49,7 +49,7 @@ func (s *System) Applies(call lang.Site, fn *lang.Type) lang.Verdict {
 
 // fitOf compares fn with a call, which may be unknown, as for a function that is only named.
 func (s *System) fitOf(call lang.Site, fn *lang.Type) fit {
-	c, f := &comparison{System: s, open: generics(fn)}, fit{fn: fn, verdict: lang.Yes}
+	c, f := &comparison{System: s, open: generics(fn), env: fn.Env}, fit{fn: fn, verdict: lang.Yes}
 	if param := ReceiverOf(fn.Symbol); param.Exists() && fn.Receiver != nil {
 		wanted := s.ParameterType(fn, param)
 		f.add(argument{given: fn.Receiver, wanted: wanted, site: call.X().X(), param: param, verdict: c.converts(fn.Receiver, wanted)})

@@ -89,7 +89,7 @@ func (r *rules) added(site lang.Site, receiver *lang.Type, isClosed bool) lang.M
 	}
 	if hasMember {
 		for _, c := range r.conversions() {
-			if all := r.walk(site, c.to, site.Name(), facts.Values); len(all.Found) > 0 && !all.Found[0].Symbols[0].Unit.Prelude {
+			if all := r.walk(site, c.to, site.Name(), facts.Values); len(all.Symbols()) > 0 && !all.Symbols()[0].Unit.Prelude {
 				offer(r.choose(site, all), c.by, c.from)
 			}
 		}
