@@ -210,6 +210,17 @@ class Reporter {
     return isPattern ? this.checker.getTypeAtLocation(parent.right) : this.checker.getContextualType(object);
   }
 
+  /**
+   * Returns the type that a pattern takes apart. For a callback whose callee is unknown,
+   * the compiler makes one up from the pattern itself, which is no knowledge.
+   * @param {ts.ObjectBindingPattern} pattern
+   */
+  typeOfPattern(pattern) {
+    const type = this.checker.getTypeAtLocation(pattern);
+    const isMadeUp = ts.isParameter(pattern.parent) && !pattern.parent.type && !type.symbol && !type.isUnionOrIntersection();
+    return isMadeUp ? undefined : type;
+  }
+
   /** @param {ts.Node} name */
   isScoredDeclaration(name) {
     return kindOf(name.parent) && this.checker.getSymbolAtLocation(name)?.declarations?.some((d) => d === name.parent);
@@ -246,7 +257,7 @@ class Reporter {
     if (isOwnName && (ts.isObjectLiteralExpression(parent.parent) || ts.isJsxAttributes(parent.parent)) && !ts.isPropertyAccessExpression(parent)) {
       this.entry(name, parent.parent);
     } else if (ts.isBindingElement(parent) && ts.isObjectBindingPattern(parent.parent) && takenName(parent) === name) {
-      if (!parent.dotDotDotToken) this.key(name, checker.getTypeAtLocation(parent.parent));
+      if (!parent.dotDotDotToken) this.key(name, this.typeOfPattern(parent.parent));
     } else if (ts.isImportSpecifier(parent) || ts.isExportSpecifier(parent)) {
       this.specifier(name, parent);
     } else if (ts.isStringLiteral(name)) {
