@@ -100,6 +100,33 @@ func TestABodyMayComeWithItsClosingBrace(t *testing.T) {
 	}
 }
 
+func TestDecoratorsAreDroppedOnlyOnRequest(t *testing.T) {
+	const original, bare = "@route('/')\n@login_required\ndef view():\n    return 0\n", "def view():\n    return 1"
+	p := toolstest.New(t, "", func(o *tools.Options) { o.Facade = classic.Facade() })
+	for _, c := range []struct {
+		with toolstest.Args
+		want string
+	}{
+		{toolstest.Args{"content": bare}, original},
+		{toolstest.Args{"content": "# @route\n" + bare, "preserve_decorators": true}, original},
+		{toolstest.Args{"content": bare, "preserve_decorators": false}, bare + "\n"},
+		{toolstest.Args{"content": "@route('/')\n" + bare}, "@route('/')\n" + bare + "\n"},
+		{toolstest.Args{"patch": toolstest.Args{"old_string": "0", "new_string": "1"}}, strings.Replace(original, "0", "1", 1)},
+	} {
+		for _, tool := range []string{"write_symbol", "write_symbols"} {
+			p.Write("a.py", original)
+			version := regexp.MustCompile(`version (\w+)`).FindStringSubmatch(p.Call("read_symbol", `{"locator": "view"}`).Text)[1]
+			write := toolstest.Args{"locator": "view", "base_version": toolstest.Args{"version": version}}
+			if maps.Copy(write, c.with); tool == "write_symbols" {
+				write = toolstest.Args{"writes": []toolstest.Args{write}}
+			}
+			if reply := p.Call(tool, write); p.Read("a.py") != c.want || c.want == original && !strings.Contains(reply.Text, "drop @route and @login_required") {
+				t.Errorf("%s %v: %s%s", tool, c.with, reply.Text, p.Read("a.py"))
+			}
+		}
+	}
+}
+
 func TestArgumentsWithoutEffectAreNamed(t *testing.T) {
 	reply := newShop(t).Call("edit_batch", `{"file": "notes.txt", "partial": true, "edits": [{"old_string": "beta", "new_string": ""}]}`)
 	if !strings.Contains(reply.Text, "applied") || !strings.Contains(reply.Text, "note: partial has no effect") {

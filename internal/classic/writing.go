@@ -5,8 +5,11 @@ import (
 	"maps"
 	"regexp"
 	"slices"
+	"strings"
 
+	editing "tenon/internal/edit"
 	"tenon/internal/failure"
+	"tenon/internal/target"
 	"tenon/internal/tools"
 )
 
@@ -19,13 +22,13 @@ func guards() []tools.Arg {
 
 func writing() []entry {
 	write := takes(baseVersion(), text("content"), choice("edit_mode", "replace_symbol", "patch", "insert_after_symbol"),
-		object("patch", text("old_string"), text("new_string")), choice("boundary", "full", "body"))
+		object("patch", text("old_string"), text("new_string")), choice("boundary", "full", "body"), hidden(flag("preserve_decorators")))
 	safety := takes(hidden(flag("allow_unsafe_no_base")),
 		hidden(object("safety", choice("profile", "fast", "standard", "strict"), flag("block_on_validation_error"))))
 	unheeded := map[string]string{"allow_unsafe_no_base": "replacing a symbol always needs its version; a patch or an insertion never does"}
 	return []entry{{
 		name: "write_symbol", summary: "Replace a symbol or its body, patch text in it, or insert after it. Replacing needs base_version. New syntax errors are refused.",
-		args:     slices.Concat(takes(required(object("locator", locatorFields()...)), flag("dry_run"), hidden(flag("preserve_decorators"))), write, safety, guards()),
+		args:     slices.Concat(takes(required(object("locator", locatorFields()...)), flag("dry_run")), write, safety, guards()),
 		unheeded: unheeded,
 		run:      func(c *call) (*tools.Reply, error) { return c.writeSymbols([]args{c.args}) },
 	}, {
@@ -157,6 +160,11 @@ func (c *call) symbolEdit(write args) (args, error) {
 	if err != nil {
 		return nil, err
 	}
+	if edit["op"] == "replace" && edit["part"] == nil && write["preserve_decorators"] != false {
+		if err := c.checkDecorators(written, write.text("content")); err != nil {
+			return nil, err
+		}
+	}
 	version, err := versionOf(write)
 	if edit["target"] = written; version != "" {
 		edit["version"] = version
@@ -166,6 +174,9 @@ func (c *call) symbolEdit(write args) (args, error) {
 
 func operationOf(write args) (args, error) {
 	patch, mode := write.object("patch"), write.text("edit_mode")
+	if mode == "" && patch.has("old_string") && write["content"] == nil {
+		mode = "patch"
+	}
 	switch {
 	case mode != "patch" && patch.has("old_string"):
 		return nil, invalid("patch is for edit_mode patch")
@@ -181,6 +192,26 @@ func operationOf(write args) (args, error) {
 		return args{"op": "replace", "part": "body", "text": write["content"]}, nil
 	}
 	return args{"op": "replace", "text": write["content"]}, nil
+}
+
+// checkDecorators refuses content that leaves out all of a symbol's decorators. A caller of Malong
+// may expect them to stay, and here they are part of what is replaced.
+func (c *call) checkDecorators(written, content string) error {
+	place, err := c.locate(written)
+	if err != nil || place.Kind != target.Declaration {
+		return err
+	}
+	outline, err := place.Outline(c.ctx)
+	if err != nil {
+		return err
+	}
+	symbol := outline.Symbols[place.Symbol]
+	had := editing.DecoratorsIn(place.Document.Text[symbol.Range.Start:max(symbol.Range.Start, symbol.NameSpan.Start)])
+	kept := editing.DecoratorsIn([]byte(content))
+	if len(had) == 0 || slices.ContainsFunc(had, func(name string) bool { return slices.Contains(kept, name) }) {
+		return nil
+	}
+	return invalid("content would drop %s from %s; include them, use boundary body, or set preserve_decorators to false", strings.Join(had, " and "), place)
 }
 
 // checkParsed is the strict profile: what cannot be validated is not written.

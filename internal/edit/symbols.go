@@ -146,9 +146,12 @@ func decorators(p parsed, symbol *facts.Symbol) []string {
 	if symbol.NameSpan.Start <= symbol.Range.Start {
 		return nil
 	}
-	var names []string
-	head := comment().ReplaceAll(p.doc.Text[symbol.Range.Start:symbol.NameSpan.Start], nil)
-	for _, match := range decorator().FindAllSubmatch(head, -1) {
+	return DecoratorsIn(p.doc.Text[symbol.Range.Start:symbol.NameSpan.Start])
+}
+
+// DecoratorsIn returns the names of the decorators and attributes in some source, outside its comments.
+func DecoratorsIn(source []byte) (names []string) {
+	for _, match := range decorator().FindAllSubmatch(comment().ReplaceAll(source, nil), -1) {
 		names = append(names, string(match[1])+strings.Repeat("]", bytes.Count(match[1], []byte("["))))
 	}
 	return names
