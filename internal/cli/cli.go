@@ -162,6 +162,7 @@ func (a *app) completeOptions() {
 	a.options.WorkingDir, _ = os.Getwd()
 	a.options.Log = a.log
 	a.applyMovingOptions()
+	a.expandHome()
 }
 
 // openHost starts a host with the options that the flags gave.

@@ -33,6 +33,13 @@ func OwnPath() (string, error) {
 	return binary, nil
 }
 
+// IsThisProgram reports whether starting a program would run this very binary.
+func IsThisProgram(program string) bool {
+	binary, ownErr := os.Executable()
+	found, err := exec.LookPath(program)
+	return ownErr == nil && err == nil && sameFile(found, binary)
+}
+
 func sameFile(a, b string) bool {
 	first, errA := os.Stat(a)
 	second, errB := os.Stat(b)

@@ -46,13 +46,17 @@ type Report struct {
 
 type examination struct {
 	Report
-	options tools.Options
-	host    *tools.Host
+	options  tools.Options
+	host     *tools.Host
+	rehearse Rehearsal
 }
 
+// Rehearsal returns why this Tenon would not serve with some arguments, if so. It starts nothing.
+type Rehearsal func(args []string) error
+
 // Examine checks what a server with these options would use. It fails only for options that mean nothing.
-func Examine(ctx context.Context, options tools.Options) (*Report, error) {
-	e := &examination{Report: Report{Status: OK, Version: tools.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}, options: options}
+func Examine(ctx context.Context, options tools.Options, rehearse Rehearsal) (*Report, error) {
+	e := &examination{Report: Report{Status: OK, Version: tools.Version(), Platform: runtime.GOOS + "/" + runtime.GOARCH}, options: options, rehearse: rehearse}
 	var rootErr, err error
 	if e.host, rootErr = tools.NewHost(options); rootErr != nil {
 		options.Workspaces, options.ReadRoots, options.WorkingDir = nil, nil, ""

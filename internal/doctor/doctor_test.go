@@ -94,7 +94,7 @@ func TestStoredDataIsJudgedAndLeftAsItIs(t *testing.T) {
 		options := usedState(t)
 		c.harm(options)
 		before := contentsOf(options.Dirs.Data)
-		report := must(doctor.Examine(t.Context(), options))
+		report := must(doctor.Examine(t.Context(), options, func([]string) error { return nil }))
 		found := slices.ContainsFunc(report.Checks, func(check doctor.Check) bool {
 			return check.Name == c.name && check.Status == c.status && strings.Contains(check.Detail, c.detail)
 		})
@@ -110,7 +110,7 @@ func TestStoredDataIsJudgedAndLeftAsItIs(t *testing.T) {
 func TestMissingGitIsDegraded(t *testing.T) {
 	options := usedState(t)
 	t.Setenv("PATH", "")
-	if report := must(doctor.Examine(t.Context(), options)); report.Status != doctor.Degraded || !strings.Contains(report.String(), "git is not installed") {
+	if report := must(doctor.Examine(t.Context(), options, func([]string) error { return nil })); report.Status != doctor.Degraded || !strings.Contains(report.String(), "git is not installed") {
 		t.Error(report)
 	}
 }

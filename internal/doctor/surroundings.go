@@ -14,8 +14,11 @@ import (
 	"tenon/internal/workspace"
 )
 
-// settings checks the variables that keep a server from starting.
+// settings checks the variables that keep a server from starting, or a tool from working.
 func (e *examination) settings() {
+	if _, err := config.CacheDays(); err != nil {
+		e.fault(Degraded, "settings", fmt.Sprintf("cleanup is refused: %v", err), "")
+	}
 	_, idleErr := config.IdleAfter()
 	_, graceErr := config.ShutdownGrace()
 	for _, err := range []error{idleErr, graceErr} {
@@ -67,7 +70,8 @@ func (e *examination) git(ctx context.Context) {
 		if repo := git.Find(root); repo != nil {
 			if _, err := repo.Run(ctx, "rev-parse", "--git-dir"); err != nil {
 				sound = false
-				e.fault(Degraded, "git", fmt.Sprintf("%s fails in %s, so %s: %v", version, repo.Top, loss, err), "")
+				cause, advice, _ := strings.Cut(err.Error(), "\n")
+				e.fault(Degraded, "git", fmt.Sprintf("%s fails in %s, so %s: %s", version, repo.Top, loss, cause), strings.Join(strings.Fields(advice), " "))
 			}
 		}
 	}
@@ -110,9 +114,27 @@ func (e *examination) client(target clients.Target) {
 		case !canStart(program, target.Project):
 			e.fault(Broken, "client", fmt.Sprintf("%s: %s starts %s, which is missing or not executable", name, entry.File, program), "run `"+install+"`")
 		default:
-			e.ok("client", "%s: %s starts %s", name, entry.File, program)
+			e.arguments(name, entry, install)
 		}
 	}
+}
+
+// arguments checks those of an entry. Another program than this one may accept more.
+func (e *examination) arguments(client string, entry clients.Installed, install string) {
+	var err error
+	if len(entry.Command) > 1 && entry.Command[1] == "serve" {
+		err = e.rehearse(entry.Command[1:])
+	}
+	if err == nil {
+		e.ok("client", "%s: %s starts %s", client, entry.File, entry.Command[0])
+		return
+	}
+	status := Degraded
+	if clients.IsThisProgram(entry.Command[0]) {
+		status = Broken
+	}
+	e.fault(status, "client", fmt.Sprintf("%s: with the arguments in %s, this Tenon does not start: %v", client, entry.File, err),
+		fmt.Sprintf("correct them there, or run `%s --uninstall` and install again", install))
 }
 
 func canStart(program, project string) bool {

@@ -61,7 +61,9 @@ func openRoots(h *Host) (*roots, error) {
 			dir = filepath.Join(h.options.WorkingDir, dir)
 		}
 		root, err := workspace.Open(dir, i < writable && !h.options.ReadOnly)
-		if err != nil {
+		if failure.Is(err, failure.NotFound) {
+			return nil, failure.New(failure.NotFound, "the root %s does not exist", dir)
+		} else if err != nil {
 			return nil, err
 		}
 		for _, w := range r.given {
