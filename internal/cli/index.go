@@ -2,6 +2,7 @@ package cli
 
 import (
 	"encoding/json"
+	"errors"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -46,10 +47,10 @@ func (a *app) indexRequest(command *cobra.Command, given indexFlags) (request to
 	switch changed := command.Flags().Changed; {
 	case changed("export"):
 		request.Private = tools.IndexCommand()
-		args["export"], err = filepath.Abs(given.exportTo)
+		args["export"], err = exportFile(given.exportTo)
 	case changed("import"):
 		request.Private = tools.IndexCommand()
-		args["import"], err = filepath.Abs(given.from)
+		args["import"], err = exportFile(given.from)
 	case given.clearTraces:
 		request.Private, args["clear_traces"] = tools.IndexCommand(), true
 	case changed("traces"):
@@ -63,4 +64,11 @@ func (a *app) indexRequest(command *cobra.Command, given indexFlags) (request to
 	}
 	request.Args, err = json.Marshal(args)
 	return request, err
+}
+
+func exportFile(name string) (string, error) {
+	if name == "" || name == "-" {
+		return "", errors.New("name a file: an export is not streamed")
+	}
+	return filepath.Abs(inHome(name))
 }

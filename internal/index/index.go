@@ -32,6 +32,7 @@ type Options struct {
 // Index is the index of one root. It is safe for concurrent use, and any number of processes may share its database.
 type Index struct {
 	root     *workspace.Root
+	dirs     config.Dirs
 	sandbox  *sandbox.Sandbox
 	once     bool
 	database *database
@@ -61,6 +62,7 @@ type Index struct {
 func Open(root *workspace.Root, box *sandbox.Sandbox, options Options) *Index {
 	x := &Index{
 		root: root, sandbox: box, once: options.Once,
+		dirs:     options.Dirs,
 		database: newDatabase(CacheDir(options.Dirs, root.Path()), root.Path()),
 		parsing:  semaphore.NewWeighted(maxParsingBytes),
 		turn:     make(chan struct{}, 1),

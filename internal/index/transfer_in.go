@@ -55,7 +55,7 @@ type takenFile struct {
 // trusted: nothing is stored unless all of it is whole and a sample agrees with a real parse.
 func (x *Index) Import(ctx context.Context, from io.Reader) (Imported, error) {
 	in := &importing{Index: x, setup: loadSetup(x.root), unmet: map[string]*scan.Entry{}}
-	scanner := scan.New(x.root, in.setup.settings.Index.Include, false)
+	scanner := scan.New(x.root, in.setup.settings.Index.Include, false, x.dirs.Cache, x.dirs.Data)
 	defer scanner.Close()
 	listing, err := scanner.Scan(ctx)
 	if err != nil {
@@ -95,7 +95,9 @@ func readExport(ctx context.Context, from io.Reader, visit func(*exported)) erro
 	defer unpacked.Close()
 	sum := sha256.New()
 	in := io.TeeReader(io.LimitReader(unpacked, maxImportBytes), sum)
-	if !startsAsExport(in) {
+	if isExport, err := startsAsExport(in); isDamage(err) {
+		return errDamagedExport
+	} else if !isExport {
 		return errors.New("this is no index that a Tenon of this format exported")
 	}
 	for ctx.Err() == nil {

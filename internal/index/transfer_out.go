@@ -8,6 +8,7 @@ import (
 	"encoding/binary"
 	"errors"
 	"io"
+	"io/fs"
 
 	"github.com/klauspost/compress/zstd"
 )
@@ -68,10 +69,16 @@ func unpack(from io.Reader) (*zstd.Decoder, error) {
 	return zstd.NewReader(from, zstd.WithDecoderMaxWindow(exportWindow), zstd.WithDecoderConcurrency(1))
 }
 
-func startsAsExport(unpacked io.Reader) bool {
+func startsAsExport(unpacked io.Reader) (bool, error) {
 	magic := make([]byte, len(exportMagic))
 	_, err := io.ReadFull(unpacked, magic)
-	return err == nil && bytes.Equal(magic, []byte(exportMagic))
+	return err == nil && bytes.Equal(magic, []byte(exportMagic)), err
+}
+
+// isDamage reports whether reading failed in a zstd stream, as opposed to a file that is none.
+func isDamage(err error) bool {
+	_, unreadable := errors.AsType[*fs.PathError](err)
+	return err != nil && !unreadable && !errors.Is(err, io.EOF) && !errors.Is(err, zstd.ErrMagicMismatch)
 }
 
 // IsExport reports whether a file begins as [Snapshot.Export] writes it.
@@ -81,5 +88,6 @@ func IsExport(file io.Reader) bool {
 		return false
 	}
 	defer unpacked.Close()
-	return startsAsExport(unpacked)
+	isExport, _ := startsAsExport(unpacked)
+	return isExport
 }

@@ -95,7 +95,7 @@ func (x *Index) refreshSetup() {
 	}
 	x.database.flush()
 	x.forget()
-	x.setup, x.scanner = next, scan.New(x.root, next.settings.Index.Include, next.settings.Watch && !x.once)
+	x.setup, x.scanner = next, scan.New(x.root, next.settings.Index.Include, next.settings.Watch && !x.once, x.dirs.Cache, x.dirs.Data)
 }
 
 // restore fills the slots of the files whose stored stamps still hold.

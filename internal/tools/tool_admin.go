@@ -14,6 +14,8 @@ import (
 	"tenon/internal/sandbox"
 )
 
+var adminActions = []string{"status", "reindex", "coverage", "projects", "forget", "cleanup", "feedback", "traces"}
+
 var adminTool = define(Tool{
 	Name: "admin", Profile: ProfileAdmin, Effect: Records, Timeout: time.Hour,
 	Summary: "Check on the server and its index. coverage lists skipped and partly parsed files, with reasons. reindex is rarely needed. feedback: report a fault, as text.",
@@ -26,7 +28,7 @@ var adminTool = define(Tool{
 		"- `feedback`: keeps `text` on this machine as a report about Tenon. Without it, lists the reports.\n" +
 		"- `traces`: stores the [observed calls](graph.md#observed-calls) in `text`.",
 	Args: []Arg{
-		{Name: "action", Enum: []string{"status", "reindex", "coverage", "projects", "forget", "cleanup", "feedback", "traces"}, Default: "status", Positional: true, Help: "What to do"},
+		{Name: "action", Enum: adminActions, Default: "status", Positional: true, Help: "What to do"},
 		{Name: "path", Path: true, Positional: true, Aliases: []string{"project"}, Help: "For `coverage`: a file or folder to keep to. For `forget`: a project, as `projects` lists it"},
 		{Name: "text", Multiline: true, Aliases: []string{"message"}, Help: "For `feedback`: what went wrong. For `traces`: rows of caller, callee and count"},
 		{Name: "tool", Unlisted: true, Help: "For `feedback`: the tool that it is about"},
@@ -55,6 +57,8 @@ func (a adminArgs) check() error {
 	switch {
 	case changes && a.DryRun != nil && *a.DryRun:
 		return invalid("dry_run is for cleanup only")
+	case a.Action == "status" && a.Path != "" && !strings.ContainsAny(a.Path, `./\`): // on the command line, a mistyped action
+		return invalid("%q is no action, and status takes no path; the actions are %s", a.Path, strings.Join(adminActions, ", "))
 	case a.Path != "" && (a.Action == "cleanup" || a.Action == "traces" || a.Action == "feedback"):
 		return invalid("%s takes no path; feedback and traces are given as text", a.Action)
 	}

@@ -26,7 +26,7 @@ type verdict struct {
 
 var otherVersionControl = []string{".hg", ".svn", ".jj", ".bzr"}
 
-func (r rules) judge(path, name string, kind kind, includes []string) verdict {
+func (r rules) judge(path, name string, kind kind, includes, state []string) verdict {
 	isDir := kind == directory
 	if isDir && slices.Contains(otherVersionControl, name) {
 		return verdict{reason: Ignored, detail: "it belongs to a version control system"}
@@ -37,6 +37,9 @@ func (r rules) judge(path, name string, kind kind, includes []string) verdict {
 	inner := r
 	if inner.ignoredBy == "" {
 		inner.ignoredBy = r.git.excludes(path, isDir)
+	}
+	if isDir && slices.Contains(state, path) {
+		inner.ignoredBy = "Tenon, whose state it holds"
 	}
 	var tracked []string
 	if r.repository != nil {

@@ -57,6 +57,7 @@ type Listing struct {
 type Scanner struct {
 	root, prefix string
 	includes     []string
+	state        []string
 	watcher      *watcher
 
 	top          *folder
@@ -69,10 +70,15 @@ type Scanner struct {
 }
 
 // New returns a scanner. Includes are paths to list although git ignores them; watch allows
-// the use of file-system events.
-func New(root *workspace.Root, includes []string, watch bool) *Scanner {
+// the use of file-system events. State are Tenon's own folders, ignored if they lie in the root.
+func New(root *workspace.Root, includes []string, watch bool, state ...string) *Scanner {
 	separator := string(filepath.Separator)
 	s := &Scanner{root: root.Path(), prefix: strings.TrimSuffix(root.Path(), separator) + separator, includes: slices.Sorted(slices.Values(includes))}
+	for _, dir := range state {
+		if path, err := root.Rel(dir); err == nil {
+			s.state = append(s.state, path)
+		}
+	}
 	if watch {
 		s.watcher = newWatcher()
 	}

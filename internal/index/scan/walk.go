@@ -282,7 +282,7 @@ func (w *walk) visitChild(parent *folder, old child, found status, err error, re
 	case old.name == ".git", strings.HasPrefix(old.name, ".tenon-") && strings.HasSuffix(old.name, ".tmp"):
 		return next // neither git's own folder nor an edit's staged file is worth a mention
 	}
-	judge := func() verdict { return parent.rules.judge(path, old.name, found.kind, w.includes) }
+	judge := func() verdict { return parent.rules.judge(path, old.name, found.kind, w.includes, w.state) }
 	if rejudge || old.kind != found.kind || old.entry == nil && old.folder == nil {
 		if v := judge(); v.reason != "" {
 			return next.skipped(old, path, v.reason, v.detail)
