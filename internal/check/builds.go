@@ -74,6 +74,7 @@ func cmakeCommands(u unit) []*command {
 	if u.kind == Test {
 		commands[0].Check = Build
 		commands = append(commands, u.command("junit", "ctest", "--test-dir", folders[i], "--output-on-failure", "--output-junit", reportFile))
+		commands[1].needsBuild = true
 	}
 	return commands
 }

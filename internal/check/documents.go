@@ -25,7 +25,7 @@ type junitCase struct {
 	Status   string         `xml:"status,attr"`
 	Failures []junitProblem `xml:"failure"`
 	Errors   []junitProblem `xml:"error"`
-	Skipped  *struct{}      `xml:"skipped"`
+	Skipped  *junitProblem  `xml:"skipped"`
 	Output   string         `xml:"system-out"`
 }
 
@@ -56,10 +56,18 @@ func (r *report) readJUnit(document []byte) error {
 	}
 }
 
-var pytestError = lazy.Regexp(`(?m)^E {1,3}(.*)`)
+var (
+	pytestError = lazy.Regexp(`(?m)^E {1,3}(.*)`)
+	// assertionPlace matches where assert, GoogleTest or Catch2 says that it failed, also after the program's name.
+	assertionPlace = lazy.Regexp(`(?m)(?:^|: )((?:[A-Za-z]:[\\/])?[^:\n]+\.\w+)[:(](\d+)\)?:`)
+)
 
 func (r *report) addJUnitCase(c junitCase) {
 	problems := append(c.Failures, c.Errors...)
+	// CTest writes a test that it could not start as skipped, but fails for it.
+	if c.Status == "notrun" && c.Class == c.Name && c.Skipped != nil && !strings.HasPrefix(c.Skipped.Message, "SKIP_") {
+		problems = append(problems, *c.Skipped)
+	}
 	switch {
 	case len(problems) > 0:
 		r.counts.Failed++
@@ -93,6 +101,11 @@ func (r *report) addJUnitCase(c junitCase) {
 		f.Rerun = rerun(f.File, c.Class+"."+method)
 	default: // CTest, which puts all in the output
 		f.Message += "\n" + c.Output
+		for _, place := range assertionPlace().FindAllStringSubmatch(c.Output, maxFailures) {
+			if f.File == "" {
+				f.File, f.Line = r.File(place[1]), number(place[2])
+			}
+		}
 	}
 	r.addTrace(f, problem.Text)
 }

@@ -27,6 +27,8 @@ type command struct {
 	// reports are root-relative patterns of the report files. With none, and no
 	// reportFile among the arguments, the report is the standard output.
 	reports []string
+	// needsBuild says that it would run stale programs unless its folder's build passed.
+	needsBuild bool
 	// project is nil for a command from the settings.
 	project *project.Project
 }

@@ -41,7 +41,7 @@ func pythonCommands(u unit) []*command {
 	case u.kind == Lint && u.Uses("ruff"):
 		return u.only("ruff", "ruff", append([]string{"check", "--no-fix", "--no-cache", "--force-exclude", "--output-format=json"}, u.paths(".")...)...)
 	case u.kind == Format && u.Uses("black"):
-		return u.only("", "black", append([]string{"--check"}, u.paths(".")...)...)
+		return u.only("files", "black", append([]string{"--check"}, u.paths(".")...)...)
 	case u.kind == Format && u.Uses("ruff"):
 		return u.only("files", "ruff", append([]string{"format", "--check", "--no-cache", "--force-exclude"}, u.paths(".")...)...)
 	case u.kind == Typecheck && u.Uses("mypy"):

@@ -116,7 +116,7 @@ func withoutStack(message string) string {
 
 // lacksTool matches the line in which a command says that something is not installed.
 var lacksTool = lazy.Regexp(`(?m)^.*(: (command )?not found$|is not recognized as an internal|no such command: |is not installed for the toolchain|: No module named \w+$|` +
-	`GOPROXY=off|in offline mode|--offline was specified|offline mode \(--offline\)|No cached version|toolchain not available).*`)
+	`GOPROXY=off|in offline mode|--offline was specified|offline mode \(--offline\)|No cached version|toolchain not available|Could not find package .test. ).*`)
 
 // diagnostic matches "file:line:column: message" and the variants of tsc, Maven and Dart.
 var diagnostic = lazy.Regexp(`^(?:vet: |\[ERROR\] |\s*error - )?((?:[A-Za-z]:)?[^\s:(][^:]*?\.\w+)(?::(\d+)(?::\d+)?(?::| -)|\((\d+),\d+\):|:\[(\d+),\d+\]) (.+)`)
@@ -159,7 +159,7 @@ func (r *report) readDiagnostics(output string) {
 	}
 }
 
-var unformatted = lazy.Regexp(`^(?:Would reformat: |would reformat |Changed | *--> )?(.+?)(?::\d+:\d+)?$`)
+var unformatted = lazy.Regexp(`^(?:Would reformat: |Changed | *--> )?(.+?)(?::\d+:\d+)?$`)
 
 // readFileList reads the names of the files that a formatter would change.
 func readFileList(r *report) reader {
@@ -173,4 +173,15 @@ func readFileList(r *report) reader {
 			}
 		}
 	}, func() {}}
+}
+
+var reformatted = lazy.Regexp(`(?m)^would reformat (.+?)\r?$`)
+
+// readReformatted finds the files that black names, which it does on standard error.
+func (r *report) readReformatted(output string) {
+	for _, match := range reformatted().FindAllStringSubmatch(output, maxFailures) {
+		if file := r.File(match[1]); file != "" {
+			r.add(Failure{File: file, Line: 1, Message: "not formatted"})
+		}
+	}
 }

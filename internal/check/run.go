@@ -32,6 +32,9 @@ func (p *Plan) Run(ctx context.Context, watch func(command string, output *proce
 	result := p.newResult()
 	for _, cmd := range p.commands {
 		step := cmd.Step
+		if cmd.needsBuild && slices.ContainsFunc(result.Steps, func(s Step) bool { return s.Check == Build && s.Dir == step.Dir && s.Status != Passed }) {
+			step.Status, step.Reason = Skipped, "the build did not pass"
+		}
 		if step.Status == "" {
 			output := new(process.Capture)
 			if watch != nil {
@@ -190,6 +193,9 @@ func (r *report) readOutput(output string) (succeeded bool) {
 	}
 	if r.command.format == "jest" {
 		r.addDifferences(output)
+	}
+	if r.command.format == "files" && len(r.failures) == 0 && !r.outcome.Succeeded() {
+		r.readReformatted(output)
 	}
 	ranNothing := r.understood && r.counts == Counts{} && r.outcome.Exit().Code == r.emptyExit
 	succeeded = r.outcome.Succeeded() || ranNothing && !r.outcome.TimedOut

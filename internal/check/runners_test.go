@@ -50,8 +50,8 @@ func need(t *testing.T, programs ...string) {
 
 // TestScripts plays each archive. Its comment's first line is "needs PROGRAM...". Its
 // sections are files to write, or steps: "$ ARGS" calls check, "$ next" follows the last
-// reply's next action, and "$ commit" commits everything. A call's body is its reply in
-// brief, in which "…" stands for any text of a line.
+// reply's next action, "$ run WORDS" runs a program, and "$ commit" commits everything.
+// A call's body is its reply in brief, in which "…" stands for any text of a line.
 func TestScripts(t *testing.T) {
 	files, _ := filepath.Glob("testdata/*/*.txtar")
 	if len(files) == 0 {
@@ -85,6 +85,14 @@ func play(t *testing.T, archive *txtar.Archive) {
 				if out, err := exec.Command("git", append([]string{"-C", p.Dir}, strings.Fields(args)...)...).CombinedOutput(); err != nil {
 					t.Fatalf("%v: %s", err, out)
 				}
+			}
+			continue
+		case strings.HasPrefix(args, "run "):
+			words := strings.Fields(args)
+			cmd := exec.Command(words[1], words[2:]...)
+			cmd.Dir = p.Dir
+			if out, err := cmd.CombinedOutput(); err != nil {
+				t.Fatalf("%v: %s", err, out)
 			}
 			continue
 		case args == "next":
