@@ -198,7 +198,9 @@ func (x *extractor) classDeclaration(n syntax.Node) {
 	case n.Has("object"):
 		d.Flags |= object
 	}
-	x.modify(d, n)
+	if x.modify(d, n); x.ScopeAt(x.Scope).Kind != facts.Members {
+		d.Visible = n.Start()
+	}
 	x.list(d, n, nominal.HeaderEnd(n, classBody(n)), classBody(n))
 	x.classParts(d, n, 0)
 }

@@ -64,18 +64,25 @@ func (x *extractor) operation(n syntax.Node) facts.ExprID {
 	case "parenthesized_expression", "annotated_expression", "annotated_lambda":
 		return x.statements(n)
 	case "unary_expression":
-		if operand := x.expression(n.Child("argument")); n.Has("-") || n.Has("+") {
+		operand := x.expression(n.Child("argument"))
+		switch {
+		case n.Has("-") || n.Has("+"):
 			return x.Operator(signed, operand)
-		} else if !n.Has("!") {
-			return x.Instance(x.TypeOf(operand))
+		case n.Has("!"):
+			return x.Operator(negated, operand)
 		}
-		return x.Literal("Boolean")
+		return x.Instance(x.TypeOf(operand))
 	case "binary_expression":
 		return x.binary(n)
 	case "infix_expression":
+		x.noteContract(n)
 		return x.Call(x.member(x.operand(n.Part(0), ambiguous, false), n.Part(1), facts.AsCall, facts.Functions), x.expression(n.Part(2)))
 	case "range_expression":
-		return x.implied(x.expression(n.Part(0)), "rangeTo", x.expression(n.Part(1)))
+		name := "rangeTo"
+		if n.Has("..<") {
+			name = "rangeUntil"
+		}
+		return x.implied(x.expression(n.Part(0)), name, x.expression(n.Part(1)))
 	case "is_expression", "as_expression":
 		return x.typeTest(n)
 	case "in_expression":
@@ -196,7 +203,7 @@ func (x *extractor) chain(n syntax.Node) facts.ExprID {
 	case !isLoose(head) || head.Has("-") && head.Kind() == "unary_expression":
 		return value
 	case head.Has("!"):
-		return x.Literal("Boolean")
+		return x.Operator(negated, value)
 	}
 	return 0
 }
@@ -320,7 +327,7 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 	left, right := x.expression(n.Child("left")), x.expression(n.Child("right"))
 	switch i := strings.Index("+-*/%", operator); {
 	case (operator == "===" || operator == "!==") && !n.Child("right").Is("null"): // each may turn out to have the other's type
-		x.narrow([]test{{subject: n.Child("left")}, {subject: n.Child("right")}}, n.End())
+		x.establish([]test{{subject: n.Child("left")}, {subject: n.Child("right")}}, n.End())
 	case operator == "?:":
 		return x.Either(left, right)
 	case i >= 0:
@@ -334,7 +341,7 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 func (x *extractor) typeTest(n syntax.Node) facts.ExprID {
 	value, typ := x.expression(n.Child("left")), x.typ(n.Child("right"), facts.AsType)
 	if !x.precise[n.Start()] {
-		x.narrow([]test{{subject: n.Child("left")}}, n.End())
+		x.establish([]test{{subject: n.Child("left")}}, n.End())
 	}
 	if n.Kind() == "is_expression" {
 		return x.Literal("Boolean")

@@ -18,7 +18,7 @@ var prelude string
 // Language is Kotlin.
 var Language = &lang.Language{
 	Name:    "kotlin",
-	Version: 3,
+	Version: 4,
 	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this", "super"}},
 	Prepare: prepare,
 	Extract: extract,
@@ -63,10 +63,13 @@ const (
 	reference = "::"
 	classOf   = "class"
 	signed    = "-"
+	negated   = "!"
 	// narrowed is the type of X once it is known to be an Args[0] too, and refined
 	// the type of the path X, which the refinement that Args[0] names may narrow.
 	narrowed = "is"
 	refined  = "."
+	// survived is the type of X after branches, with the values Args, that a test of it chose between.
+	survived = "if"
 	// reassigned is the type of the variable X after Args[0] may have been put in it.
 	reassigned = "="
 )
@@ -88,4 +91,9 @@ const (
 	positional
 	// literal marks a lambda, whose place may give it a receiver.
 	literal
+	// narrows marks a function whose contract tells of the type of an argument.
+	narrows
 )
+
+// contractMark is a name that only the files with such a function mention.
+const contractMark = "implies is"

@@ -293,7 +293,7 @@ func (k *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 	}
 	isExtension := func(s lang.Symbol) bool { return !isNoExtension(s) && isInSpace(s, space) }
 	if space.Meets(facts.Functions) {
-		offer(k.Meanings(nominal.Keep(k.Lookup(site, name, facts.Functions|localOnly).Symbols, isExtension)))
+		offer(k.Meanings(nominal.Keep(k.localsBefore(site, name, facts.Functions), isExtension)))
 		k.offerReceivingValue(q, site, k.Lookup(site, name, facts.Values|localOnly))
 	}
 	if slices.ContainsFunc(k.Declaring(name), func(s lang.Symbol) bool {

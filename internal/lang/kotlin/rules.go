@@ -13,6 +13,9 @@ type rules struct {
 	packageFiles map[string][]string
 	// libraryNames holds the words of [standardNames].
 	libraryNames map[string]bool
+	// contracts and callsOfContracts are for [rules.contractCalls].
+	contracts        map[string]bool
+	callsOfContracts map[*lang.Unit][]lang.Site
 }
 
 func newRules(r lang.Resolver) lang.Rules {
@@ -35,11 +38,11 @@ func (k *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	case x.Op == facts.OpMember && x.Space == constructors:
 		return lang.Typed(k.Eval(site.X()).Type.Map(k.superclass)), true
 	case x.Op == facts.OpMember:
-		return k.asValue(site, k.selected(site, k.Eval(site.X()).Type)), true
+		return k.underContracts(site, k.asValue(site, k.selected(site, k.Eval(site.X()).Type))), true
 	case x.Op == facts.OpName && x.Space&facts.Functions != 0:
 		return k.called(site), true
 	case x.Op == facts.OpName:
-		return k.asValue(site, k.Default(site)), true
+		return k.underContracts(site, k.asValue(site, k.Default(site))), true
 	}
 	return lang.Meaning{}, false
 }
@@ -131,6 +134,13 @@ func (k *rules) operator(site lang.Site) *lang.Type {
 			return nil // its unaryMinus may return anything
 		}
 		return operand
+	case negated:
+		if len(k.Declaring("not")) > 0 && !operand.IsStandard("Boolean") {
+			return nil
+		}
+		return k.standard("Boolean")
+	case survived:
+		return k.survived(operand, site.Args())
 	case classOf:
 		if operand.Is(lang.Static) {
 			return k.Instance(operand)
@@ -138,25 +148,6 @@ func (k *rules) operator(site lang.Site) *lang.Type {
 		return operand
 	}
 	return operand.Map(func(t *lang.Type) *lang.Type { return k.partOf(t, site) })
-}
-
-// narrowed returns the type of a value that is known to have the type tested too.
-func (k *rules) narrowed(declared, tested *lang.Type) *lang.Type {
-	switch {
-	case tested == nil && (declared == nil || declared.IsBuiltin(nominal.Intersection) && slices.Contains(declared.Args, nil)):
-		return declared
-	case tested == nil:
-		return lang.BuiltinType(nominal.Intersection, declared, nil)
-	}
-	return lang.BuiltinType(nominal.Intersection, tested, declared)
-}
-
-// reassigned returns the type of a variable that a value may have narrowed.
-func (k *rules) reassigned(declared, value *lang.Type) *lang.Type {
-	if declared == nil || value.Is(lang.Nothing) || value != nil && isLike(declared)(value) {
-		return declared
-	}
-	return k.narrowed(declared, nil)
 }
 
 // partOf returns what iterating over, destructuring or delegating to t yields.
@@ -257,6 +248,8 @@ func (k *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	switch {
 	case use.Op() == facts.OpKeyword:
 		return target.Kind() == facts.Parameter || target.Has(positional)
+	case target.Has(facts.Local) && target.Kind() == facts.Function && !isNoExtension(target):
+		return slices.Contains(k.localsBefore(use, use.Name(), facts.Functions), target)
 	case !k.isAccessible(use, target) || !isInSpace(target, use.Expr().Space) || target.Has(facts.Local) && !target.IsMember():
 		return false
 	case target.IsMember():

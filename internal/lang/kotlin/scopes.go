@@ -63,6 +63,9 @@ func (k *rules) receiversOfClass(class lang.Symbol, hasInstance bool) (all []rec
 
 // smartCast narrows the receiver that "this" has been tested for.
 func (k *rules) smartCast(site lang.Site, all []receiver) []receiver {
+	if len(all) > 0 && !all[0].isClass && all[0].typ != nil && k.followsContract(site, this) {
+		all[0].typ = k.narrowed(all[0].typ, nil)
+	}
 	if len(site.Unit.Named(this)) == 0 {
 		return all
 	}
@@ -168,11 +171,16 @@ func (k *rules) this(site lang.Site) *lang.Type {
 // called resolves a bare name that is called, or follows "::". Locals come first.
 func (k *rules) called(site lang.Site) lang.Meaning {
 	q, name := k.Search(site.Call()), site.Name()
-	k.offer(q, site, k.Meanings(nominal.Keep(k.Lookup(site, name, facts.Functions|facts.Types|localOnly).Symbols, isNoExtension)))
+	k.offer(q, site, k.Meanings(nominal.Keep(k.localsBefore(site, name, facts.Functions|facts.Types), isNoExtension)))
 	if local := k.Lookup(site, name, facts.Values|localOnly); local.Found() && site.Call().ID != 0 {
 		q.Add(local, k.canCall(site.Call(), local.Type))
 	}
 	return k.bare(q, site, name, site.Expr().Space)
+}
+
+// localsBefore returns the local functions and classes of a name that site sees: none that is declared after it.
+func (k *rules) localsBefore(site lang.Site, name string, space facts.Space) []lang.Symbol {
+	return nominal.Keep(k.Lookup(site, name, space|localOnly).Symbols, func(s lang.Symbol) bool { return s.Decl().At < site.Expr().At || !site.Expr().IsUse() })
 }
 
 func (k *rules) global(site lang.Site, name string, space facts.Space) lang.Meaning {

@@ -2,9 +2,9 @@ package kotlin
 
 import (
 	"slices"
-	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 	"tenon/internal/syntax"
 )
 
@@ -77,7 +77,7 @@ func (x *extractor) loop(n syntax.Node) {
 		for i := range ended {
 			ended[i].typ = syntax.Node{} // a break may have left it early
 		}
-		x.narrow(ended, n.End())
+		x.establish(ended, n.End())
 	}
 }
 
@@ -147,41 +147,62 @@ func leaves(n syntax.Node) bool {
 	return n.Kind() == "return_expression" || n.Kind() == "throw_expression" || n.Is("continue") || n.Is("break")
 }
 
+// ending returns the value of a branch, or none if it may jump away on the way there.
+func ending(branch syntax.Node, value facts.ExprID) facts.ExprID {
+	const longest = 2000 // nested branches would be searched again and again
+	if text := branch.Bytes(); len(text) > longest || jumpWord().Match(text) {
+		return 0
+	}
+	return value
+}
+
+var jumpWord = lazy.Regexp(`\b(return|throw|break|continue)\b`)
+
 func (x *extractor) ifExpression(n syntax.Node) facts.ExprID {
 	condition, otherwise := n.Child("condition"), nextPart(n.ChildOfKind("else"))
 	then := nextPart(n.ChildOfKind(")"))
 	holding, failing := x.tests(condition, true), x.tests(condition, false)
 	x.expression(condition)
 	values := []facts.ExprID{x.assuming(holding, then), x.assuming(failing, otherwise)}
-	if leaves(then) {
-		x.narrow(failing, n.End())
-	} else if leaves(otherwise) {
-		x.narrow(holding, n.End())
+	switch {
+	case leaves(then):
+		x.establish(failing, n.End())
+	case leaves(otherwise):
+		x.establish(holding, n.End())
+	default:
+		if x.suspect(failing, n.End(), ending(then, values[0])); otherwise.Exists() {
+			x.suspect(holding, n.End(), ending(otherwise, values[1]))
+		}
 	}
 	return x.Either(values...)
 }
 
 func (x *extractor) when(n syntax.Node) facts.ExprID {
 	x.Push(facts.Block)
-	defer x.Pop()
 	head := n.ChildOfKind("when_subject")
 	subject := head.LastChild().Previous()
 	x.locals(head, x.expression(subject), head.End())
 	if variable := head.ChildOfKind("variable_declaration"); variable.Exists() {
 		subject = variable.ChildOfKind("identifier")
 	}
-	var values []facts.ExprID
+	var values, endings []facts.ExprID
+	var tested []test
 	for entry := range n.Parts() {
 		if entry != head {
-			values = append(values, x.whenEntry(entry, subject))
+			value, holding := x.whenEntry(entry, subject)
+			values, endings, tested = append(values, value), append(endings, ending(entry, value)), append(tested, holding...)
 		}
+	}
+	if x.Pop(); !head.Has("variable_declaration") {
+		x.suspect(slices.CompactFunc(tested, func(a, b test) bool { return a.subject.Is(b.subject.Text()) }), n.End(), endings...)
 	}
 	return x.Either(values...)
 }
 
-func (x *extractor) whenEntry(n, subject syntax.Node) facts.ExprID {
+// whenEntry returns its value, and what is known of types within it.
+func (x *extractor) whenEntry(n, subject syntax.Node) (facts.ExprID, []test) {
 	if n.Kind() != "when_entry" {
-		return x.statement(n)
+		return x.statement(n), nil
 	}
 	var holding, failing []test
 	for condition := range n.ChildrenIn("condition") {
@@ -200,8 +221,8 @@ func (x *extractor) whenEntry(n, subject syntax.Node) facts.ExprID {
 		}
 	}
 	value := x.assuming(holding, nextPart(n.ChildOfKind("->")))
-	x.narrow(failing, n.End())
-	return value
+	x.establish(failing, n.End())
+	return value, holding
 }
 
 func (x *extractor) try(n syntax.Node) facts.ExprID {
@@ -220,76 +241,4 @@ func (x *extractor) try(n syntax.Node) facts.ExprID {
 		}
 	}
 	return x.Either(values...)
-}
-
-// test says that a value has a type, which is "none" if it is not known.
-type test struct{ subject, typ syntax.Node }
-
-// tests returns what is known of types where a condition has the given outcome.
-func (x *extractor) tests(condition syntax.Node, outcome bool) []test {
-	switch operator := condition.Child("operator").Kind(); {
-	case condition.Kind() == "is_expression" && condition.Has("is") == outcome:
-		x.precise[condition.Start()] = true
-		return []test{{condition.Child("left"), condition.Child("right")}}
-	case condition.Kind() == "parenthesized_expression":
-		return x.tests(condition.Part(0), outcome)
-	case operator == "!":
-		return x.tests(condition.Child("argument"), !outcome)
-	case operator == "&&" && outcome, operator == "||" && !outcome:
-		// The left side is searched for each operand after it, so a long chain is cut short.
-		const longest = 600
-		if left := condition.Child("left"); left.End()-left.Start() < longest {
-			return append(x.tests(left, outcome), x.tests(condition.Child("right"), outcome)...)
-		}
-	}
-	return nil
-}
-
-// assuming reads code that runs only if the tests hold.
-func (x *extractor) assuming(tests []test, n syntax.Node) facts.ExprID {
-	x.Push(facts.Block)
-	defer x.Pop()
-	x.narrow(tests, n.Start())
-	return x.statement(n)
-}
-
-// narrow refines, from an offset on, the names and dotted paths that are tested.
-func (x *extractor) narrow(tests []test, from uint32) {
-	for _, t := range tests {
-		path := stablePath(t.subject)
-		if path == "" || from == 0 {
-			continue
-		}
-		value := x.Operator(narrowed, x.unused(t.subject), x.typ(t.typ, facts.Hidden))
-		d := x.DeclareAs(facts.Refinement, path, facts.Span{})
-		d.Space, d.Value, d.Visible, x.tested[path] = facts.Values, value, from, true
-	}
-}
-
-// stablePath returns the text of "a", "this" or "a.b", and "" for any other expression.
-func stablePath(n syntax.Node) string {
-	text := strings.ReplaceAll(n.Text(), "?.", ".")
-	if !n.Exists() || len(word([]byte(text), ".")) < len(text) {
-		return ""
-	}
-	return text
-}
-
-// unused reads a stable path again, without its names being uses.
-func (x *extractor) unused(n syntax.Node) facts.ExprID {
-	switch n.Kind() {
-	case "navigation_expression":
-		return x.member(x.unused(n.Part(0)), n.LastChild(), facts.Hidden, facts.Values)
-	case "this_expression":
-		return x.expression(n)
-	}
-	// After the subject of "when (val a = b)", so that it finds that variable.
-	return x.NameAt(n.Text(), max(n.Start(), whenSubjectEnd(n)), facts.Hidden, facts.Values)
-}
-
-func whenSubjectEnd(name syntax.Node) uint32 {
-	if name.Parent().Kind() == "variable_declaration" {
-		return name.Parent().Parent().End()
-	}
-	return 0
 }

@@ -213,3 +213,16 @@ func (s *System) Common(options []lang.Site, adapts func(lang.Site) bool) *lang.
 	}
 	return lang.UnionType(union, nil)
 }
+
+// Intersect returns the [Intersection] of types, which holds no other: a walk up a hierarchy would pass over that.
+func Intersect(types ...*lang.Type) *lang.Type {
+	var parts []*lang.Type
+	for _, t := range types {
+		if t.IsBuiltin(Intersection) {
+			parts = append(parts, t.Args...)
+		} else {
+			parts = append(parts, t)
+		}
+	}
+	return lang.BuiltinType(Intersection, parts...)
+}
