@@ -249,7 +249,7 @@ func (x *extractor) classBody(d *facts.Draft, body syntax.Node, fields []field) 
 		member := x.bind(facts.Field, f.node.Child("name"), facts.Values)
 		member.Flags, member.Value = x.modifiers(f.node)|classParameter, x.Refer(f.parameter)
 		if !d.Flags.Has(caseClass) && !f.node.Has("val") && !f.node.Has("var") {
-			member.Flags = facts.Private | classParameter
+			member.Flags = facts.Private | classParameter | ownOnly
 		}
 		x.list(member, f.node, f.node.End(), syntax.Node{})
 	}

@@ -61,11 +61,15 @@ func (x *extractor) compound(n syntax.Node) facts.ExprID {
 		x.expression(n.Child("condition"))
 		return x.Either(x.expression(n.Child("consequence")), x.expression(n.Child("alternative")))
 	case "match_expression":
+		if loop := n.Child("value"); loop.Kind() == "for_expression" { // the grammar ends "for (…) a match {…}" before "match"
+			x.comprehension(loop, n.Child("body"))
+			return 0
+		}
 		return x.cases(n.Child("body"), x.operand(n.Child("value")))
 	case "try_expression":
 		return x.try(n)
 	case "for_expression":
-		x.comprehension(n)
+		x.comprehension(n, syntax.Node{})
 		return 0
 	case "assignment_expression":
 		target := x.operand(n.Child("left"))
@@ -179,7 +183,7 @@ func (x *extractor) again(id facts.ExprID, space facts.Space) facts.ExprID {
 // callee reads what is called. A name is used again, for the "apply" that it may stand for.
 func (x *extractor) callee(n syntax.Node) facts.ExprID {
 	switch {
-	case n.Is("this"):
+	case n.Is("this") && x.Owner().Kind == facts.Constructor:
 		return x.name(n, facts.AsCall, constructors)
 	case n.Kind() == "generic_function":
 		return x.generic(n, x.callee)

@@ -75,7 +75,7 @@ func (r *rules) added(site lang.Site, receiver *lang.Type, isClosed bool) lang.M
 		if applies == lang.No || slices.ContainsFunc(found, func(other lang.Meaning) bool { return slices.Equal(other.Symbols, m.Symbols) }) {
 			return
 		}
-		// Nobody extends a library's type with a member that it has.
+		// Hardly anybody extends a library's type with a member that it has.
 		isOwnType := from.Is(receiver.Form) && from.Symbol == receiver.Symbol && from.Name == receiver.Name
 		isInScope := slices.Contains(r.Lookup(site, by.Name(), by.Decl().Space).Symbols, by)
 		found, isProven = append(found, m), isProven && applies == lang.Yes && (isClosed || isOwnType) && isInScope
@@ -107,6 +107,8 @@ func (r *rules) added(site lang.Site, receiver *lang.Type, isClosed bool) lang.M
 func (r *rules) convert(from, to *lang.Type) (lang.Verdict, bool) {
 	const numbers = "Char Int Long Double"
 	switch {
+	case from.IsStandard("SomeCollection") && to.IsStandard("Iterable"): // it may be an iterator, which is none
+		return lang.Maybe, true
 	case !to.Is(lang.Named) || slices.ContainsFunc(nominal.Lineage(r, from), func(t *lang.Type) bool { return t.Is(lang.Named) && t.Symbol == to.Symbol }):
 		return lang.No, false
 	case to.Symbol.Unit.Prelude && from.Is(lang.Named) && from.Symbol.Unit.Prelude:

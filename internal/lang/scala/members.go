@@ -31,6 +31,9 @@ func (r *rules) walk(site lang.Site, t *lang.Type, name string, space facts.Spac
 	}
 	return r.Walk(t, ancestors, name, space, func(s lang.Symbol) bool {
 		isInherited := s.Parent() != own && site.Op() == facts.OpName
+		if s.Has(ownOnly) && site.Op() == facts.OpMember && !nominal.Encloses(s.Parent(), site) {
+			return false
+		}
 		return !s.Has(facts.Private) || s.Unit == site.Unit && !isInherited
 	})
 }
@@ -49,7 +52,7 @@ func (r *rules) member(site lang.Site, t *lang.Type, name string, space facts.Sp
 	case t.IsBuiltin(lang.Tuple) && len(name) == 2 && name[0] == '_':
 		return lang.Typed(t.Arg(int(name[1]) - '1'))
 	}
-	all := r.walk(site, t, name, space)
+	all := r.walk(site, r.widened(site, t, name, space), name, space)
 	if len(all.Found) > 0 {
 		m := r.choose(site, all)
 		if isAbstract := t.Symbol.Kind() == facts.Type; isAbstract && len(m.Symbols) > 0 && m.Symbols[0].Unit.Prelude {
@@ -67,6 +70,17 @@ func (r *rules) member(site lang.Site, t *lang.Type, name string, space facts.Sp
 		return r.Access(t, t, t.Symbol.Children(facts.Constructor)[0])
 	}
 	return all.Missing()
+}
+
+// widened returns the bases of a class without a name, if it is through them that code outside it sees a member.
+func (r *rules) widened(site lang.Site, t *lang.Type, name string, space facts.Space) *lang.Type {
+	if !t.Is(lang.Named) || t.Symbol.Name() != "" || !space.Meets(facts.Values) || nominal.Encloses(t.Symbol, site) {
+		return t
+	}
+	if bases := nominal.Intersect(r.supertypes(t)...); len(r.walk(site, bases, name, space).Found) > 0 {
+		return bases
+	}
+	return t
 }
 
 // seenFrom returns what the class of a receiver defines t as, if t is an abstract type that it inherits.
@@ -113,6 +127,9 @@ func (r *rules) choose(site lang.Site, all nominal.Members) lang.Meaning {
 		return lang.Merge(methods...) // the uses of an import choose
 	case call.ID == 0 || len(call.Args()) == 0:
 		if i := slices.IndexFunc(all.Found, func(m lang.Meaning) bool { return !isMethod(m) || len(r.Parameters(m.Type)) == 0 }); i >= 0 {
+			if call.ID == 0 && len(methods) > 0 && len(all.Found) > 1 && r.mayBePassed(site) {
+				return lang.Join(all.Found...).Doubted()
+			}
 			return all.Found[i]
 		}
 	}
@@ -131,6 +148,14 @@ func (r *rules) choose(site lang.Site, all nominal.Members) lang.Meaning {
 		return m
 	}
 	return lang.Merge(methods...).Doubted() // the arguments may be taken as a tuple
+}
+
+// mayBePassed reports whether the place of a name may want a function, for which an overload with parameters will do.
+func (r *rules) mayBePassed(site lang.Site) bool {
+	if user := site.User(); site.Unit.Starts(site.ID) == 0 && user.Op() != facts.OpKeyword && (user.Op() != facts.OpCall && user.Op() != facts.OpNew || user.X() == site) {
+		return false
+	}
+	return slices.ContainsFunc(r.Expected(site).Arms(), func(t *lang.Type) bool { return !t.Is(lang.Named) })
 }
 
 func (r *rules) takes(call lang.Site, fn *lang.Type) bool {
@@ -175,6 +200,11 @@ func (r *rules) selected(site lang.Site, t *lang.Type) lang.Meaning {
 	if len(m.Symbols) == 0 && t != nil && !t.Is(lang.Module) && space == facts.Values && site.Expr().Role != facts.AsImport && site.Expr().IsUse() {
 		if added := r.added(site, t, m.IsAbsent()); added.Found() {
 			return added
+		}
+	}
+	if call := callOf(site); len(call.Args()) > 0 && nominal.IsFunction(m) && len(r.Declaring(name)) > len(m.Symbols) && r.Applies(call, m.Type) == lang.No {
+		if added := r.added(site, t, true); added.Found() { // a member that does not take the arguments gives way
+			return lang.Join(m, added).Doubted()
 		}
 	}
 	if m.IsAbsent() {

@@ -36,6 +36,8 @@ func (r *rules) builtin(name string, args []*lang.Type) *lang.Type {
 		return lang.NothingType
 	case lang.Rest:
 		name = "Seq"
+	case nominal.Intersection:
+		return nominal.Intersect(args...)
 	}
 	if found := r.standard(name, facts.Types); len(found) > 0 {
 		return lang.NamedType(found[0], args...)
@@ -89,7 +91,9 @@ func (r *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	case x.Op == facts.OpName && x.Space == constructors:
 		return lang.Typed(lang.StaticType(lang.NamedType(nominal.EnclosingType(site.Enclosing())))), true
 	case x.Op == facts.OpName && x.Space.Meets(facts.Values):
-		return r.run(site, r.bareName(site)), true
+		return r.run(site, r.unlessHidden(site, r.bareName(site))), true
+	case x.Op == facts.OpName:
+		return r.unlessHidden(site, r.Default(site)), true
 	case x.Op == facts.OpMember && x.Space == closed:
 		return r.Eval(site.X()), true
 	case x.Op == facts.OpMember && x.Space == applied:

@@ -17,8 +17,9 @@ var prelude string
 // Language is Scala.
 var Language = &lang.Language{
 	Name:        "scala",
-	Version:     1,
+	Version:     2,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this"}},
+	Prepare:     joinBodies,
 	Workarounds: workarounds,
 	Extract:     extract,
 	IsTest:      isTestFile,
@@ -72,4 +73,6 @@ const (
 	topLevel
 	// classParameter marks a field and the parameter of the constructor that sets it.
 	classParameter
+	// ownOnly marks a class parameter without "val" or "var", which no other instance can name.
+	ownOnly
 )

@@ -84,7 +84,8 @@ func (x *extractor) local(name syntax.Node) *facts.Draft {
 	return x.bind(facts.Variable, name, facts.Values)
 }
 
-func (x *extractor) comprehension(n syntax.Node) {
+// comprehension reads a "for", and any cases that its body is matched against.
+func (x *extractor) comprehension(n, cases syntax.Node) {
 	scope := x.Scope
 	for enumerator := range n.ChildOfKind("enumerators").Parts() {
 		if !enumerator.Has("<-") && !enumerator.Has("=") {
@@ -103,7 +104,7 @@ func (x *extractor) comprehension(n syntax.Node) {
 		}
 		x.statements(enumerator.ChildOfKind("guard"))
 	}
-	x.expression(n.Child("body"))
+	x.cases(cases, x.expression(n.Child("body")))
 	x.Scope = scope
 }
 
