@@ -15,6 +15,8 @@ type extractor struct {
 	// owner is the innermost type or extension around the node at hand, or nil.
 	owner *facts.Draft
 	body  body
+	// block is the scope of the innermost list of statements, around those that its guards have opened.
+	block facts.ScopeID
 	// binds reports that a bare name in the pattern at hand declares a variable.
 	binds bool
 	// branches are the parts of the file under "#if".
@@ -65,7 +67,9 @@ func (x *extractor) isInType() bool { return x.ScopeAt(x.Scope).Kind == facts.Me
 func (x *extractor) bind(kind facts.Kind, name syntax.Node, space facts.Space) *facts.Draft {
 	text, at := nominal.Spelled(name)
 	d := x.DeclareAs(kind, text, at)
-	d.Space = space
+	if d.Space = space; (kind == facts.Function || kind.IsType() && kind != facts.TypeParameter) && x.block != 0 && x.ScopeAt(x.block).Owner == d.Parent {
+		d.Scope = x.block
+	}
 	if slices.ContainsFunc(x.branches, func(branch facts.Span) bool { return branch.Holds(at.Start) }) {
 		d.Flags |= conditional
 	}

@@ -41,6 +41,8 @@ func (x *extractor) operands(terms []term, before term, n syntax.Node, around af
 		around.suffixes = append(suffixesAfter(operand), around.suffixes...)
 		if terms = x.operands(terms, before, operand, around); n.FirstChild().Is("try?") {
 			terms[first].value = x.Operator(wrapped, terms[first].value)
+		} else if sign := n.FirstChild(); kind == "prefix_expression" && !around.dotted && !sign.Is("&") && x.Expr(terms[first].value).Op != facts.OpLiteral {
+			terms[first].value = x.Operator(prefixed, terms[first].value)
 		}
 		return terms
 	}
@@ -117,7 +119,7 @@ func (x *extractor) operate(left facts.ExprID, t term) facts.ExprID {
 		return x.Literal(lang.Tuple)
 	case "==", "!=", "<", ">", "<=", ">=":
 		x.Expect(t.value, x.TypeOf(left))
-		return x.Literal("Bool")
+		return x.Operator(t.operator, left)
 	case "&&", "||", "===", "!==", "is":
 		return x.Literal("Bool")
 	case "??":

@@ -96,8 +96,19 @@ func (r *rules) among(site lang.Site, symbols []lang.Symbol) lang.Meaning {
 	for _, s := range symbols {
 		found = append(found, candidate{Symbol: s})
 	}
-	return r.chosen(site, nil, found, false)
+	m := r.chosen(site, nil, found, false)
+	if call := site.Call(); call.ID != 0 && m.Sure && len(m.Symbols) == 1 && m.Symbols[0].Kind() == facts.Function && site.Op() == facts.OpName {
+		// A library's function of the name is an overload, and is not hidden.
+		_, verdict := r.byTypes(call, nil, []candidate{{Symbol: m.Symbols[0]}}, true)
+		if verdict == lang.No || verdict == lang.Maybe && lang.Among(site.Name(), commonFunctions) {
+			return m.Doubted()
+		}
+	}
+	return m
 }
+
+// commonFunctions are the free ones of the standard library and Foundation.
+const commonFunctions = `abs assert ceil cos debugPrint dump exp floor log max min pow precondition print round sin sqrt stride swap tan zip`
 
 // commonNames are those that the libraries overload, so that labels alone prove little.
 const commonNames = `init subscript append insert remove contains add set write encode decode appending split index replace merge
@@ -127,10 +138,15 @@ func (r *rules) chosen(site lang.Site, receiver *lang.Type, found []candidate, r
 	isRivalled := rivalled && verdict != lang.Yes && !first.Unit.Prelude && !first.Has(overrides) && lang.Among(first.Name(), commonNames) &&
 		!slices.ContainsFunc(call.Args(), func(arg lang.Site) bool { return arg.Op() == facts.OpKeyword }) && isLibrary(first.owner)
 	isAmbiguous := !first.Kind().IsCallable() && slices.ContainsFunc(fitting[1:], func(c candidate) bool { return !slices.Contains(r.Same(first.Symbol), c.Symbol) })
-	if isRivalled || isAmbiguous || first.reach == unproven {
+	if isRivalled || isAmbiguous || r.isUnproven(first, receiver) {
 		return m.Doubted()
 	}
 	return m
+}
+
+// isUnproven reports whether c may be out of reach, or is a protocol's and may give way to a library's member.
+func (r *rules) isUnproven(c candidate, receiver *lang.Type) bool {
+	return c.reach == unproven || isAbstract(c.owner) && !c.Unit.Prelude && !c.Kind().IsType() && r.mayOwn(receiver, c.Name())
 }
 
 // unfit is the meaning of a call that none of the candidates accepts.

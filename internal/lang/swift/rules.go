@@ -5,6 +5,7 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
 
 const preludeFile = "Swift.swift"
@@ -61,7 +62,9 @@ func (r *rules) builtin(name string, args []*lang.Type) *lang.Type {
 		return lang.NothingType
 	case lang.Rest:
 		name = "Array"
-	case lang.Tuple, composition, "":
+	case composition:
+		return nominal.Intersect(args...)
+	case lang.Tuple, "":
 		return lang.BuiltinType(name, args...)
 	}
 	if found := r.Prelude(preludeFile).Declared(facts.FileScope, name, facts.Types); len(found) > 0 {
@@ -93,7 +96,7 @@ func (r *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		if site.Name() == selfType {
 			return lang.Typed(lang.StaticType(r.selfIn(enclosingType(site.Enclosing())))), true
 		}
-		return r.bareName(site), true
+		return r.unlessHidden(site, r.bareName(site)), true
 	case facts.OpSelf:
 		return lang.Typed(lang.StaticType(r.selfIn(site.Symbol()))), true
 	case facts.OpMember:
@@ -157,7 +160,7 @@ func (r *rules) selfIn(s lang.Symbol) *lang.Type {
 		}
 	}
 	if bounds := s.Decl().Marks; len(bounds) > 0 && s.Kind() == facts.Impl {
-		return lang.BuiltinType(composition, &own, r.Denoted(s.Unit.Site(bounds[0])))
+		return nominal.Intersect(&own, r.Denoted(s.Unit.Site(bounds[0])))
 	}
 	return &own
 }
@@ -248,6 +251,15 @@ func (r *rules) operator(site lang.Site) *lang.Type {
 			return r.Eval(other).Type
 		}
 		return t
+	case prefixed:
+		if isForeign(t) {
+			return t
+		}
+	case "==", "!=", "<", ">", "<=", ">=":
+		yieldsOther := func(s lang.Symbol) bool { return !r.declaredType(s).IsStandard("Bool") }
+		if !slices.ContainsFunc(r.Declaring(site.Name()), yieldsOther) {
+			return r.builtin("Bool", nil)
+		}
 	case lang.Super:
 		return r.superclass(t)
 	case element:

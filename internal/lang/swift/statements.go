@@ -22,8 +22,10 @@ func (x *extractor) statements(n syntax.Node) (value facts.ExprID) {
 func (x *extractor) statement(n syntax.Node) facts.ExprID {
 	switch n.Kind() {
 	case "statements":
+		outer, block := x.Scope, x.block
 		x.Push(facts.Block)
-		defer x.Pop()
+		x.block = x.Scope
+		defer func() { x.Scope, x.block = outer, block }()
 		return x.statements(n)
 	case "import_declaration":
 		x.importDeclaration(n)
@@ -38,7 +40,7 @@ func (x *extractor) statement(n syntax.Node) facts.ExprID {
 	case "enum_entry":
 		x.enumCases(n)
 	case "guard_statement":
-		x.conditions(n)
+		x.guard(n)
 	case "while_statement", "repeat_while_statement":
 		x.branch(n)
 	case "for_statement":
@@ -79,13 +81,18 @@ func (x *extractor) branch(n syntax.Node) facts.ExprID {
 	return 0
 }
 
+// guard opens a scope for the rest of its block, since its "else" does not see what it binds.
+func (x *extractor) guard(n syntax.Node) {
+	if x.statement(after(n, "else")); n.Parent().Kind() == "statements" {
+		x.Push(facts.Block)
+	}
+	x.conditions(n)
+}
+
 // conditions reads those of n and, unless that follows the "else" of an "if", its block.
 func (x *extractor) conditions(n syntax.Node) (value facts.ExprID) {
 	var item []syntax.Node
 	from := uint32(0)
-	if n.Kind() == "guard_statement" {
-		x.statement(after(n, "else")) // it does not see what they bind
-	}
 	depth := 0
 	for part := range n.Children() {
 		switch kind := part.Kind(); {

@@ -15,7 +15,7 @@ var prelude string
 // Language is Swift.
 var Language = &lang.Language{
 	Name:        "swift",
-	Version:     1,
+	Version:     2,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{selfType}},
 	Prepare:     blankDirectives,
 	Workarounds: workarounds,
@@ -61,6 +61,7 @@ const (
 	element   = "element" // of a sequence
 	payload   = "payload" // of an enum's case; there is one further operand for each before it
 	label     = "label"   // the owner of a label in the pattern of a case
+	prefixed  = "prefix"  // the result of a prefix operator
 	combined  = "+"       // the result of any operator that is no comparison
 )
 

@@ -14,7 +14,7 @@ import (
 )
 
 // composition is the built-in type of a value that has several types at once.
-const composition = "&"
+const composition = nominal.Intersection
 
 func isCapitalised(name string) bool {
 	first, _ := utf8.DecodeRuneInString(strings.TrimLeft(name, "_"))
