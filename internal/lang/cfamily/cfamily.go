@@ -17,7 +17,7 @@ import (
 //go:embed prelude.txt
 var prelude string
 
-const version = 3
+const version = 4
 
 var family = &lang.Family{NewRules: newRules, Prelude: prelude}
 
@@ -63,6 +63,7 @@ const (
 	constResult                                 // a function whose result, or what that points to, is const
 	aloof                                       // a field that is a reference or mutable, so not const with its object
 	pack                                        // a template parameter that takes the rest
+	elective                                    // a function under an #if that its class, or some code of its file, is not under
 )
 
 // The name spaces. Declarations are in one each, and uses see several.

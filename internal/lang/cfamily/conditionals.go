@@ -1,6 +1,11 @@
 package cfamily
 
-import "tenon/internal/facts"
+import (
+	"slices"
+	"sort"
+
+	"tenon/internal/facts"
+)
 
 // branch is the code under one arm of a conditional directive.
 type branch struct {
@@ -107,4 +112,18 @@ func (c *conditionals) complete(b branch) (end, depth int) {
 		end = b.from
 	}
 	return end, depth
+}
+
+// isElective reports whether the innermost conditional around d leaves out its class, or other code of its file.
+func (x *extractor) isElective(d *facts.Draft) bool {
+	first := sort.Search(len(x.groups), func(i int) bool { return x.groups[i].End > d.At })
+	i := slices.IndexFunc(x.groups[first:], func(group facts.Span) bool { return group.Start < d.At })
+	if i < 0 || len(x.kept) == 0 {
+		return false
+	}
+	group := x.groups[first+i]
+	if owner := x.Draft(d.Parent); isRecord(owner.Kind) {
+		return owner.At < group.Start
+	}
+	return x.kept[0].start < group.Start || group.End < x.kept[len(x.kept)-1].start
 }

@@ -70,7 +70,9 @@ func (x *extractor) function(n syntax.Node, declarator declarator, base *sharedT
 	whole := x.wholeOf(n)
 	s := x.list(d, whole, x.Signature(whole.Start, x.signatureEnd(n, declarator, body)), facts.SpanOf(body))
 	if x.cpp {
-		s.Overload = x.overload(layer)
+		if s.Overload = x.overload(layer); x.isElective(d) {
+			d.Flags |= elective
+		}
 		if constraints := constraintsOf(n, layer); constraints != "" {
 			d.Marks = []facts.ExprID{x.Literal(constraints)}
 		}

@@ -35,14 +35,24 @@ func (c *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 	return m
 }
 
-// mayBeInherited reports whether a call that does not fit the function m could be
-// one of a method that a class inherits from outside the workspace.
+// testNames are the members that a fixture has from GoogleTest's classes.
+const testNames = `SetUp TearDown SetUpTestSuite TearDownTestSuite SetUpTestCase TearDownTestCase HasFailure HasFatalFailure HasNonfatalFailure IsSkipped
+	RecordProperty GetParam TestBody Run Setup`
+
+// mayBeInherited reports whether a call of the function m could be one of a method that a class inherits from
+// outside the workspace. A base that is not known is not searched if it rests on a template's parameter.
 func (c *rules) mayBeInherited(site lang.Site, m lang.Meaning, contexts []context) bool {
-	if contexts[0].class == nil || !m.Type.Is(lang.Func) || m.Type.Symbol.Kind() != facts.Function || site.Call().ID == 0 {
+	if contexts[0].class == nil || site.Call().ID == 0 || len(m.Symbols) == 0 || m.Symbols[0].Kind() != facts.Function || m.Symbols[0].Unit.Prelude {
 		return false
 	}
-	_, fits := c.Match(site.Call(), m.Type)
-	return !fits && slices.ContainsFunc(c.Ancestors(contexts[0].class), func(t *lang.Type) bool { return !t.Is(lang.Named) })
+	fits := true
+	if m.Type.Is(lang.Func) {
+		_, fits = c.Match(site.Call(), m.Type)
+	}
+	return slices.ContainsFunc(c.Ancestors(contexts[0].class), func(t *lang.Type) bool {
+		isFixture := t.Is(lang.Outside) && lang.Among(t.Name, "testing.Test testing.TestWithParam testing.WithParamInterface")
+		return t.Is(lang.Outside) && (!isFixture || lang.Among(site.Name(), testNames)) || !fits && !t.Is(lang.Named)
+	})
 }
 
 // mayBeMisplaced reports whether a syntax error, or an #include inside a

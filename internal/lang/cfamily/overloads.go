@@ -291,8 +291,8 @@ func (c *rules) beats(call lang.Site, a, b candidate) bool {
 		strings.Replace(x.Listed().Overload, ")const", ")", 1) == strings.Replace(y.Listed().Overload, ")const", ")", 1) {
 		return c.receiverConstness(call.X()) == constnessOf(x.Has(readOnly))
 	}
-	if a.template {
-		return false // substitution may fail
+	if a.template || x.Has(elective) {
+		return false // substitution may fail, or the build may leave it out
 	}
 	better := b.template
 	for i, f := range a.fits {
