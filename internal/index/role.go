@@ -37,6 +37,9 @@ func roleOf(file string, language *lang.Language) Role {
 			return Generated
 		}
 	}
+	if strings.Contains(name, ".gen.") || strings.Contains(name, ".generated.") {
+		return Generated
+	}
 	if languages.IsTest(language, file) {
 		return Test
 	}

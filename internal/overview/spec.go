@@ -30,24 +30,16 @@ const (
 	leadingMembers = 4
 )
 
-// API returns what a file exports, or the source directly in a folder (failing that, below it).
+// API returns what a file exports, also from other files, or the source directly in a folder (failing that, below it).
 // The best ranked symbols come first, each with its members after it.
 func (r *Ranking) API(ctx context.Context, under string) ([]Offer, error) {
 	files := sourcesUnder(r.snapshot, under)
 	if direct := func(f *index.File) bool { return path.Dir(f.Path) == under }; slices.ContainsFunc(files, direct) {
 		files = slices.DeleteFunc(files, func(f *index.File) bool { return !direct(f) })
 	}
-	var ids []int32
-	for _, f := range files {
-		outline, err := r.snapshot.Outline(f)
-		if err != nil {
-			return nil, err
-		}
-		for i := range outline.Symbols {
-			if id := r.id(r.position[f], i); r.isPublic(id) && !outline.Symbols[i].Flags.Has(facts.Local) {
-				ids = append(ids, id)
-			}
-		}
+	ids, err := r.offeredBy(files)
+	if err != nil {
+		return nil, err
 	}
 	head := func(id int32) int32 {
 		if owner := r.nodes[id].owner; owner != noNode {
@@ -81,6 +73,32 @@ func (r *Ranking) API(ctx context.Context, under string) ([]Offer, error) {
 	return r.withExamples(ctx, ids)
 }
 
+// offeredBy returns the public symbols that some files declare or pass on.
+func (r *Ranking) offeredBy(files []*index.File) (ids []int32, err error) {
+	passed, err := reexportsOf(r.snapshot, files)
+	if err != nil {
+		return nil, err
+	}
+	wanted, whole := map[int32]bool{}, map[*index.File]bool{}
+	for _, f := range passed.whole {
+		whole[f] = true
+	}
+	for _, n := range passed.named {
+		wanted[r.idOf(n)], whole[n.File] = true, whole[n.File]
+	}
+	for f, all := range whole {
+		position, isRanked := r.position[f]
+		for i := 0; isRanked && i < f.Roster().Len(); i++ {
+			id := r.id(position, i)
+			if (all || wanted[id] || wanted[r.nodes[id].owner]) && r.isPublic(id) && !f.Roster().Flags(i).Has(facts.Local) {
+				ids = append(ids, id)
+			}
+		}
+	}
+	slices.Sort(ids)
+	return ids, nil
+}
+
 // isPublic reports whether a symbol is exported, and so is the type that it belongs to.
 func (r *Ranking) isPublic(id int32) bool {
 	exported := func(id int32) bool {
@@ -112,7 +130,9 @@ func (r *Ranking) withExamples(ctx context.Context, ids []int32) ([]Offer, error
 }
 
 func (o *Offer) consider(site graph.Site) {
-	o.Uses++
+	if o.Uses++; site.From.File == o.File && site.From.IsFile() && site.Role == facts.AsValue {
+		return // most likely its entry in a list of exports
+	}
 	same := slices.IndexFunc(o.Examples, func(other graph.Site) bool { return other.From.File == site.From.File })
 	if same < 0 {
 		o.Examples = append(o.Examples, site)

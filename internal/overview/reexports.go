@@ -1,0 +1,83 @@
+package overview
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"tenon/internal/facts"
+	"tenon/internal/graph"
+	"tenon/internal/index"
+	"tenon/internal/lang"
+	"tenon/internal/resolve"
+)
+
+// reexports is what some files pass on from others.
+type reexports struct {
+	graph *graph.Graph
+	// whole are the files themselves, and those that they pass on entirely.
+	whole []*index.File
+	named []graph.Node
+}
+
+func reexportsOf(s *index.Snapshot, files []*index.File) (*reexports, error) {
+	r := &reexports{graph: graph.New(s), whole: slices.Clone(files)}
+	for i := 0; i < len(r.whole); i++ {
+		if err := r.read(r.whole[i]); err != nil {
+			return nil, err
+		}
+	}
+	return r, nil
+}
+
+func (r *reexports) read(f *index.File) error {
+	program := r.graph.Program()
+	u, err := program.Unit(f)
+	if err != nil {
+		return err
+	}
+	imports, err := program.Imports(u)
+	if err != nil {
+		return err
+	}
+	return program.Ask(u, func(resolver lang.Resolver) {
+		for id := range u.Decls {
+			if d := (lang.Symbol{Unit: u, ID: facts.DeclID(id)}); d.Kind() == facts.Import && isPassedOn(d) {
+				r.add(resolver.Eval(u.Site(d.Decl().Value)), imports)
+			}
+		}
+	})
+}
+
+func (r *reexports) add(m lang.Meaning, imports []resolve.Import) {
+	if !m.Type.Is(lang.Module) {
+		for _, s := range m.Symbols {
+			if m.Sure && !s.Unit.Prelude && s.Listed() != nil {
+				r.named = append(r.named, r.graph.NodeOf(s))
+			}
+		}
+		return
+	}
+	for _, imported := range imports {
+		for _, name := range imported.Files {
+			if f := r.graph.Snapshot.File(name); imported.Meaning.Type.Equal(m.Type) && f != nil && f.IsCode() && !slices.Contains(r.whole, f) {
+				r.whole = append(r.whole, f)
+			}
+		}
+	}
+}
+
+// isPassedOn reports whether an import is part of its file's API. Python has no mark for that,
+// but lists such names in __all__, or else imports them in a package's own file.
+func isPassedOn(d lang.Symbol) bool {
+	if !strings.HasPrefix(path.Ext(d.Unit.Path), ".py") {
+		return d.Has(facts.Exported)
+	}
+	if d.Decl().Scope != facts.FileScope {
+		return false
+	}
+	if lists := d.Unit.Declared(facts.FileScope, "__all__", 0); len(lists) > 0 && d.Name() != facts.Wildcard {
+		return slices.ContainsFunc(d.Unit.Sites(lists[0].Decl().Marks), func(listed lang.Site) bool { return listed.Name() == d.Name() })
+	}
+	return strings.HasPrefix(path.Base(d.Unit.Path), "__init__.") && !strings.HasPrefix(d.Name(), "_")
+}
