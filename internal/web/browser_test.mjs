@@ -162,10 +162,28 @@ const steps = {
     assert.deepEqual(await page.evaluate(tryRandomGraphs), []);
   },
 
+  async "folds packages further rather than draw past the window"() {
+    const groups = [];
+    for (const height of [2000, 700]) {
+      await page.setViewportSize({ width: 1400, height });
+      groups.push(await page.evaluate(countGroupsOfChain));
+    }
+    assert.ok(groups[0] === 0 && groups[1] > 0, `${groups} groups`);
+  },
+
   async "keeps boxes apart when it narrows a diagram"() {
     assert.deepEqual(await page.evaluate(tryRandomLayouts), []);
   },
 };
+
+/** Runs in the page, and draws 18 packages that each import the next. */
+async function countGroupsOfChain() {
+  const { drawStructure } = await import("/views/structure.js");
+  const nodes = ["a", "b", "c"].flatMap((top) => [1, 2, 3, 4, 5, 6].map((n) => `${top}/${n}`));
+  const edges = nodes.slice(1).map((to, i) => ({ from: nodes[i], to }));
+  const [stage] = drawStructure({ folder: ".", byFile: false, nodes, edges, cycles: [], reply: {} }, {});
+  return stage.querySelectorAll(".box.group").length;
+}
 
 /** Runs in the page, and returns the seeds that break a rule. */
 async function tryRandomGraphs() {

@@ -74,11 +74,11 @@ function chips(label, boxes) {
  */
 export function drawBoxes(boxes, ties, loop, byFile) {
   const tied = new Set(ties.flatMap(({ from, to }) => [from, to]));
-  const { picture, drawn = [], arrows = 0 } = drawReadably(boxes.filter(({ id }) => tied.has(id)), ties, loop) ?? {};
+  const { picture, drawn = [], arrows = 0, fits = true } = drawReadably(boxes.filter(({ id }) => tied.has(id)), ties, loop) ?? {};
   const rest = Map.groupBy(boxes.filter((box) => !drawn.includes(box)), ({ id }) => tied.has(id));
   const lists = el("div", "left-out", chips("Not drawn", rest.get(true) ?? []), chips("Unconnected", rest.get(false) ?? []));
-  if (!picture) return { stage: emptyState("Nothing to connect", `No ${byFile ? "file" : "package"} here is known to depend on another.`), notes: [lists] };
+  if (!picture) return { stage: emptyState("Nothing to connect", `No ${byFile ? "file" : "package"} here is known to depend on another.`), notes: [lists], fits };
   const { stage, controls } = zoomable(picture);
   const hidden = arrows < ties.length && ` ${arrows} of ${ties.length.toLocaleString("en")} are drawn; point at a box for more.`;
-  return { stage, notes: [lists, el("div", "caption", el("p", "", `An arrow means “${byFile ? "uses" : "imports"}”; tests are left out.`, hidden), controls)] };
+  return { stage, notes: [lists, el("div", "caption", el("p", "", `An arrow means “${byFile ? "uses" : "imports"}”; tests are left out.`, hidden), controls)], fits };
 }

@@ -23,7 +23,8 @@ import { baseOf, count, folderOf, holds, partsOf } from "../words.js";
  * @property {Gaps} reply
  */
 
-const mostGroups = 48;
+/** Packages are folded into fewer groups, in these steps, until their diagram fits. */
+const groupCounts = [48, 24, 16, 12];
 /** A path is dropped from the labels only if this many share it. */
 const fewestShortened = 6;
 
@@ -150,11 +151,11 @@ function keysFor(boxes, isImpact) {
 }
 
 /**
- * Draws a folder's structure.
  * @param {Structure} structure
  * @param {{impact?: Impact, cycle?: string}} highlight
+ * @param {number} mostGroups
  */
-export function drawStructure(structure, { impact, cycle }) {
+function drawFolded(structure, { impact, cycle }, mostGroups) {
   const { folder, byFile, nodes, edges } = structure;
   const groups = byFile ? new Map(nodes.map((node) => [node, [node]])) : foldFolders(folder, nodes, mostGroups);
   const groupOf = new Map([...groups].flatMap(([path, members]) => members.map((member) => [member, path])));
@@ -163,7 +164,23 @@ export function drawStructure(structure, { impact, cycle }) {
   const common = dropCommonPath(boxes, folder);
   const loop = markCycles(boxes, structure, groupOf, cycle);
   if (impact) markImpact(boxes, impact, (file) => groupOf.get(byFile ? file : folderOf(file)));
-  const { stage, notes } = drawBoxes(boxes, ties, loop, byFile);
+  const { stage, notes, fits } = drawBoxes(boxes, ties, loop, byFile);
   const legend = el("div", "legend", keysFor(boxes, impact !== undefined), common && el("span", "", `Names omit ${common}`), gaps(structure.reply));
-  return [stage, el("footer", "", notes, legend)];
+  return { parts: [stage, el("footer", "", notes, legend)], fits, isTied: ties.length > 0 };
+}
+
+/**
+ * Draws a folder's structure. If no folding makes it fit, the least folded one scrolls.
+ * @param {Structure} structure
+ * @param {{impact?: Impact, cycle?: string}} highlight
+ */
+export function drawStructure(structure, highlight) {
+  const [most, ...fewer] = groupCounts;
+  const first = drawFolded(structure, highlight, most);
+  // Folding would hide the very cycle that was picked.
+  for (const count of first.fits || structure.byFile || highlight.cycle ? [] : fewer) {
+    const folded = drawFolded(structure, highlight, count);
+    if (folded.fits && folded.isTied) return folded.parts;
+  }
+  return first.parts;
 }
