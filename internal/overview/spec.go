@@ -79,12 +79,15 @@ func (r *Ranking) offeredBy(files []*index.File) (ids []int32, err error) {
 	if err != nil {
 		return nil, err
 	}
+	// whole has every file that offers something, and says whether that is all of it.
 	wanted, whole := map[int32]bool{}, map[*index.File]bool{}
 	for _, f := range passed.whole {
 		whole[f] = true
 	}
 	for _, n := range passed.named {
-		wanted[r.idOf(n)], whole[n.File] = true, whole[n.File]
+		if wanted[r.idOf(n)] = true; !whole[n.File] {
+			whole[n.File] = false
+		}
 	}
 	for f, all := range whole {
 		position, isRanked := r.position[f]

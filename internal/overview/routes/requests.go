@@ -77,15 +77,17 @@ func requestedPath(url string) (path string, ok bool) {
 	return path, strings.HasPrefix(path, "/")
 }
 
-// fit says how well a request suits a route: the more written segments they share, the
+func segments(path string) []string {
+	return strings.FieldsFunc(strings.TrimSuffix(path, "{$}"), func(r rune) bool { return r == '/' })
+}
+
+// fit says how well a request suits a route, given the segments of both: the more written segments they share, the
 // higher, and a known prefix breaks a tie. It is 0 if they do not match.
-func (route *Route) fit(q request) int {
+func (route *Route) fit(want []string, q request, got []string) int {
 	if q.method != "" && route.Method != anyMethod && route.Method != q.method {
 		return 0
 	}
-	segments := func(path string) []string { return strings.FieldsFunc(path, func(r rune) bool { return r == '/' }) }
 	path, known := strings.TrimSuffix(route.Path, "{$}"), 1
-	want, got := segments(path), segments(q.path)
 	if len(want) == len(got)+1 && strings.HasSuffix(path, "?") { // an optional parameter
 		want = want[:len(got)]
 	}
@@ -123,11 +125,14 @@ var takesRest = lazy.Regexp(`^(\*|\{\*|<path:)|(:path|\.\.\.)\}$`)
 // link gives each request to the routes that it fits best. Those of tests come last.
 func link(all []Route, requests []request) {
 	slices.SortStableFunc(requests, func(x, y request) int { return cmp.Compare(isTest(x), isTest(y)) })
-	fits := make([]int, len(all))
+	fits, patterns := make([]int, len(all)), make([][]string, len(all))
+	for i := range all {
+		patterns[i] = segments(all[i].Path)
+	}
 	for _, q := range requests {
-		best := 0
+		best, path := 0, segments(q.path)
 		for i := range all {
-			fits[i] = all[i].fit(q)
+			fits[i] = all[i].fit(patterns[i], q, path)
 			best = max(best, fits[i])
 		}
 		for i := range all {

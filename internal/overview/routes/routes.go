@@ -112,7 +112,7 @@ func assemble(each []findings) (all []Route) {
 		if len(routers) > 0 && wired.isRouter(routers[0]) && wired.madeAt(routers[0]).framework == f {
 			declared.Site.Certainty = resolve.Certain
 		}
-		prefixes := wired.prefixes(f, routers, nil)
+		prefixes := wired.prefixes(f, routers)
 		if declared.owner != (spot{}) {
 			prefixes = types.prefixes(declared.owner)
 		}

@@ -36,10 +36,17 @@ type wiring struct {
 	// blind holds the frameworks in which a router may be mounted unseen, and outer the routers that would hold it.
 	blind map[*framework]bool
 	outer map[spot]bool
+	known map[placed][]string
+}
+
+// placed is a router, as one framework joins its prefixes.
+type placed struct {
+	*framework
+	origin
 }
 
 func wire(all findings) *wiring {
-	w := &wiring{all.flow, map[spot][]way{}, map[*framework]bool{}, map[spot]bool{}}
+	w := &wiring{all.flow, map[spot][]way{}, map[*framework]bool{}, map[spot]bool{}, map[placed][]string{}}
 	var holders []origin
 	for i := range all.mounts {
 		m := &all.mounts[i]
@@ -74,19 +81,22 @@ func (w *wiring) isUntraced(o origin) bool {
 const maxPrefixes = 16
 
 // prefixes returns those under which the routes of some routers are served.
-func (w *wiring) prefixes(f *framework, routers, through []origin) (all []string) {
+func (w *wiring) prefixes(f *framework, routers []origin) (all []string) {
 	if len(routers) == 0 {
 		return []string{""}
 	}
 	for _, r := range routers {
-		if len(all) < maxPrefixes && len(through) < maxPrefixes && !slices.Contains(through, r) {
-			all = appendNew(all, w.prefixesOf(f, r, append(through, r))...)
+		key := placed{f, r}
+		if _, done := w.known[key]; !done {
+			w.known[key] = nil // a router that is mounted in itself adds nothing that way
+			w.known[key] = w.prefixesOf(f, r)
 		}
+		all = appendNew(all, w.known[key]...)
 	}
-	return all
+	return all[:min(len(all), maxPrefixes)]
 }
 
-func (w *wiring) prefixesOf(f *framework, r origin, through []origin) (all []string) {
+func (w *wiring) prefixesOf(f *framework, r origin) (all []string) {
 	own := made{framework: f}
 	if m := w.madeAt(r); m != nil {
 		own = *m
@@ -99,7 +109,7 @@ func (w *wiring) prefixesOf(f *framework, r origin, through []origin) (all []str
 			all = appendNew(all, own.prefix)
 			continue
 		}
-		for _, outer := range w.prefixes(f, way.parents, through) {
+		for _, outer := range w.prefixes(f, way.parents) {
 			prefix := f.join(outer, way.prefix)
 			if !way.overrides {
 				prefix = f.join(prefix, own.prefix)
