@@ -40,7 +40,7 @@ func (p *rules) operator(site lang.Site) *lang.Type {
 	if method := binaryMethods[name]; method != "" {
 		return p.binary(method, operand, p.value(site.Arg(0)))
 	}
-	return operand.Map(func(t *lang.Type) *lang.Type { return p.unary(site, t) })
+	return orModule(site, operand.Map(func(t *lang.Type) *lang.Type { return p.unary(site, t) }))
 }
 
 func (p *rules) unary(site lang.Site, t *lang.Type) *lang.Type {

@@ -33,7 +33,7 @@ func (p *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	case facts.OpKeyword:
 		return p.fieldArgument(site), true
 	case facts.OpCall:
-		return lang.Typed(p.value(site.X()).Map(func(callee *lang.Type) *lang.Type { return p.called(site, callee) })), true
+		return lang.Typed(orModule(site, p.value(site.X()).Map(func(callee *lang.Type) *lang.Type { return p.called(site, callee) }))), true
 	case facts.OpApply:
 		return lang.Typed(p.value(site.X()).Map(func(t *lang.Type) *lang.Type { return p.subscripted(site, t) })), true
 	case facts.OpNth:
@@ -146,7 +146,8 @@ func (p *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	case use.Op() == facts.OpMember && !target.IsMember() && target.Decl().Scope == facts.FileScope:
 		receiver := p.Eval(use.X())
 		isImport := receiver.Via.Exists() && len(receiver.Symbols) == 0
-		return isImport || use.Expr().Role == facts.AsImport || use.Expr().Space == reflected || slices.ContainsFunc(receiver.Type.Arms(), func(t *lang.Type) bool { return t.Is(lang.Module) })
+		return isImport || use.Expr().Role == facts.AsImport || use.Expr().Space == reflected ||
+			slices.ContainsFunc(receiver.Type.Arms(), func(t *lang.Type) bool { return t.Is(lang.Module) }) || p.isPassed(target.Unit)
 	}
 	return lang.CouldMean(use, target)
 }
