@@ -39,7 +39,7 @@ func bindingsIn(n syntax.Node) (all []binding) {
 func firstOf(nodes []syntax.Node, most int) []syntax.Node { return nodes[:min(len(nodes), most)] }
 
 func listed(n syntax.Node) []syntax.Node {
-	if n.Kind() == "expression_list" {
+	if n.Kind() == "expression_list" || n.Kind() == "pattern_list" {
 		return slices.Collect(n.Parts())
 	}
 	return []syntax.Node{n}
@@ -104,7 +104,15 @@ func (r *reader) bind(statement syntax.Node, b binding) {
 		if statement.Kind() == "augmented_assignment" {
 			v = slices.Concat(r.valueOf(name), v)
 		}
-		r.assigned[holder] = append(r.assigned[holder], assigned{blockAround(statement), statement.End(), v})
+		r.assign(holder, statement, v)
+	}
+}
+
+func (r *reader) assign(holder spot, statement syntax.Node, v value) {
+	block := blockAround(statement)
+	r.assigned[holder] = append(r.assigned[holder], assigned{block, statement.End(), v})
+	if !block.Parent().Exists() && holder.file == r.unit.Path && !slices.Contains(v, holder) {
+		r.flow.at(holder).from = slices.Clone(v) // others see only what the file leaves there
 	}
 }
 
@@ -145,6 +153,8 @@ func (r *reader) valueOf(n syntax.Node) (v value) {
 			v = append(v, r.valueOf(part)...)
 		}
 		return v
+	case "ternary_expression":
+		return slices.Concat(r.valueOf(n.Child("consequence")), r.valueOf(n.Child("alternative")))
 	case "identifier", "shorthand_property_identifier", "attribute", "member_expression", "selector_expression", "field_expression", "scoped_identifier":
 		return r.valueOfName(n)
 	}
@@ -165,13 +175,9 @@ func (r *reader) valueOfName(n syntax.Node) (v value) {
 		}
 	}
 	origin := r.originOf(name)
-	f := r.owner(origin)
-	switch kind := s.Kind(); {
-	case kind == facts.Parameter || kind == facts.Field:
-		if f != nil && !f.isApplication(origin) || origin == "" {
-			r.flow.at(holder).unseen = true
-		}
-	case origin != "" && (!s.Exists() || kind == facts.Import):
+	if f := r.owner(origin); f != nil && f.isApplication(origin) {
+		r.flow.at(holder).application = true
+	} else if origin != "" && (!s.Exists() || s.Kind() == facts.Import) {
 		r.flow.at(holder).foreign = true
 	}
 	return append(v, holder)
@@ -182,6 +188,10 @@ func (r *reader) noteCall(c call) {
 	known := r.flow.at(r.spotOf(c.Node))
 	if specifier, ok := literal(c.arg(0)); ok && c.name.Is("require") && len(r.imported[specifier]) > 0 {
 		known.from = value{exportOf(r.imported[specifier][0])}
+		return
+	}
+	if f, shape := r.makerBehind(c.name); f != nil {
+		r.make(f, c, shape.standing, r.pathOf(c.arg(-1, f.prefixKey)))
 		return
 	}
 	in := &invocation{}
@@ -204,12 +214,37 @@ func (r *reader) noteCall(c call) {
 		if name := lastName(c.receiver); name.Exists() {
 			holder, _ := r.holderOf(name)
 			r.give(holder, r.valueOf(c.arg(0)))
+			r.assign(holder, c.Node, slices.Concat(r.valueOf(c.receiver), r.valueOf(c.arg(0))))
 		}
 	case chained || holdsValue(r.declaration(lastName(c.receiver))):
 		known.from = r.valueOf(c.receiver) // as r.Use(middleware) and r.clone() do
 	default:
 		known.foreign = true
 	}
+}
+
+// makerBehind returns the maker of routers that a name is an alias or a subclass of, if any.
+func (r *reader) makerBehind(name syntax.Node) (*framework, shape) {
+	var origins []string
+	if s := r.declaration(name); s.Kind() == facts.Class {
+		for _, ancestor := range r.resolver.Ancestors(lang.NamedType(s)) {
+			if ancestor.Is(lang.Outside) {
+				origins = append(origins, ancestor.Name)
+			}
+		}
+	} else if site, ok := r.use(name); ok && !s.Exists() && r.resolver.Eval(site).Via.Exists() {
+		via := r.resolver.Eval(site).Via
+		origins = []string{strings.TrimSuffix(r.originOf(name), ".default")}
+		if taken := via.Unit.Site(via.Decl().Value); taken.Op() == facts.OpMember && taken.Name() != "default" {
+			origins[0] += "." + taken.Name() // a library that no manifest declares has no paths
+		}
+	}
+	for _, origin := range origins {
+		if f := r.owner(origin); f != nil && f.shapes[lastPart(origin)].form == makes {
+			return f, f.shapes[lastPart(origin)]
+		}
+	}
+	return nil, shape{}
 }
 
 func holdsValue(s lang.Symbol) bool { return s.Kind().IsData() || s.Kind() == facts.Parameter }

@@ -150,8 +150,10 @@ func (f *framework) owns(path string) bool {
 
 // isApplication reports whether the path of a type names one that is served as it is.
 func (f *framework) isApplication(path string) bool {
-	return slices.Contains(f.applications, path[strings.LastIndexAny(path, "./:")+1:])
+	return slices.Contains(f.applications, lastPart(path))
 }
+
+func lastPart(path string) string { return path[strings.LastIndexAny(path, "./:")+1:] }
 
 func (f *framework) speaks(language string) bool { return slices.Contains(f.languages, language) }
 

@@ -109,8 +109,9 @@ func assemble(each []findings) (all []Route) {
 		if slices.ContainsFunc(wired.trace(declared.unless, true), wired.isRouter) {
 			continue
 		}
-		if len(routers) > 0 && wired.isRouter(routers[0]) && wired.madeAt(routers[0]).framework == f {
-			declared.Site.Certainty = resolve.Certain
+		if declared.Site.Certainty != resolve.Certain && len(routers) > 0 && wired.isRouter(routers[0]) {
+			f = wired.madeAt(routers[0]).framework
+			declared.Framework, declared.Site.Certainty = f.name, resolve.Certain
 		}
 		prefixes := wired.prefixes(f, routers)
 		if declared.owner != (spot{}) {

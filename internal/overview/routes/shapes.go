@@ -13,7 +13,7 @@ import (
 
 // apply reads a call as one of a framework's shapes, and reports whether it fits.
 func (r *reader) apply(f *framework, c call, shape shape, certainty resolve.Certainty) bool {
-	itself, receiver := value{r.spotOf(c.Node)}, r.valueOf(c.receiver)
+	itself, receiver := value{r.spotOf(c.Node)}, r.receiverOf(f, c)
 	route := declaredRoute{Route: Route{Framework: f.name, Method: shape.method, Site: r.site(c.name, certainty), subtree: f.subtrees}, framework: f, on: receiver}
 	last := c.arg(len(c.args) - 1)
 	switch shape.form {
@@ -57,6 +57,17 @@ func (r *reader) apply(f *framework, c call, shape shape, certainty resolve.Cert
 		known.from = receiver // for the next link of a chain
 	}
 	return true
+}
+
+// receiverOf returns the router that a call is made on: none for a library's own function, such as http.Handle.
+func (r *reader) receiverOf(f *framework, c call) value {
+	if !c.receiver.Exists() || r.originOf(c.name) == f.library+"."+c.name.Text() && !holdsValue(r.declaration(lastName(c.receiver))) {
+		return nil
+	}
+	if v := r.valueOf(c.receiver); v != nil {
+		return v
+	}
+	return value{r.spotOf(c.receiver)} // nothing is known of it
 }
 
 func (r *reader) valueOfAll(nodes []syntax.Node) (v value) {

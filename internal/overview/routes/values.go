@@ -28,8 +28,8 @@ type fact struct {
 	function *function
 	// made is set for a call that makes a router.
 	made *made
-	// foreign marks what comes from a library, and unseen what a caller or an owner would have to supply.
-	foreign, unseen bool
+	// foreign marks what comes from a library, and application what has the type of one.
+	foreign, application bool
 }
 
 type invocation struct {
@@ -74,7 +74,7 @@ func (f flow) merge(other flow) {
 			continue
 		}
 		known.from = append(known.from, more.from...)
-		known.foreign, known.unseen = known.foreign || more.foreign, known.unseen || more.unseen
+		known.foreign, known.application = known.foreign || more.foreign, known.application || more.application
 		if more.function != nil {
 			known.function = more.function
 		}

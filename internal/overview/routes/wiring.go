@@ -131,9 +131,9 @@ func (w *wiring) isTop(r origin) bool {
 	known := w.flow[r.spot]
 	switch {
 	case known == nil:
-		return true
+		return false
 	case known.made == nil:
-		return !known.unseen
+		return known.application || known.foreign
 	case known.made.standing == either:
 		return !w.blind[known.made.framework] || w.outer[r.spot]
 	}
