@@ -14,6 +14,7 @@ type source struct {
 
 func (x *extractor) source(str, statement syntax.Node) source {
 	specifier := content(str).Text()
+	x.Mention(moduleMention(specifier))
 	return source{x.Module(specifier, str.Start()), specifier, statement}
 }
 
@@ -196,7 +197,7 @@ func (x *extractor) importedModule(call syntax.Node) facts.ExprID {
 	specifier := call.Child("arguments").Part(0)
 	if !content(specifier).Exists() {
 		x.statements(call.Child("arguments"))
-		return 0
+		return x.Operator(computedModule, 0)
 	}
 	from := x.source(specifier, call)
 	x.imported(x.nameless(facts.Import), from.module, from, call)

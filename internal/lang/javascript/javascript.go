@@ -28,7 +28,7 @@ var (
 func newLanguage(name string, typed bool) *lang.Language {
 	return &lang.Language{
 		Name:        name,
-		Version:     5,
+		Version:     6,
 		Family:      family,
 		Prepare:     prepare,
 		Workarounds: workarounds,

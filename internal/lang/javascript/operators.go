@@ -19,6 +19,8 @@ func (r *rules) operator(site lang.Site) *lang.Type {
 		return r.reduced(r.subscripted(r.value(site.X()), site.Arg(0)))
 	case listOf:
 		return r.list(site.Args())
+	case computedModule:
+		return lang.UnionType(fileModule("*"), nil)
 	case addition:
 		return lang.BuiltinType(stringType) // or a number; neither has members of ours
 	case eitherOf:

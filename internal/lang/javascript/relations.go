@@ -158,7 +158,7 @@ func (r *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	case target.IsMember():
 		return use.Unit == target.Unit || !strings.HasPrefix(target.Name(), "#")
 	}
-	return target.Has(facts.Exported) && (expr.Space&inTemplate != 0 || r.mayBeModule(use.X()))
+	return target.Has(facts.Exported) && (expr.Space&inTemplate != 0 || r.mayBeModule(use.X()) || r.isPassed(target.Unit))
 }
 
 // isKey reports whether a use is a key of an object literal, or an attribute.
