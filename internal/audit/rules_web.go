@@ -39,44 +39,56 @@ var webRules = []*Rule{
 	},
 }
 
-var originKey = lazy.Regexp(`^(?:access_control_allow_origin|(?:(?:add|set|cors)_)?allow(?:ed)?_origins?|cors_origins?|origins?)$`)
+var (
+	originKey = lazy.Regexp(`^(?:access_control_allow_origin|(?:(?:add|set|cors)_)?allow(?:ed)?_origins?|cors_origins?|cross_origin|origins?)$`)
+	// allOriginsKey matches a switch that lets every origin in.
+	allOriginsKey = lazy.Regexp(`(?i)^(?:cors_?)?(?:allow_?all_?origins|origin_?allow_?all)$`)
+	speaksOfCORS  = lazy.Regexp(`(?i)cors|@CrossOrigin`)
+)
 
 func findOpenCORS(p *pass) {
 	v := p.view()
 	isKey := func(name string) bool {
 		return strings.Contains(strings.ToLower(name), "origin") && originKey().MatchString(snakeCase(name)) &&
-			(len(name) > len("origins") || bytes.Contains(bytes.ToLower(p.document.Text), []byte("cors")))
+			(len(name) > len("origins") || speaksOfCORS().Match(p.document.Text))
 	}
 	isAny := func(n syntax.Node) bool {
-		return slices.ContainsFunc(v.Items(n), func(item syntax.Node) bool { return v.Value(item).Text == "*" })
+		return slices.ContainsFunc(v.Items(n), func(item syntax.Node) bool { return v.Value(item).Text == "*" || v.Lists("any_origin", v.NameOf(item)) })
 	}
 	for _, a := range v.Assignments {
-		if isKey(v.NameOf(a.Target)) && isAny(a.Value) {
+		name, isOn := v.NameOf(a.Target), v.Role(v.Bare(a.Value)) == code.Boolean && strings.EqualFold(a.Value.Text(), "true")
+		if isKey(name) && isAny(a.Value) || isOn && (allOriginsKey().MatchString(name) || name == "origin" && isKey(name)) {
 			p.report(a.Target, "every origin is allowed")
 		}
 	}
 	for _, c := range v.Calls {
 		options, opens := v.In("open_cors", c)
-		if opens && len(c.Args) <= options && !v.Matches("cors_settings", p.document.Text) || len(c.Args) == 2 && isKey(v.NameOf(c.Args[0])) && isAny(c.Args[1]) || isKey(c.Name) && isAny(c.Arg(0)) {
+		if opens && len(c.Args) <= options && !v.Matches("cors_settings", p.document.Text) || len(c.Args) == 2 && isKey(v.NameOf(c.Args[0])) && isAny(c.Args[1]) || isKey(c.Name) && v.Role(c.Arg(0)) != code.Field && isAny(c.Arg(0)) {
 			p.report(c.At, "every origin is allowed")
 		}
 	}
 }
 
-var validating = lazy.Regexp(`(?i)valid|schema|sanitiz`)
+var (
+	validating = lazy.Regexp(`(?i)valid|schema|sanitiz|serializer|form\(`)
+	modelName  = lazy.Regexp(`^[A-Z][a-z]\w*$`)
+)
 
 func findStoredBodies(p *pass) {
 	v := p.view()
 	for _, c := range v.Calls {
-		if !v.Is("store", c) {
+		handler := v.Around(c.Node, code.Function)
+		if !v.Is("store", c) && (!modelName().MatchString(c.Name) || !bytes.Contains(handler.Bytes(), []byte(".save("))) {
 			continue
 		}
 		for _, arg := range c.Args {
 			body := v.Origin(arg)
+			if v.Role(body) == code.Collection && v.Role(body.Part(0)) == code.Wrapper { // it is spread out
+				body = v.Origin(body.Part(0))
+			}
 			if !v.Matches("request_body", body.Bytes()) {
 				continue
 			}
-			handler := v.Around(c.Node, code.Function)
 			if route := v.Around(handler, code.Invocation); !validating().Match(handler.Bytes()) && !validating().Match(route.Bytes()) {
 				p.report(c.At, "%s goes to %s as it came", quote(body), c.Name)
 			}
@@ -86,6 +98,7 @@ func findStoredBodies(p *pass) {
 
 var (
 	credentialRoute = lazy.Regexp(`(?i)^/(?:\S*/)?(?:log-?in|sign-?in|auth|authenticate|token|(?:reset|forgot)[-_]?password)/?$`)
+	guardDecorator  = lazy.Regexp(`^@[\w.]*required`)
 	rateLimit       = lazy.Regexp(`(?i)limit|throttl|brute|slow_?down`)
 )
 
@@ -97,7 +110,7 @@ func findUnlimitedLogins(p *pass) {
 		}
 		route, _ := v.Literal(c.Arg(0))
 		handler := v.Origin(c.Arg(1))
-		decorates := bytes.HasPrefix(c.Node.Parent().Bytes(), []byte("@"))
+		decorates := bytes.HasPrefix(c.Node.Parent().Bytes(), []byte("@")) && !guardDecorator().Match(c.Node.Parent().Next().Bytes())
 		handles := len(c.Args) == 2 && (v.Role(handler) == code.Function || code.Own(v.Meaning(handler)).Kind().IsCallable())
 		if credentialRoute().MatchString(route) && (decorates || handles) && !rateLimit().Match(p.document.Text) {
 			p.report(c.At, "nothing in this file limits attempts at %s", route)

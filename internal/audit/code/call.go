@@ -81,6 +81,14 @@ func (f *File) Chained(c *Call) *Call {
 	return nil
 }
 
+// Root returns the receiver of the first call in the chain that ends with c.
+func (f *File) Root(c *Call) syntax.Node {
+	for f.CallAt(c.Receiver) != nil {
+		c = f.CallAt(c.Receiver)
+	}
+	return c.Receiver
+}
+
 // Option returns the value of a keyword argument, or of a key in an argument.
 func (f *File) Option(c *Call, name string) syntax.Node {
 	for _, arg := range c.Args {
@@ -194,6 +202,9 @@ func libraryPath(r lang.Resolver, site lang.Site, depth int) string {
 	case facts.OpModule:
 		return pathSpelling.Replace(site.Name())
 	case facts.OpCall, facts.OpNew, facts.OpInstance:
+		if DialectOf(site.Unit.Language.Name).Lists("adapters", site.X().Name()) {
+			return extendedPath(r, site.Arg(0), "", depth)
+		}
 		return extendedPath(r, site.X(), "()", depth)
 	case facts.OpApply, facts.OpOperator:
 		return extendedPath(r, site.X(), "", depth)

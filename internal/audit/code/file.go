@@ -132,8 +132,12 @@ func Operation(n syntax.Node) (left syntax.Node, operator string, right syntax.N
 
 // Items returns the elements of a collection that n is or names, or else n alone.
 func (f *File) Items(n syntax.Node) []syntax.Node {
-	if origin := f.Origin(n); f.Role(origin) == Collection {
+	origin := f.Origin(n)
+	if f.Role(origin) == Collection {
 		return slices.Collect(origin.Parts())
+	}
+	if c := f.CallAt(origin); c != nil && f.Is("list", c) {
+		return slices.Clone(c.Args)
 	}
 	return []syntax.Node{n}
 }

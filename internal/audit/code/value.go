@@ -54,7 +54,14 @@ func worse(a, b Value) Value {
 }
 
 // Value works out n, following variables within their function.
-func (f *File) Value(n syntax.Node) Value { return (&evaluation{f, 400}).of(n) }
+func (f *File) Value(n syntax.Node) Value { return (&evaluation{File: f, steps: mostSteps}).of(n) }
+
+// Strings returns those of which the value of n is made.
+func (f *File) Strings(n syntax.Node) []syntax.Node {
+	e := &evaluation{File: f, steps: mostSteps}
+	e.of(n)
+	return e.met
+}
 
 // Literal returns the text of n if it is written as a string without holes.
 func (f *File) Literal(n syntax.Node) (string, bool) {
@@ -80,10 +87,14 @@ func (f *File) converted(c *Call) syntax.Node {
 	return c.Args[0]
 }
 
-// evaluation bounds the work on one value.
+// mostSteps bounds the work on one value.
+const mostSteps = 400
+
 type evaluation struct {
 	*File
 	steps int
+	// met are the strings that it came across.
+	met []syntax.Node
 }
 
 var (
@@ -104,6 +115,7 @@ func (e *evaluation) of(n syntax.Node) Value {
 	}
 	switch e.Role(n) {
 	case String:
+		e.met = append(e.met, n)
 		return e.quoted(n)
 	case Word:
 		return Value{Text: n.Text()}
@@ -115,8 +127,10 @@ func (e *evaluation) of(n syntax.Node) Value {
 		}
 	case Field:
 		return e.of(e.Operand(n, 1))
-	case Adjacent, Collection:
+	case Adjacent:
 		return e.joined(slices.Collect(n.Parts()), "")
+	case Collection:
+		return e.joined(slices.Collect(n.Parts()), " ")
 	case Choice:
 		return worse(e.of(e.Operand(n, 0)), e.of(e.Operand(n, 1)))
 	case Binary:
@@ -171,8 +185,11 @@ func (e *evaluation) operation(n syntax.Node) Value {
 }
 
 func (e *evaluation) result(c *Call) Value {
-	if at, ok := e.In("format", c); ok && at < len(c.Args) {
+	if at, ok := e.formatOf(c); ok {
 		return e.formatted(e.of(c.Args[at]), c.Args[at+1:], c.Node)
+	}
+	if at, ok := e.In("join_argument", c); ok && !e.Is("join", c) {
+		return e.listed(c, c.Arg(at))
 	}
 	switch {
 	case escaping().MatchString(c.Name), e.Is("harmless", c):
@@ -183,6 +200,12 @@ func (e *evaluation) result(c *Call) Value {
 		return e.of(c.Receiver).plus(e.joined(c.Args, ""))
 	case e.Is("join", c):
 		return e.joined(c.Args, "/")
+	case e.Is("concatenate", c):
+		return e.joined(c.Args, "")
+	case e.Is("list", c), e.Is("longer_list", c):
+		return e.joined(c.Args, " ")
+	case e.Is("join_receiver", c):
+		return e.listed(c, c.Receiver)
 	case e.Is("convert", c):
 		return e.of(e.converted(c))
 	case e.Is("derive", c) && e.of(c.Receiver).plus(e.joined(c.Args, "")).Constant():
@@ -191,6 +214,23 @@ func (e *evaluation) result(c *Call) Value {
 		return Value{Text: Gap, Holes: e.joined(c.Args, "").Holes}.orFixed()
 	}
 	return unknown(c.Node)
+}
+
+// formatOf returns the position of the format, if c fills one.
+func (f *File) formatOf(c *Call) (at int, ok bool) {
+	if at, ok = f.In("format", c); !ok {
+		at, ok = f.In("format_into", c)
+	}
+	return at, ok && at < len(c.Args)
+}
+
+// listed returns the value of a call that joins the items of a list.
+func (e *evaluation) listed(c *Call, list syntax.Node) Value {
+	v := e.of(list)
+	if v.Text == Gap && len(v.Holes) == 1 && v.Holes[0] == e.Bare(list) {
+		return unknown(c.Node)
+	}
+	return v
 }
 
 // formatted fills the placeholders of a format with args.
@@ -251,9 +291,12 @@ func (e *evaluation) variable(n syntax.Node) Value {
 		v = unknown(n)
 	}
 	for _, w := range writes {
-		if w.appends {
+		switch {
+		case w.isItem:
+			v = v.plus(Value{Text: " "}).plus(e.written(w))
+		case w.appends:
 			v = v.plus(e.written(w))
-		} else {
+		default:
 			v = worse(v, e.written(w))
 		}
 	}

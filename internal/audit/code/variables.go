@@ -12,7 +12,8 @@ import (
 // write is a statement that sets or extends a variable.
 type write struct {
 	node, target, value syntax.Node
-	appends             bool
+	// appends says that the variable keeps what it had, and isItem that it is a list.
+	appends, isItem bool
 	// format is the position of the format in a call that prints into the variable, or -1.
 	format int
 }
@@ -28,22 +29,28 @@ func (f *File) writesOf(name string) []write {
 			f.writes[w.target.Text()] = append(f.writes[w.target.Text()], w)
 		}
 	}
+	addItems := func(node, list syntax.Node, items []syntax.Node) {
+		for _, item := range items {
+			add(write{node: node, target: list, value: item, appends: true, isItem: true, format: -1})
+		}
+	}
 	for _, a := range f.Assignments {
-		if f.Role(a.Node) == Assign {
-			add(write{a.Node, a.Target, a.Value, a.Node.Has("+="), -1})
+		if c := f.CallAt(a.Value); c != nil && f.Is("longer_list", c) && c.Arg(0).Is(a.Target.Text()) {
+			addItems(a.Node, a.Target, c.Args[1:])
+		} else if f.Role(a.Node) == Assign {
+			add(write{node: a.Node, target: a.Target, value: a.Value, appends: a.Node.Has("+="), format: -1})
 		}
 	}
 	for _, c := range f.Calls {
-		if at, ok := f.In("format_into", c); ok && at < len(c.Args) {
+		switch at, prints := f.In("format_into", c); {
+		case prints && at < len(c.Args):
 			add(write{node: c.Node, target: c.Arg(0), appends: f.Is("append_into", c), format: at})
-		} else if f.Is("append_into", c) {
-			add(write{c.Node, c.Arg(0), c.Arg(1), true, -1})
-		} else if f.Is("append", c) {
-			root := c
-			for f.CallAt(root.Receiver) != nil {
-				root = f.CallAt(root.Receiver)
-			}
-			add(write{c.Node, root.Receiver, c.Arg(0), true, -1})
+		case f.Is("append_into", c), f.Is("copy_into", c):
+			add(write{node: c.Node, target: c.Arg(0), value: c.Arg(1), appends: f.Is("append_into", c), format: -1})
+		case f.Is("append", c):
+			add(write{node: c.Node, target: f.Root(c), value: c.Arg(0), appends: true, format: -1})
+		case f.Is("add_item", c):
+			addItems(c.Node, c.Receiver, c.Args)
 		}
 	}
 	for _, writes := range f.writes {
@@ -83,12 +90,14 @@ func (f *File) isConditional(n, block syntax.Node) bool {
 }
 
 // Origin returns the expression that n has the value of, through variables that are set once.
+// A list may have grown since.
 func (f *File) Origin(n syntax.Node) syntax.Node {
 	for range 4 {
 		if n = f.Bare(n); f.Role(n) != Name {
 			break
 		}
 		writes, whole := f.reaching(n, Own(f.Meaning(n)))
+		writes = slices.DeleteFunc(writes, func(w write) bool { return w.isItem })
 		if !whole || len(writes) != 1 || !writes[0].value.Exists() {
 			break
 		}
