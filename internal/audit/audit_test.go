@@ -168,7 +168,7 @@ func TestBorrowedCodeIsAuditedOnlyByName(t *testing.T) {
 }
 
 func TestNamingAFileWidensWhatIsSaidOfIt(t *testing.T) {
-	s := indextest.Snapshot(t, "-- a.c --\nint f(void) { return 1 +* ; }\n-- test_a.py --\neval(a)\npassword = 'hunter22'\n")
+	s := indextest.Snapshot(t, "-- a.c --\nint f(void) { return TWICE(1) +* ; }\n-- test_a.py --\neval(a)\npassword = 'hunter22'\n")
 	expect(t, run(t, s, audit.Request{}).Findings)
 	expect(t, run(t, s, audit.Request{Paths: []string{"a.c", "test_a.py"}}).Findings, "test_a.py:1 eval", "a.c:1 syntax-error")
 }

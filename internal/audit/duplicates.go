@@ -12,10 +12,11 @@ import (
 	"tenon/internal/text"
 )
 
-// A copy is at least this many substantial lines, of which most differ from each other.
+// A copy is copyLines substantial lines, or a whole function of at least wholeLines, with few that repeat each other.
 const (
 	copyLines     = 10
-	copyDistinct  = 8
+	wholeLines    = 6
+	copyRepeats   = 2
 	shortestLine  = 4
 	copyWindowMix = 1099511628211
 )
@@ -25,9 +26,11 @@ type codeLine struct {
 	hash         uint64
 	offset, line int32
 	function     int32
+	// hasInner says that the lines of other functions may interrupt those of its own.
+	hasInner bool
 }
 
-// window is copyLines lines in a row, by the position of the first.
+// window is lines in a row, by the position of the first.
 type window struct {
 	file        *index.File
 	first, line int32
@@ -62,19 +65,19 @@ func findDuplicates(ctx context.Context, r *run, rule *Rule) error {
 	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
 		lines := substantialLines(p.document, p.unit.Outline)
 		isCopy := func(i int) bool {
-			hash, ok := windowAt(lines, i)
-			return ok && (originals[hash].file != p.file || int(originals[hash].first)+copyLines <= i)
+			hash, size := windowAt(lines, i)
+			return size > 0 && (originals[hash].file != p.file || int(originals[hash].first)+size <= i)
 		}
 		for i := 0; i < len(lines); i++ {
 			if !isCopy(i) {
 				continue
 			}
-			hash, _ := windowAt(lines, i)
+			hash, size := windowAt(lines, i)
 			first := i
 			for isCopy(i + 1) {
 				i++
 			}
-			i += copyLines - 1
+			i += size - 1
 			p.reportAt(uint32(lines[first].offset), "lines %d-%d repeat the code at %s:%d", lines[first].line, lines[i].line, originals[hash].file.Path, originals[hash].line).about("")
 		}
 	})
@@ -94,28 +97,30 @@ func (r *run) eachWindow(ctx context.Context, f *index.File, rule *Rule, visit f
 	}
 	lines := substantialLines(document, outline)
 	for i := range lines {
-		if hash, ok := windowAt(lines, i); ok {
+		if hash, size := windowAt(lines, i); size > 0 {
 			visit(hash, window{f, int32(i), lines[i].line})
 		}
 	}
 	return ctx.Err()
 }
 
-func windowAt(lines []codeLine, first int) (hash uint64, ok bool) {
-	if first+copyLines > len(lines) {
-		return 0, false
-	}
-	run, distinct := lines[first:first+copyLines], 0
-	for i, line := range run {
-		if line.function != run[0].function {
-			return 0, false
+// windowAt returns the window that starts at a line. Its size is 0 if none does.
+func windowAt(lines []codeLine, first int) (hash uint64, size int) {
+	repeats := 0
+	for _, line := range lines[first:min(first+copyLines, len(lines))] {
+		if line.function != lines[first].function {
+			break
 		}
-		if !slices.ContainsFunc(run[:i], func(earlier codeLine) bool { return earlier.hash == line.hash }) {
-			distinct++
+		if slices.ContainsFunc(lines[first:first+size], func(earlier codeLine) bool { return earlier.hash == line.hash }) {
+			repeats++
 		}
-		hash = hash*copyWindowMix + line.hash
+		hash, size = hash*copyWindowMix+line.hash, size+1
 	}
-	return hash, distinct >= copyDistinct
+	isWhole := size >= wholeLines && (first == 0 || lines[first-1].function != lines[first].function) && !lines[first].hasInner
+	if repeats > copyRepeats || size < copyLines && (!isWhole || repeats > 0) {
+		return 0, 0
+	}
+	return hash, size
 }
 
 func substantialLines(document *text.Document, outline *facts.Outline) (lines []codeLine) {
@@ -139,8 +144,20 @@ func substantialLines(document *text.Document, outline *facts.Outline) (lines []
 			for word := range bytes.FieldsSeq(line) {
 				sum.Write(word)
 			}
-			lines = append(lines, codeLine{sum.Sum64(), int32(offset), int32(number), int32(i)})
+			lines = append(lines, codeLine{sum.Sum64(), int32(offset), int32(number), int32(i), hasInner(outline, i)})
 		}
 	}
 	return lines
+}
+
+func hasInner(outline *facts.Outline, function int) bool {
+	for _, s := range outline.Symbols[function+1:] {
+		if !outline.Symbols[function].Range.Holds(s.Range.Start) {
+			break
+		}
+		if !s.Kind.IsData() {
+			return true
+		}
+	}
+	return false
 }

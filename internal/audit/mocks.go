@@ -26,6 +26,8 @@ type mock struct {
 	recorder string
 	// given is the argument that may hold the replacement.
 	given syntax.Node
+	// key names the member, if the call replaces a whole module.
+	key syntax.Node
 }
 
 func (s *source) mockAt(c *code.Call) mock {
@@ -41,7 +43,43 @@ func (s *source) mockAt(c *code.Call) mock {
 	if name, ok := v.Literal(c.Arg(1)); ok && v.Is("mock_member", c) {
 		return s.mockOfMember(c, name)
 	}
+	if v.Lists("mock_result", c.Name) || v.Lists("mock_promise", c.Name) || v.Lists("mock_replacement", c.Name) {
+		return s.mockedInPlace(c)
+	}
 	return mock{}
+}
+
+// mockedInPlace understands a call that sets up a function whose whole module is mocked, under the function's own name.
+func (s *source) mockedInPlace(c *code.Call) mock {
+	v, function := s.view(), c.Receiver
+	if cast := v.CallAt(function); cast != nil && v.Is("mock_cast", cast) {
+		function = cast.Arg(0)
+	}
+	own := code.Own(v.Meaning(function))
+	if own.Kind() != facts.Function || own.Unit == s.unit {
+		return mock{}
+	}
+	return mock{call: c, name: own.Name(), real: own, home: s.run.snapshot.File(own.Unit.Path)}
+}
+
+// factoryMocks returns the members of the object that c puts in the place of a module of the workspace.
+func (s *source) factoryMocks(c *code.Call) (mocks []mock) {
+	v := s.view()
+	specifier, _ := v.Literal(c.Arg(0))
+	if !v.Is("mock_module", c) || !strings.HasPrefix(specifier, ".") || v.Role(c.Arg(1)) != code.Function {
+		return nil
+	}
+	stem := path.Join(path.Dir(s.file.Path), specifier)
+	homes := slices.DeleteFunc(slices.Clone(s.run.snapshot.In(path.Dir(stem))), func(f *index.File) bool {
+		return code.DialectOf(f.Language) != s.dialect || f.Path != stem && strings.TrimSuffix(f.Path, path.Ext(f.Path)) != strings.TrimSuffix(stem, ".js")
+	})
+	for _, entry := range v.Items(c.Arg(1).Child("body")) {
+		key := v.Operand(entry, 0)
+		if name := v.NameOf(key); len(homes) == 1 && v.Role(entry) == code.Field && name != "" && name != "default" {
+			mocks = append(mocks, mock{call: c, key: key, name: name, home: homes[0], closed: true})
+		}
+	}
+	return mocks
 }
 
 // mockOfMember understands a call that takes a module, class or object, and then the name of its member.

@@ -91,14 +91,20 @@ func (s *source) canFail(unwrapped syntax.Node, function *facts.Symbol) bool {
 	}
 	if c := v.CallAt(v.Origin(unwrapped)); c != nil && !v.Lists("accessors", c.Name) {
 		if own := code.Own(v.Meaning(c.At)); own.Exists() {
-			return s.returnsErrors(own) && !isOfConstants(v, c)
+			looksUp := !own.IsMember() && own.Listed() != nil && v.Matches("optional_signature", []byte(own.Listed().Signature)) &&
+				slices.ContainsFunc(c.Args, func(arg syntax.Node) bool { return code.Own(v.Meaning(arg)).Kind() == facts.Parameter })
+			return looksUp || s.returnsErrors(own) && !isOfConstants(v, c)
 		}
 		isChecked := v.Lists("conversions", c.Name) && v.Matches("checked_text", v.Tree.Source[min(function.Body.Start, c.Node.Start()):c.Node.End()])
 		return v.Is("fallible", c) && !isOfConstants(v, c) && !isChecked && !convertsOwnText(v, c)
 	}
-	// A private function's callers may all have tested its parameter.
 	own := code.Own(v.Meaning(subject))
-	return v.Role(subject) == code.Name && own.Kind() == facts.Parameter && own.Decl().Parent == function.Decl && v.Matches("public_signature", []byte(function.Signature))
+	if v.Role(subject) != code.Name || own.Kind() != facts.Parameter || own.Decl().Parent != function.Decl {
+		return false
+	}
+	// A private function's callers may all have tested its parameter.
+	isUntested := subject == v.Bare(unwrapped) && !function.Flags.Has(facts.Exported) && !v.Matches("tests_presence", s.document.Text)
+	return isUntested || v.Matches("public_signature", []byte(function.Signature))
 }
 
 // returnsErrors reports whether a function of the workspace declares an error, and its body may give one.

@@ -14,12 +14,12 @@ import (
 var configRules = []*Rule{
 	{
 		ID: "missing-env-var", Checks: in(Config), Severity: Medium, needs: []string{"getenv", "environment"}, whole: findUndeclaredVariables,
-		Reason: "Code reads an environment variable that no example environment file, configuration, script, document or comment names. Those that any code plainly tests, sets or gives a default do not count, nor do those of the system, of toolchains and of CI. Where the read does not fail without it, the finding is low and says that it may be optional.",
+		Reason: "Code reads an environment variable that no example environment file, configuration, script or document names. Those that code sets do not count, nor do those of the system, of toolchains and of CI. Unless an example file stands above the code, neither do those that it tests, gives a default or names in a comment. Where the read does not fail without it, the finding is low and says that it may be optional.",
 		Fix:    "Add it to .env.example or the documentation.",
 	},
 	{
 		ID: "missing-service", Checks: in(Config), Severity: Medium, needs: []string{"ecosystem"}, whole: findMissingServices,
-		Reason: "Code imports the client of a server that the Compose files above it do not mention.",
+		Reason: "Code imports the client of a server that the Compose files above it name only in comments or in the address of a service that they lack, if at all.",
 		Fix:    "Add the service, or say where it runs.",
 	},
 }
@@ -38,6 +38,9 @@ var services = []struct {
 
 var composeFile = lazy.Regexp(`^(?:docker-)?compose(?:[.-][\w.-]+)?\.ya?ml$`)
 
+// noService matches a comment, and the start of a URL whose host can only be another service.
+var noService = lazy.Regexp(`(?m)(?:^|\s)#.*|[\w+]+://(?:[^@\s]*@)?[\w-]+(?:[:/"'\s]|$)`)
+
 func findMissingServices(ctx context.Context, r *run, rule *Rule) error {
 	composed := map[string][]byte{} // by folder
 	for _, f := range r.snapshot.Files() {
@@ -46,7 +49,7 @@ func findMissingServices(ctx context.Context, r *run, rule *Rule) error {
 			if err != nil {
 				return err
 			}
-			composed[path.Dir(f.Path)] = append(composed[path.Dir(f.Path)], strings.ToLower(string(content.Text))+"\n"...)
+			composed[path.Dir(f.Path)] = append(composed[path.Dir(f.Path)], strings.ToLower(noService().ReplaceAllString(string(content.Text), " "))+"\n"...)
 		}
 	}
 	if len(composed) == 0 {

@@ -10,7 +10,9 @@ import (
 
 	"tenon/internal/audit/code"
 	"tenon/internal/facts"
+	"tenon/internal/index"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 	"tenon/internal/project"
 )
 
@@ -90,7 +92,7 @@ func reportUndeclared(p *pass, nearest *project.Project, declared []string, loca
 		if isOfWorkspace(p.moduleOf(imported.ImportSite)) {
 			continue
 		}
-		if seen[name] = true; p.isListedElsewhere(name) || p.isMadeUp(imported.Specifier) {
+		if seen[name] = true; p.isListedElsewhere(name) || p.isRenamed(name) || p.isMadeUp(imported.Specifier) {
 			continue
 		}
 		f := p.reportAt(p.placeOf(imported.ImportSite), "%s is imported, and %s does not declare it", name, nearest.Manifest).about(name)
@@ -114,6 +116,17 @@ func (s *source) placeOf(site facts.ImportSite) uint32 {
 		return site.Item.Start
 	}
 	return site.Statement.Start
+}
+
+// isRenamed reports whether a file at or above the source gives some package that name for all the files below it.
+func (s *source) isRenamed(name string) bool {
+	return s.dialect.Has("renamed_package") && slices.ContainsFunc(s.run.snapshot.Mentioning(name), func(f *index.File) bool {
+		if !under(path.Dir(f.Path), s.file.Path) {
+			return false
+		}
+		content, err := s.run.snapshot.Document(f)
+		return s.fail(err) || slices.ContainsFunc(s.dialect.Patterns["renamed_package"].FindAllSubmatch(content.Text, -1), func(match [][]byte) bool { return string(match[1]) == name })
+	})
 }
 
 // isListedElsewhere reports whether a file above the source lists a package in a way
@@ -156,6 +169,15 @@ func provides(d *code.Dialect, dependency, name string) bool {
 		return true
 	}
 	plain := func(s string) string { return separators.Replace(strings.ToLower(s)) }
-	distribution, _ := distributionOf(d, name)
-	return d.Has("loose_package_names") && (strings.Contains(plain(dependency), plain(name)) || strings.HasPrefix(plain(dependency), plain(distribution)))
+	distribution, known := distributionOf(d, name)
+	if !d.Has("loose_package_names") {
+		return false
+	}
+	if d.Has("distributions") && (!known || distribution != name) {
+		return strings.Contains(plain(dependency), plain(name)) || strings.HasPrefix(plain(dependency), plain(distribution))
+	}
+	return plain(dependency) == plain(name) || plain(packageAffix().ReplaceAllString(dependency, "")) == plain(name)
 }
+
+// packageAffix matches what the name of a package may have beyond that of its module.
+var packageAffix = lazy.Regexp(`(?i)^(?:(?:rust|rs|lib|new|py|python|types)[-_]?)|[-_](?:rs|rust|lib|preview|next|ng|fork|py|binary|base|slim|nightly|stubs)$|\d+$`)

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"bytes"
 	"context"
 	"path"
 	"regexp"
@@ -16,7 +17,7 @@ import (
 var exceptionRules = []*Rule{
 	{
 		ID: "swallowed-error", Checks: in(Exceptions), Severity: Medium, needs: []string{"handler"}, code: findSwallowedErrors,
-		Reason: "A handler does nothing, and no comment says why. Where a language is used to catching one narrow exception in order to ignore it, only broad handlers count.",
+		Reason: "A handler does nothing or only reports success, or an error of input, output or parsing is assigned to nothing, and no comment says why. Where a language is used to catching one narrow exception in order to ignore it, only broad handlers count.",
 		Fix:    "Handle it, pass it on, or say in a comment why it does not matter.",
 	},
 	{
@@ -26,7 +27,7 @@ var exceptionRules = []*Rule{
 	},
 	{
 		ID: "panic", Aliases: []string{"unwrap"}, Checks: in(Exceptions), Severity: Low, needs: []string{"panic"}, code: findPanics,
-		Reason: "Code outside tests, examples and main panics outright, or unwraps what can fail: input and output, parsing, a Result of the project's own, or a public function's parameter. Results of constants, values that were tested or set before, and what a message, comment or documentation explains do not count.",
+		Reason: "Code outside tests, examples and main panics outright, or unwraps what can fail: input and output, parsing, a Result of the project's own, or a parameter that callers need not have tested. Results of constants, values that were tested or set before, and what a message, comment or documentation explains do not count.",
 		Fix:    "Return the error, or document when it panics.",
 	},
 }
@@ -39,25 +40,57 @@ func findSwallowedErrors(p *pass) {
 	v := p.view()
 	for _, handler := range v.All(code.Handler) {
 		body, caught := v.Operand(handler, 0), v.Operand(handler, 1)
-		if !isIdle(v, body) || v.Has("handles") && !v.Matches("handles", caught.Bytes()) || v.Matches("meant_to_ignore", caught.Bytes()) {
+		if !isIdle(v, body) && !p.reportsSuccess(body) || v.Has("handles") && !v.Matches("handles", caught.Bytes()) || v.Matches("meant_to_ignore", caught.Bytes()) {
 			continue
 		}
 		if v.Has("broad_errors") && caught.Exists() && !slices.ContainsFunc(v.Items(caught), func(n syntax.Node) bool { return v.Lists("broad_errors", v.NameOf(n)) }) {
 			continue
 		}
-		first, last := p.document.Lines(int(handler.Start()), int(handler.End()))
-		start := first
-		if v.Lists("attempts", handler.Parent().Kind()) {
-			start = max(p.document.Line(int(handler.Parent().Start())), first-8)
+		reportUnexplained(p, handler, "this handler drops the error without a word")
+	}
+	reportDroppedResults(p)
+}
+
+// reportDroppedResults reports the errors that are dropped where no statement handles them.
+func reportDroppedResults(p *pass) {
+	v := p.view()
+	for _, c := range v.Calls {
+		// A promise in a variable may be awaited elsewhere, and within a handler the first error matters more.
+		if callback := v.Bare(c.Arg(0)); v.Is("catch", c) && v.Role(callback) == code.Function && isIdle(v, callback.Child("body")) &&
+			v.CallAt(c.Receiver) != nil && !v.Around(c.Node, code.Handler).Exists() {
+			reportUnexplained(p, c.Node, "this handler drops the error without a word")
 		}
-		explained := slices.ContainsFunc(v.Comments, func(comment syntax.Node) bool {
-			line := p.document.Line(int(comment.Start()))
-			isAbove := start-3 <= line && line < first && aboutFailure().Match(comment.Bytes())
-			return (isAbove || first-1 <= line && line <= last) && !ignoreMarker().Match(comment.Bytes())
-		})
-		if !explained {
-			p.report(handler, "this handler drops the error without a word")
+	}
+	for _, a := range v.Assignments {
+		c := v.CallAt(a.Value)
+		if v.Lists("blank", a.Target.Text()) && !a.Target.Next().Exists() && (c != nil && v.Is("may_fail", c) || v.Lists("error_names", a.Value.Text())) {
+			reportUnexplained(p, a.Target, "the error is thrown away here")
 		}
+	}
+}
+
+// reportsSuccess reports whether a handler's body only returns no error, from a function that has no other result.
+func (s *source) reportsSuccess(body syntax.Node) bool {
+	v := s.view()
+	return v.Matches("returns_no_error", body.Bytes()) && v.Lists("error_types", v.Around(body, code.Function).Child("result").Text())
+}
+
+// reportUnexplained reports where an error is dropped, unless a comment there or just above may say why.
+func reportUnexplained(p *pass, n syntax.Node, message string) {
+	v := p.view()
+	first, last := p.document.Lines(int(n.Start()), int(n.End()))
+	start := first
+	if v.Lists("attempts", n.Parent().Kind()) {
+		start = max(p.document.Line(int(n.Parent().Start())), first-8)
+	}
+	explained := slices.ContainsFunc(v.Comments, func(comment syntax.Node) bool {
+		line := p.document.Line(int(comment.Start()))
+		standsAlone := len(bytes.TrimSpace(p.document.Text[p.document.LineStart(line):comment.Start()])) == 0
+		isAbove := start-3 <= line && line < first && aboutFailure().Match(comment.Bytes()) || line == first-1 && standsAlone
+		return (isAbove || first <= line && line <= last) && !ignoreMarker().Match(comment.Bytes())
+	})
+	if !explained {
+		p.report(n, "%s", message)
 	}
 }
 
@@ -81,8 +114,8 @@ func isIdle(v *code.File, n syntax.Node) bool {
 var errorKinds = []struct{ message, class func() *regexp.Regexp }{
 	{lazy.Regexp(`(?i)\bnot found\b|\bno such\b|\bdoes not exist\b`), lazy.Regexp(`(?:NotFound|NotExist)(?:Error|Exception)?$`)},
 	{lazy.Regexp(`(?i)\brate limit|\btoo many requests\b`), lazy.Regexp(`(?:RateLimit\w*|TooManyRequests)(?:Error|Exception)$`)},
-	{lazy.Regexp(`(?i)\bunauthori[sz]ed\b|\bforbidden\b|\b(?:permission|access) denied\b|\bnot authenticated\b`), lazy.Regexp(`(?:Auth|Authentication|Authorization|Unauthorized|Forbidden|Permission|PermissionDenied)(?:Error|Exception)$`)},
-	{lazy.Regexp(`(?i)\binvalid\b|\bvalidation\b|\bis required\b`), lazy.Regexp(`(?:Validation|InvalidInput|InvalidArgument)(?:Error|Exception)$`)},
+	{lazy.Regexp(`(?i)\bunauthori[sz]ed\b|\bforbidden\b|\b(?:permission|access) denied\b|\bnot (?:authenticated|authori[sz]ed)\b|\bauth\w* failed\b`), lazy.Regexp(`(?:Auth|Authentication|Authorization|Unauthorized|Forbidden|Permission|PermissionDenied)(?:Error|Exception)$`)},
+	{lazy.Regexp(`(?i)\binvalid\b|\bvalidation\b|\bis required\b|\b(?:must|cannot) be\b`), lazy.Regexp(`(?:Validation|InvalidInput|InvalidArgument)(?:Error|Exception)$`)},
 }
 
 type errorClass struct {

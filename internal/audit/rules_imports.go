@@ -2,17 +2,10 @@ package audit
 
 import (
 	"bytes"
-	"context"
-	"path"
 	"slices"
-	"strings"
-
-	"github.com/git-pkgs/gitignore"
 
 	"tenon/internal/facts"
-	"tenon/internal/index"
 	"tenon/internal/lang"
-	"tenon/internal/lazy"
 	"tenon/internal/refactor"
 	"tenon/internal/resolve"
 )
@@ -25,9 +18,10 @@ var importRules = []*Rule{
 		Fix:      "Drop it with the edit op imports.",
 	},
 	{
-		ID: "unresolved-import", Checks: in(Imports), Severity: High, InTests: true, needs: []string{"relative_imports"}, whole: findUnresolvedImports,
-		Reason: "A relative import names no file, nor one that git ignores. Where the file may be a product of the build, the finding is low.",
-		Fix:    "Correct the path, or create the file.",
+		ID: "unresolved-import", Checks: in(Imports), Severity: High, InTests: true, needs: []string{"ecosystem"}, whole: findUnresolvedImports,
+		Reason: "An import of the workspace's own code names no file, nor one that git ignores, or takes a name that its module does not have. Where the file may be a product of the build, the finding is low.",
+		Bounds: "In Java, C and C++ what is missing may come from a generator or a search path that only the build knows. An import from outside the workspace is for `missing-dependency`.",
+		Fix:    "Correct the path or the name, or create what is missing.",
 	},
 	{
 		ID: "circular-import", Checks: in(Imports), Severity: Medium, needs: []string{"import_cycles"}, whole: findImportCycles,
@@ -77,62 +71,4 @@ func (s *source) moduleOf(site facts.ImportSite) (m lang.Meaning) {
 	}
 	s.fail(s.program.Ask(s.unit, func(r lang.Resolver) { m = r.Eval(module) }))
 	return m
-}
-
-// buildProduct also takes hidden folders, and names that start with a dollar sign.
-var buildProduct = lazy.Regexp(`(?i)(?:^|[/._-])(?:dist|build|out|lib|gen|generated|pb2?|_?version|next|pkg|wasm|node)(?:$|[/._-])|/[.$]\w`)
-
-func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
-	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
-		for _, site := range p.unit.Imports {
-			if !strings.HasPrefix(site.Specifier, ".") || p.dialect.Matches("optional_import", p.importLine(site)) || !p.moduleOf(site).IsUnknown() || p.isMerelyMentioned(site) {
-				continue
-			}
-			name, _, _ := strings.Cut(site.Specifier, "?")
-			if dotted := strings.TrimLeft(name, "."); p.dialect.Has("dotted_modules") {
-				name = strings.Repeat("../", len(name)-len(dotted)-1) + strings.ReplaceAll(dotted, ".", "/")
-			}
-			if stem := path.Join(path.Dir(p.file.Path), name); r.mayExist(stem) || p.isIgnored(stem) || p.isMadeUp(site.Specifier) || p.dialect.Matches("provided_modules", []byte(site.Specifier)) {
-				continue
-			}
-			if f := p.reportAt(site.Statement.Start, "%s names no file", site.Specifier).about(site.Specifier); buildProduct().MatchString(site.Specifier) {
-				f.Severity, f.Message = Low, f.Message+", unless the build makes it"
-			}
-		}
-	})
-}
-
-// mayExist reports whether a path, with any extension, is on disk or lies where the index does not look.
-func (r *run) mayExist(stem string) bool {
-	if _, skipped := r.snapshot.WhySkipped(stem); skipped || stem == ".." || strings.HasPrefix(stem, "../") || len(r.snapshot.Under(stem)) > 0 {
-		return true
-	}
-	return slices.ContainsFunc(r.snapshot.In(path.Dir(stem)), func(f *index.File) bool { return strings.HasPrefix(f.Path, stem+".") }) ||
-		slices.ContainsFunc(r.snapshot.Skipped(), func(skip index.Skip) bool { return strings.HasPrefix(skip.Path, stem+".") })
-}
-
-// isIgnored reports whether a .gitignore covers a path, as a folder or with an ending of the source's language.
-// What is missing there is made by the build, or by each developer.
-func (s *source) isIgnored(stem string) bool {
-	for folder := stem; folder != "."; {
-		folder = path.Dir(folder)
-		f := s.run.snapshot.File(path.Join(folder, ".gitignore"))
-		if f == nil {
-			continue
-		}
-		content, err := s.run.snapshot.Document(f)
-		if s.fail(err) {
-			return true
-		}
-		rules, name := gitignore.New(""), strings.TrimPrefix(stem, folder+"/")
-		rules.AddPatterns(content.Text, "")
-		// A pattern such as *.js covers what is compiled from any source, so it says nothing of this one.
-		singlesOut := func(name string, isFolder bool) bool {
-			return rules.MatchPath(name, isFolder) && !rules.MatchPath(path.Join(path.Dir(name), "any-other"+path.Ext(name)), isFolder)
-		}
-		if singlesOut(name, true) || singlesOut(name+path.Ext(s.file.Path), false) || path.Dir(name) != "." && rules.MatchPath(path.Dir(name), true) {
-			return true
-		}
-	}
-	return false
 }

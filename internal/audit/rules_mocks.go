@@ -24,12 +24,12 @@ var mockRules = []*Rule{
 	},
 	{
 		ID: "mock-signature", Checks: in(Mocks), Severity: Medium, InTests: true, needs: []string{"mock_replacement"}, whole: eachMock(checkMockSignature),
-		Reason: "A mock's function wants more arguments than the real one takes or, where that is an error, cannot take those that it needs.",
+		Reason: "A mock's function wants more arguments than the real one takes or, where that is an error, cannot take those that it needs; or a test expects a call that the real one would refuse.",
 		Fix:    "Give it the real function's parameters.",
 	},
 	{
 		ID: "mock-result", Checks: in(Mocks), Severity: Medium, InTests: true, needs: []string{"mock_result"}, whole: eachMock(checkMockResult),
-		Reason: "A mock returns a string, number or truth value where the real function declares another of those.",
+		Reason: "A mock returns a string, number or truth value where the real function declares another of those, or a collection.",
 		Fix:    "Return a value of the declared type.",
 	},
 }
@@ -43,8 +43,10 @@ func eachMock(check func(*pass, mock)) func(context.Context, *run, *Rule) error 
 				return
 			}
 			for _, c := range p.view().Calls {
-				if m := p.mockAt(c); m.home != nil && (r.inScope(p.file) || r.inScope(m.home)) {
-					check(p, m)
+				for _, m := range append(p.factoryMocks(c), p.mockAt(c)) {
+					if m.home != nil && (r.inScope(p.file) || r.inScope(m.home)) {
+						check(p, m)
+					}
 				}
 			}
 		})
@@ -61,21 +63,8 @@ func checkMockTarget(p *pass, m mock) {
 	}
 	content, err := p.run.snapshot.Document(m.home)
 	if !p.fail(err) && m.home != p.file && !text.HasWord(content.Text, m.name) && !v.Matches("open_module", content.Text) {
-		p.report(m.call.At, "%s is mocked, and %s has nothing of that name", clip(m.name, 60), m.home.Path)
+		p.report(cmp.Or(m.key, m.call.At), "%s is mocked, and %s has nothing of that name", clip(m.name, 60), m.home.Path)
 	}
-}
-
-// setting returns what a mock is given under one of a list of names, as a keyword or through a chained call.
-func (m mock) setting(v *code.File, list string) syntax.Node {
-	for _, name := range v.Words[list] {
-		if value := v.Option(m.call, name); value.Exists() {
-			return value
-		}
-	}
-	if next := v.Chained(m.call); next != nil && v.Lists(list, next.Name) {
-		return next.Arg(0)
-	}
-	return syntax.Node{}
 }
 
 // arity returns how many positional arguments a function needs and takes, besides its receiver.
@@ -111,12 +100,47 @@ func (s *source) functionAt(n syntax.Node) lang.Symbol {
 }
 
 func checkMockSignature(p *pass, m mock) {
+	if !m.real.Kind().IsCallable() || len(m.real.Decl().Marks) > 0 || len(m.real.Redeclarations()) > 1 {
+		return
+	}
+	replacements := m.settings(p.view(), "mock_replacement")
+	if len(replacements) == 0 {
+		replacements = append(replacements, m.given)
+	}
+	for _, written := range replacements {
+		checkStandIn(p, m, written)
+	}
+	for _, c := range m.callsOn(p.view(), "mock_assertion") {
+		checkExpectedCall(p, m, c)
+	}
+}
+
+// checkExpectedCall reports a test that expects a call which the real function would refuse.
+func checkExpectedCall(p *pass, m mock, c *code.Call) {
+	least, most := arity(m.real)
+	if m.real.IsMember() {
+		most++
+	}
+	given, positional := len(c.Args), 0
+	for _, arg := range c.Args {
+		if strings.HasPrefix(arg.Text(), "*") {
+			return
+		}
+		if p.view().Role(arg) != code.Field {
+			positional++
+		}
+	}
+	if given < least || positional > most {
+		p.report(c.At, "%s is expected to get %d arguments, and the real one in %s needs %d", m.name, given, m.home.Path, least)
+	}
+}
+
+func checkStandIn(p *pass, m mock, written syntax.Node) {
 	v := p.view()
-	written := cmp.Or(m.setting(v, "mock_replacement"), m.given)
 	standIn := p.functionAt(written)
 	origin := v.Origin(written)
 	takesNothing := v.Has("exact_arity") && v.Role(origin) == code.Function && !v.Operand(origin, 0).Exists()
-	if !m.real.Kind().IsCallable() || !standIn.Exists() && !takesNothing || len(m.real.Decl().Marks) > 0 || len(m.real.Redeclarations()) > 1 {
+	if !standIn.Exists() && !takesNothing {
 		return
 	}
 	least, most := arity(m.real)
@@ -140,15 +164,25 @@ var literalTypes = map[code.Role]string{code.String: "string_types", code.Number
 
 func checkMockResult(p *pass, m mock) {
 	v := p.view()
-	result := v.Bare(m.setting(v, "mock_result"))
-	if !m.real.Kind().IsCallable() || literalTypes[v.Role(result)] == "" || len(m.real.Redeclarations()) > 1 || m.real.Listed() == nil {
+	if !m.real.Kind().IsCallable() || len(m.real.Redeclarations()) > 1 || m.real.Listed() == nil {
 		return
 	}
 	signature := m.real.Listed().Signature
 	declared := strings.Trim(signature[strings.LastIndexByte(signature, ')')+1:], " :->{=")
-	for role, types := range literalTypes {
-		if role != v.Role(result) && v.Lists(types, declared) {
-			p.report(result, "the mock of %s returns a %s, and the real one in %s returns %s", m.name, v.Role(result), m.home.Path, declared)
+	compare := func(list, declared string) {
+		for _, result := range m.settings(v, list) {
+			given := v.Role(result) // a cast says that the author knows
+			isOther := v.Matches("collection_type", []byte(declared))
+			for role, types := range literalTypes {
+				isOther = isOther || role != given && v.Lists(types, declared)
+			}
+			if isOther && literalTypes[given] != "" {
+				p.report(result, "the mock of %s returns a %s, and the real one in %s returns %s", m.name, given, m.home.Path, declared)
+			}
 		}
+	}
+	compare("mock_result", declared)
+	if _, promised, ok := strings.Cut(strings.TrimRight(declared, ">"), "Promise<"); ok {
+		compare("mock_promise", promised)
 	}
 }

@@ -17,12 +17,12 @@ import (
 var namingRules = []*Rule{
 	{
 		ID: "case-style", Checks: in(Naming), Severity: Low, whole: findOddCase,
-		Reason: "A function or type is in snake case where 70% or more of its kind and language are in camel case, or the reverse. Names of one word, inherited names and files that keep to a style of their own do not count.",
+		Reason: "A function or type is in snake case where 70% or more of its kind and language are in camel case, or the reverse. Where there are too few to tell, a lone name is held to the language's convention. Names of one word, inherited names and files that keep to a style of their own do not count.",
 		Fix:    "Rename it.",
 	},
 	{
 		ID: "verb-choice", Checks: in(Naming), Severity: Low, whole: findOddVerbs,
-		Reason: "A function starts with a verb that nothing else in the project does, while three or more in its folder start with a synonym.",
+		Reason: "A function starts with a verb that at most one other in the project does, while over twice as many in its folder start with a synonym.",
 		Fix:    "Rename it, unless the other verb means something else here.",
 	},
 }
@@ -155,14 +155,33 @@ func findOddCase(ctx context.Context, r *run, rule *Rule) error {
 			}
 			odd, common := counts[key{group, nil, style}], counts[key{group, nil, usual}]
 			oddHere, commonHere := counts[key{group, p.file, style}], counts[key{group, p.file, usual}]
-			if style == "" || !isNamedFreely(s.Kind) || common < 3 || 10*common < 7*(common+odd) || oddHere >= 5 && oddHere > commonHere ||
-				markedName().MatchString(s.Name) || group.types && len(p.unit.Decls[s.Decl].Bases) > 0 || p.dialect.Matches("foreign_calls", p.document.Text) ||
-				p.dialect.Matches("declarations_file", []byte(p.file.Path)) || group.types && p.dialect.Matches("acts_as_function", p.textOf(s.Body)) || p.isImposed(i) {
+			isOutvoted, isUnusual := common >= 3 && 10*common >= 7*(common+odd), common < 3 && odd == 1 && breaksConvention(group, s.Name)
+			if style == "" || !isNamedFreely(s.Kind) || !isOutvoted && !isUnusual || oddHere >= 5 && oddHere > commonHere ||
+				p.hasCaseForAReason(&s) || p.isImposed(i) {
 				continue
 			}
-			p.suggestName(i, respelt(s.Name, wordsOf(s.Name), usual, group.types), "%s is in %s, and %d of %d like it are in %s", s.Name, style, common, common+odd, usual)
+			if name := respelt(s.Name, wordsOf(s.Name), usual, group.types); isOutvoted {
+				p.suggestName(i, name, "%s is in %s, and %d of %d like it are in %s", s.Name, style, common, common+odd, usual)
+			} else {
+				p.suggestName(i, name, "%s is in %s, where %s has %s", s.Name, style, p.file.Language, usual)
+			}
 		}
 	})
+}
+
+// hasCaseForAReason reports whether a symbol's name follows a marker, a base, foreign code or the way it is used.
+func (s *source) hasCaseForAReason(symbol *facts.Symbol) bool {
+	return markedName().MatchString(symbol.Name) || s.dialect.Matches("foreign_calls", s.document.Text) || s.dialect.Matches("declarations_file", []byte(s.file.Path)) ||
+		symbol.Kind.IsType() && (len(s.unit.Decls[symbol.Decl].Bases) > 0 || s.dialect.Matches("acts_as_function", s.textOf(symbol.Body)))
+}
+
+// breaksConvention reports whether a name is not in its language's usual case.
+func breaksConvention(group nameGroup, name string) bool {
+	pattern := "function_name"
+	if group.types {
+		pattern = "type_name"
+	}
+	return group.dialect.Has(pattern) && !group.dialect.Matches(pattern, []byte(name))
 }
 
 var synonyms = [][]string{
@@ -189,7 +208,7 @@ func findOddVerbs(ctx context.Context, r *run, rule *Rule) error {
 	return r.eachCode(ctx, r.scope, rule, func(p *pass) {
 		for i, s := range p.unit.Symbols {
 			words := wordsOf(s.Name)
-			if s.Kind != facts.Function && s.Kind != facts.Method || len(words) < 2 || counts[key{p.dialect, "", words[0]}] > 1 {
+			if s.Kind != facts.Function && s.Kind != facts.Method || len(words) < 2 || counts[key{p.dialect, "", words[0]}] > 2 {
 				continue
 			}
 			family := slices.IndexFunc(synonyms, func(verbs []string) bool { return slices.Contains(verbs, words[0]) })
@@ -199,8 +218,8 @@ func findOddVerbs(ctx context.Context, r *run, rule *Rule) error {
 			uses := func(verb string) int { return counts[key{p.dialect, path.Dir(p.file.Path), verb}] }
 			usual := slices.MaxFunc(synonyms[family], func(a, b string) int { return uses(a) - uses(b) })
 			renamed := append([]string{usual}, words[1:]...)
-			if uses(usual) >= 3 && !names[strings.Join(renamed, "_")] && !p.isImposed(i) && !p.mayServeProtocol(i) {
-				p.suggestName(i, withVerb(s.Name, words[0], usual), "only %s starts with %q; %d functions in its folder use %q", s.Name, words[0], uses(usual), usual)
+			if rare := counts[key{p.dialect, "", words[0]}]; uses(usual) > 2*rare && !names[strings.Join(renamed, "_")] && !p.isImposed(i) && !p.mayServeProtocol(i) {
+				p.suggestName(i, withVerb(s.Name, words[0], usual), "%s starts with %q, as at most one other does; %d functions in its folder use %q", s.Name, words[0], uses(usual), usual)
 			}
 		}
 	})

@@ -35,12 +35,12 @@ var reviewRules = []*Rule{
 	},
 	{
 		ID: "duplicate-code", Checks: in(Review), Severity: Low, tableless: true, whole: findDuplicates,
-		Reason: "Ten or more substantial lines of a function stand elsewhere too, but for spacing and comments.",
+		Reason: "Ten or more substantial lines of a function, or the whole of one with six, stand elsewhere too, but for spacing and comments.",
 		Fix:    "Share one copy.",
 	},
 	{
 		ID: "missing-docs", Checks: in(Review), Severity: Low, code: findMissingDocs,
-		Reason: "Fewer than half of a file's public functions and types are documented. Members, and files with under three, do not count.",
+		Reason: "Fewer than half of a file's public functions and types are documented. Files with under three do not count, nor do members, except in Java.",
 		Fix:    "Say what each is for, and what its callers must know.",
 	},
 }
@@ -101,7 +101,9 @@ func findMissingDocs(p *pass) {
 	var bare []string
 	documented, first := map[string]bool{}, facts.NoSymbol
 	isPublic := func(s *facts.Symbol) bool {
-		return s.Flags.Has(facts.Exported) && s.Parent == facts.NoSymbol && s.Qualifier == "" && (s.Kind == facts.Function || s.Kind.IsType()) && !p.isTestCode(s.NameSpan.Start)
+		isFree := s.Parent == facts.NoSymbol && s.Qualifier == "" && (s.Kind == facts.Function || s.Kind.IsType())
+		isService := s.Kind == facts.Method && p.dialect.Matches("public_method", []byte(s.Signature)) && !p.dialect.Matches("self_explaining", p.header(s))
+		return s.Flags.Has(facts.Exported) && (isFree || isService) && !p.isTestCode(s.NameSpan.Start)
 	}
 	for i := range p.unit.Symbols {
 		if s := &p.unit.Symbols[i]; isPublic(s) && (s.Doc != "" || p.isDocumentedElsewhere(s)) {

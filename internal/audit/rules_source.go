@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tenon/internal/graph"
@@ -19,22 +20,23 @@ var sourceRules = []*Rule{
 	},
 	{
 		ID: "syntax-error", Checks: in(Syntax), Severity: High, InTests: true, tableless: true, code: findSyntaxErrors,
-		Reason: "The file does not parse. Where much valid code does not either, as in C, C++, Bash and any language without a table, the finding is low, and made only with `since` or for a file that `path` names. It is low, too, in a folder of samples or templates.",
+		Reason: "The file does not parse. Where much valid code does not either, as in C, C++, Bash and any language without a table, the finding is low, and made only with `since`, for a file that `path` names, or for a short one without macros and the like. It is low, too, in a folder of samples or templates.",
 		Fix:    "Correct it; the compiler has the last word.",
 	},
 }
 
-// todoMark matches a marker that opens a comment's line or is followed by a colon or a name.
-var todoMark = lazy.Regexp(`(?m)(?:^[\s/#*!@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!.-])|\s(TODO|FIXME|XXX|HACK)[:(]).*`)
+// todoMark matches a marker that opens a comment's line or is followed by a colon or a name. In lower case it needs both a colon and a sentence.
+var todoMark = lazy.Regexp(`(?m)(?:^[\s/#*!@-]*(TODO|FIXME|XXX|HACK)(?:$|[\s:(!.-])|\s(TODO|FIXME|XXX|HACK)[:(]|^[\s/#*!-]*(?:([Tt]odo|[Ff]ixme): +\w+ \w)).*`)
+
+var todoWords = []string{"TODO", "FIXME", "XXX", "HACK", "odo:", "ixme:"}
 
 func findTodos(p *pass) {
-	if !bytes.Contains(p.document.Text, []byte("TODO")) && !bytes.Contains(p.document.Text, []byte("FIXME")) &&
-		!bytes.Contains(p.document.Text, []byte("XXX")) && !bytes.Contains(p.document.Text, []byte("HACK")) {
+	if !slices.ContainsFunc(todoWords, func(word string) bool { return bytes.Contains(p.document.Text, []byte(word)) }) {
 		return
 	}
 	for _, comment := range p.view().Comments {
 		for _, at := range todoMark().FindAllSubmatchIndex(comment.Bytes(), -1) {
-			start := max(at[2], at[4])
+			start := max(at[2], at[4], at[6])
 			note, _, _ := strings.Cut(string(comment.Bytes()[start:at[1]]), "\n")
 			f := p.reportAt(comment.Start()+uint32(start), "%s", clip(strings.TrimRight(note, " \t\r*/"), 160))
 			if p.run.uncommitted()[p.file.Path] {
@@ -60,9 +62,14 @@ const mostSyntaxErrors = 3
 // sampleFolder matches where code is kept to be quoted, filled in or rejected, rather than run.
 var sampleFolder = lazy.Regexp(`(?:^|/)(?:snippets?|samples?|templates?|preview|(?:_*tests?_*|specs?)/(?:.*/)?(?:ui|[\w-]*(?:fail|invalid|broken|errors?|cases|data|inputs?|resources)))/|\{\{`)
 
+// isPlain reports whether the source has none of the forms that its grammar is likely to get wrong.
+func (s *source) isPlain() bool {
+	return s.dialect.Has("intricate") && s.document.LineCount() <= 100 && !s.dialect.Matches("intricate", s.dialect.Without("ordinary", s.document.Text))
+}
+
 func findSyntaxErrors(p *pass) {
 	approximate := p.dialect == nil || p.dialect.Has("approximate_grammar")
-	if approximate && p.run.Since == nil && !p.run.names(p.file) {
+	if approximate && p.run.Since == nil && !p.run.names(p.file) && !p.isPlain() {
 		return // the report's limits list it
 	}
 	lastLine := 0

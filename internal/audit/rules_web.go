@@ -46,24 +46,33 @@ var (
 	speaksOfCORS  = lazy.Regexp(`(?i)cors|@CrossOrigin`)
 )
 
+// namesOrigins reports whether name is that of a list of allowed origins.
+func (s *source) namesOrigins(name string) bool {
+	return strings.Contains(strings.ToLower(name), "origin") && originKey().MatchString(snakeCase(name)) && (len(name) > len("origins") || speaksOfCORS().Match(s.document.Text))
+}
+
+// allowsAnyOrigin reports whether a setting lets every origin in.
+func (s *source) allowsAnyOrigin(name string, value syntax.Node) bool {
+	v := s.view()
+	if v.Role(v.Bare(value)) == code.Boolean {
+		return strings.EqualFold(value.Text(), "true") && (allOriginsKey().MatchString(name) || name == "origin" && s.namesOrigins(name))
+	}
+	return s.namesOrigins(name) && v.Role(value) != code.Field && slices.ContainsFunc(v.Items(value), func(item syntax.Node) bool {
+		return v.Value(item).Text == "*" || v.Lists("any_origin", v.NameOf(item))
+	})
+}
+
 func findOpenCORS(p *pass) {
 	v := p.view()
-	isKey := func(name string) bool {
-		return strings.Contains(strings.ToLower(name), "origin") && originKey().MatchString(snakeCase(name)) &&
-			(len(name) > len("origins") || speaksOfCORS().Match(p.document.Text))
-	}
-	isAny := func(n syntax.Node) bool {
-		return slices.ContainsFunc(v.Items(n), func(item syntax.Node) bool { return v.Value(item).Text == "*" || v.Lists("any_origin", v.NameOf(item)) })
-	}
 	for _, a := range v.Assignments {
-		name, isOn := v.NameOf(a.Target), v.Role(v.Bare(a.Value)) == code.Boolean && strings.EqualFold(a.Value.Text(), "true")
-		if isKey(name) && isAny(a.Value) || isOn && (allOriginsKey().MatchString(name) || name == "origin" && isKey(name)) {
+		if p.allowsAnyOrigin(v.NameOf(a.Target), a.Value) {
 			p.report(a.Target, "every origin is allowed")
 		}
 	}
 	for _, c := range v.Calls {
 		options, opens := v.In("open_cors", c)
-		if opens && len(c.Args) <= options && !v.Matches("cors_settings", p.document.Text) || len(c.Args) == 2 && isKey(v.NameOf(c.Args[0])) && isAny(c.Args[1]) || isKey(c.Name) && v.Role(c.Arg(0)) != code.Field && isAny(c.Arg(0)) {
+		if opens && len(c.Args) <= options && !v.Matches("cors_settings", p.document.Text) ||
+			len(c.Args) == 2 && p.allowsAnyOrigin(v.NameOf(c.Args[0]), c.Args[1]) || p.allowsAnyOrigin(c.Name, c.Arg(0)) {
 			p.report(c.At, "every origin is allowed")
 		}
 	}

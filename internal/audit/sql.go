@@ -17,7 +17,7 @@ var (
 	// sqlValue matches what stands before a value, rather than before a name or a clause.
 	sqlValue = lazy.Regexp(`(?i)(?:[=<>]\s*|\blike\s+|\blimit\s+|\bvalues\s*\(\s*|[\s(,=]\\?'%?|(?:=|\blike)\s*\\?"%?)\z`)
 	// sqlMarks matches the name of something that holds parameter marks, or text that was made safe.
-	sqlMarks = lazy.Regexp(`(?i)placeholder|(?:\b|_|q|question)marks|escaped|quoted|["']\?,? ?["']|["']%s["']|"''"`)
+	sqlMarks = lazy.Regexp(`(?i)placeholder|(?:\b|_|q|question)marks|escaped|quoted|["']\?,? ?["']|["']%s["']`)
 )
 
 // sqlHole is a part of a statement that is not constant.
@@ -49,11 +49,6 @@ func worstHole(v *code.File, statement code.Value, binds bool) (worst sqlHole) {
 func findBuiltSQL(p *pass) {
 	v := p.view()
 	var seen []syntax.Node
-	report := func(at syntax.Node, hole sqlHole) {
-		if f := p.report(at, "%s is written into an SQL statement", quote(hole.node)); !hole.isValue {
-			f.Severity = Medium
-		}
-	}
 	for _, c := range v.Calls {
 		isClause := v.Is("sql_clause", c)
 		if !isClause && !v.Is("sql", c) {
@@ -70,19 +65,30 @@ func findBuiltSQL(p *pass) {
 			}
 			seen = append(seen, v.Strings(arg)...)
 			if hole := worstHole(v, statement, i+1 < len(c.Args)); hole.node.Exists() && (isWhole || hole.isValue) {
-				report(c.At, hole)
+				reportSQL(p, c.At, hole)
 				break
 			}
 		}
 	}
-	// What is returned, or given to a function of the workspace, is run elsewhere.
+	reportSQLRunElsewhere(p, seen)
+}
+
+func reportSQL(p *pass, at syntax.Node, hole sqlHole) {
+	if f := p.report(at, "%s is written into an SQL statement", quote(hole.node)); !hole.isValue {
+		f.Severity = Medium
+	}
+}
+
+// reportSQLRunElsewhere reports statements that no known call takes, less those made of strings that were seen.
+func reportSQLRunElsewhere(p *pass, seen []syntax.Node) {
+	v := p.view()
 	for _, n := range v.Builds(sqlOpening().Match) {
 		statement := v.Value(n)
 		if !strings.Contains(statement.Text, code.Gap) || !sqlStatement().MatchString(statement.Text) || !sqlCondition().MatchString(statement.Text) || holdsAny(n, seen) || isForPeople(v, n) {
 			continue
 		}
 		if hole := worstHole(v, statement, false); hole.isValue && !hole.isLimit {
-			report(n, hole)
+			reportSQL(p, n, hole)
 		}
 	}
 }

@@ -26,7 +26,7 @@ func living(session int, mark string) (pids []int, ok bool) {
 		}
 		if string(fields[3]) == strconv.Itoa(session) {
 			pids = append(pids, pid)
-		} else if environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(environment, []byte(mark)) {
+		} else if environment, _ := os.ReadFile("/proc/" + entry.Name() + "/environ"); bytes.Contains(environment, []byte(mark)) { // unreadable means not ours
 			pids = append(pids, pid)
 		}
 	}

@@ -70,7 +70,7 @@ func sealOf(entry string) (string, error) {
 func dropDamagedEntries(dir string) map[string]bool {
 	sound := map[string]bool{}
 	for _, entry := range cacheEntries(dir) {
-		want, _ := os.ReadFile(entry + sealSuffix)
+		want, _ := os.ReadFile(entry + sealSuffix) // a missing seal matches nothing
 		if got, err := sealOf(entry); err == nil && got == string(want) {
 			sound[entry] = true
 		} else if os.RemoveAll(entry) != nil {
@@ -86,7 +86,7 @@ func sealNewEntries(dir string, sealed map[string]bool) {
 			continue
 		}
 		if seal, err := sealOf(entry); err == nil {
-			_ = os.WriteFile(entry+sealSuffix, []byte(seal), 0o600)
+			_ = os.WriteFile(entry+sealSuffix, []byte(seal), 0o600) // an unsealed entry is compiled again
 		}
 	}
 }

@@ -145,6 +145,14 @@ func (d *Dialect) Matches(pattern string, text []byte) bool {
 	return d != nil && d.Patterns[pattern] != nil && d.Patterns[pattern].Match(text)
 }
 
+// Without returns text less what matches the named pattern, if the dialect has it.
+func (d *Dialect) Without(pattern string, text []byte) []byte {
+	if !d.Matches(pattern, text) {
+		return text
+	}
+	return d.Patterns[pattern].ReplaceAll(text, nil)
+}
+
 // Role returns the role of n, or "".
 func (d *Dialect) Role(n syntax.Node) Role {
 	if d == nil || !n.IsNamed() {

@@ -192,7 +192,7 @@ func (e *evaluation) result(c *Call) Value {
 		return e.listed(c, c.Arg(at))
 	}
 	switch {
-	case escaping().MatchString(c.Name), e.Is("harmless", c):
+	case escaping().MatchString(c.Name), e.Is("harmless", c), doublesQuotes(c):
 		return Value{Text: fixed}
 	case e.Is("format_method", c):
 		return e.formatted(e.of(c.Receiver), c.Args, c.Node)
@@ -214,6 +214,11 @@ func (e *evaluation) result(c *Call) Value {
 		return Value{Text: Gap, Holes: e.joined(c.Args, "").Holes}.orFixed()
 	}
 	return unknown(c.Node)
+}
+
+// doublesQuotes reports whether c escapes text as SQL does.
+func doublesQuotes(c *Call) bool {
+	return strings.HasPrefix(strings.ToLower(c.Name), "replace") && len(c.Args) > 1 && c.Args[len(c.Args)-1].Is(`"''"`)
 }
 
 // formatOf returns the position of the format, if c fills one.

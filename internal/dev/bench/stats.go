@@ -18,7 +18,7 @@ func milliseconds(d time.Duration) string { return fmt.Sprintf("%.2f ms", d.Seco
 
 // memoryOf returns a field of a running process's status in megabytes, or 0 outside Linux.
 func memoryOf(pid int, field string) int {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid))
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", pid)) // unreadable counts as 0
 	_, rest, _ := strings.Cut(string(status), field+":")
 	var kilobytes int
 	_, _ = fmt.Sscan(rest, &kilobytes)

@@ -71,7 +71,7 @@ func (v *server) watch() bool {
 
 // memory returns the bytes in a field of /proc/PID/status, or 0 once the process has ended.
 func (v *server) memory(field string) (bytes int64) {
-	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", v.command.Process.Pid))
+	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", v.command.Process.Pid)) // unreadable means ended
 	_, value, _ := strings.Cut(string(status), field+":")
 	_, _ = fmt.Sscan(value, &bytes)
 	return bytes << 10
@@ -80,7 +80,7 @@ func (v *server) memory(field string) (bytes int64) {
 // lap returns the processor time used since it was last called. Unlike the clock's, it hardly depends on other load.
 func (v *server) lap() time.Duration {
 	const tick, userTimeField = 10 * time.Millisecond, 11
-	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", v.command.Process.Pid))
+	stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", v.command.Process.Pid)) // unreadable means ended
 	_, afterName, _ := strings.Cut(string(stat), ") ")
 	var user, system time.Duration
 	if fields := strings.Fields(afterName); len(fields) > userTimeField {

@@ -26,7 +26,7 @@ func (p *projects) readJSON(file string, value any) bool {
 		return false
 	}
 	if standard, err := hujson.Standardize(append(bytes.Clone(text), '\n')); err == nil { // a last comment needs its line end
-		_ = json.Unmarshal(standard, value)
+		_ = json.Unmarshal(standard, value) // the settings of the right type still count
 	}
 	return true
 }
