@@ -86,6 +86,11 @@ func (f *findings) excuse(after parsed) {
 func (d *Draft) brokenData(c *change) (added []syntaxError, checked bool) {
 	var check func(*text.Document) (offset int, ok bool)
 	format := "JSON"
+	// The project may have mapped another extension to the format.
+	isIn := func(extension string) bool {
+		language := d.blank.Language(c.path(), c.after.Text)
+		return language != nil && language == languages.Detect("file"+extension, nil)
+	}
 	switch name := strings.ToLower(path.Base(c.to)); {
 	case len(c.before.Text) == 0:
 		return nil, false
@@ -93,9 +98,9 @@ func (d *Draft) brokenData(c *change) (added []syntaxError, checked bool) {
 		check = func(doc *text.Document) (int, bool) { return checkJSON(doc.Text) }
 	case max(len(c.before.Text), len(c.after.Text)) > maxDataChecked:
 		return nil, false
-	case path.Ext(name) == ".toml":
+	case path.Ext(name) == ".toml" || isIn(".toml"):
 		check, format = checkTOML, "TOML"
-	case path.Ext(name) != ".json" && path.Ext(name) != ".jsonc":
+	case path.Ext(name) != ".json" && path.Ext(name) != ".jsonc" && !isIn(".json"):
 		return nil, false
 	default:
 		check = checkCommentedJSON

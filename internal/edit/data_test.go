@@ -226,3 +226,10 @@ func TestGuardOfDataFiles(t *testing.T) {
 		}
 	}
 }
+
+func TestMappedFilesHaveTheirFormatsOwnGuard(t *testing.T) {
+	p := toolstest.New(t, "-- .tenon.toml --\n[languages]\n\".cfg\" = \"toml\"\n-- a.cfg --\na = 1\n")
+	if reply := p.Call("edit", edits(byName("a.cfg#a", "a = 1\n", "insert after", "a = 2"))); !strings.Contains(reply.Text, "not valid TOML") {
+		t.Error(reply.Text)
+	}
+}

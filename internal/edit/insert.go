@@ -71,19 +71,8 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 		}
 		return insertBefore(doc, end-1, addition), nil
 	}
-	_, ownLines := indentBefore(doc, start)
-	header := bytes.IndexByte(body, '\n') // as "|" or an anchor is in YAML
-	switch isItem := symbol.NameSpan.Empty(); {
-	case ownLines && !symbol.Kind.IsData():
-	case symbol.Kind == facts.Element && atStart:
-		return text.Splice{Start: start, End: start, Text: addition}, nil
-	case symbol.Kind == facts.Element:
-		return text.Splice{Start: end, End: end, Text: addition}, nil
-	case editingOf(place).Indented && !atStart && (header >= 0 || isItem):
-	case editingOf(place).Indented && header >= 0 && isAmong(body[0], "|>&!"):
-		return insertLines(doc, start+header+1, addition), nil
-	default:
-		return text.Splice{}, invalid("the body of %s is not a block to insert into; use replace or patch", place)
+	if _, ownLines := indentBefore(doc, start); !ownLines || symbol.Kind.IsData() {
+		return insertInline(place, symbol, atStart, addition)
 	}
 	switch length := docStringLength(symbol, body); {
 	case !atStart && symbol.Kind == facts.Element && !endsLine(doc, end):
@@ -94,6 +83,23 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 		return insertAfter(doc, start+length, addition), nil
 	}
 	return insertBefore(doc, start, addition), nil
+}
+
+// insertInline adds to a body that starts on the line of its name, where that has a meaning.
+func insertInline(place *target.Place, symbol *facts.Symbol, atStart bool, addition string) (text.Splice, error) {
+	doc, start, end := place.Document, int(symbol.Body.Start), int(symbol.Body.End)
+	header := bytes.IndexByte(doc.Text[start:end], '\n') // as "|" or an anchor is in YAML
+	switch isItem := symbol.NameSpan.Empty(); {
+	case symbol.Kind == facts.Element && atStart:
+		return text.Splice{Start: start, End: start, Text: addition}, nil
+	case symbol.Kind == facts.Element:
+		return text.Splice{Start: end, End: end, Text: addition}, nil
+	case editingOf(place).Indented && !atStart && (header >= 0 || isItem):
+		return insertAfter(doc, end, addition), nil
+	case editingOf(place).Indented && header >= 0 && isAmong(doc.Text[start], "|>&!"):
+		return insertLines(doc, start+header+1, addition), nil
+	}
+	return text.Splice{}, invalid("the body of %s is not a block to insert into; use replace or patch", place)
 }
 
 // isBracketed reports whether the first and last bytes of a body enclose its members.

@@ -10,6 +10,7 @@ import (
 	"tenon/internal/failure"
 	"tenon/internal/lang"
 	"tenon/internal/languages"
+	"tenon/internal/lazy"
 	"tenon/internal/target"
 	"tenon/internal/text"
 )
@@ -80,6 +81,9 @@ func fill(doc *text.Document, symbol *facts.Symbol, addition string) text.Splice
 	return insertLines(doc, next, addition)
 }
 
+// placeless matches a line whose indentation means nothing: a blank one, a comment, a closing bracket or a template's tag.
+var placeless = lazy.Regexp(`^(?:[\s\pZ\v\x85]*$|[#\]}]|\{[{%])`)
+
 // checkIndentation refuses new text that its indentation puts elsewhere than asked. how is
 // the where of an insertion, or the part of a replacement.
 func (d *Draft) checkIndentation(ctx context.Context, place *target.Place, splice text.Splice, how string) error {
@@ -104,12 +108,12 @@ func (d *Draft) checkIndentation(ctx context.Context, place *target.Place, splic
 	indent, opensLine := indentBefore(doc, splice.Start)
 	for i, line := range strings.Split(indent+splice.Text, "\n") {
 		code := strings.TrimLeft(line, " ")
-		if i == 0 && !opensLine || strings.TrimSpace(code) == "" || isAmong(code[0], "#]}") || strings.HasPrefix(code, "{{") || strings.HasPrefix(code, "{%") {
+		if i == 0 && !opensLine || placeless().MatchString(code) {
 			continue
 		}
 		least := column
-		if isItem := code[0] == '-' && isBlank([]byte(code[1:min(2, len(code))])); isInside && (!isItem || symbol.NameSpan.Empty()) {
-			least++
+		if isItem := strings.Fields(code)[0] == "-"; isInside && (!isItem || symbol.NameSpan.Empty()) {
+			least++ // only a key's items may stand in its own column
 		}
 		if has := len(line) - len(code); has < least || how == "before" && opensLine && has > least {
 			return failure.New(failure.SyntaxError, `line %d of the text is indented by %d and %s by %d, so it would land under another key; nothing was written. `+

@@ -28,27 +28,15 @@ func (d *Draft) addParted(ctx context.Context, f *entry, place *target.Place, in
 		f.add(d.current, false, insertion)
 		return nil
 	}
-	separator, tokens := string(lists.Separator), lists.Tokens([]byte(insertion.Text))
-	isParted := func(item string) bool {
-		return strings.HasSuffix(item, separator) || separator == ";" && strings.HasSuffix(item, "}")
-	}
-	start, end := tokens[0].Start, tokens[len(tokens)-1].End
-	isLast := next == list.LastChild()
-	switch head, tail := insertion.Text[:end], insertion.Text[end:]; {
-	case next.Is(separator):
-		insertion.Text = strings.TrimSuffix(head, separator) + tail
-	case isParted(head) || isLast && !isOwnLines:
-	case tail == "" && doc.Text[insertion.End] > ' ':
-		insertion.Text += separator + " "
-	default:
-		insertion.Text = head + separator + tail
-	}
-	isFirst := previous == list.FirstChild() || isParted(previous.Text())
+	separator := string(lists.Separator)
+	leadsWithSeparator := strings.HasPrefix(strings.TrimSpace(insertion.Text), separator)
+	insertion.Text = partedFrom(next, lists, insertion.Text, isOwnLines, doc.Text[insertion.End] > ' ')
+	isFirst := previous == list.FirstChild() || isParted(previous.Text(), separator)
 	followsAnother := slices.ContainsFunc(f.claims, func(c claim) bool {
-		return c.Start == insertion.Start && !c.derived && !isParted(strings.TrimSpace(c.Text))
+		return c.Start == insertion.Start && !c.derived && !isParted(strings.TrimSpace(c.Text), separator)
 	})
 	switch at := int(previous.End()); {
-	case strings.HasPrefix(insertion.Text[start:], separator), isFirst && (isOwnLines || !followsAnother):
+	case leadsWithSeparator, isFirst && (isOwnLines || !followsAnother):
 	case isOwnLines || !isBlank(doc.Text[at:insertion.Start]):
 		f.add(d.current, true, text.Splice{Start: at, End: at, Text: separator})
 	case isFirst:
@@ -58,6 +46,28 @@ func (d *Draft) addParted(ctx context.Context, f *entry, place *target.Place, in
 	}
 	f.add(d.current, false, insertion)
 	return nil
+}
+
+// isParted reports whether nothing need stand between an item and the next.
+func isParted(item, separator string) bool {
+	return strings.HasSuffix(item, separator) || separator == ";" && strings.HasSuffix(item, "}")
+}
+
+// partedFrom returns a new item with the separator that it needs before the next child of its list.
+// One on lines of its own always gets it, so that several can follow each other.
+func partedFrom(next syntax.Node, lists *lang.Lists, item string, isOwnLines, touchesNext bool) string {
+	separator, tokens := string(lists.Separator), lists.Tokens([]byte(item))
+	end := tokens[len(tokens)-1].End
+	head, tail := item[:end], item[end:]
+	switch {
+	case next.Is(separator):
+		return strings.TrimSuffix(head, separator) + tail
+	case isParted(head, separator) || next == next.Parent().LastChild() && !isOwnLines:
+		return item
+	case tail == "" && touchesNext:
+		return item + separator + " "
+	}
+	return head + separator + tail
 }
 
 // neighbours returns the list in which offset stands between two children, and those two. Comments are none.

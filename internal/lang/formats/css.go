@@ -88,16 +88,10 @@ func unpartedDeclarations(source []byte, yield func(int, string) bool) {
 		case c == ')' || c == ']':
 			depth--
 		case depth > 0:
-		case c == ':' && colon >= 0 && second < 0:
-			name := laterProperty().FindSubmatchIndex(source[colon+1 : at])
-			if name != nil && !freeValue().Match(source[start:colon]) {
-				from := colon + 1 + name[2]
-				if !starts(source[start:], "--") || starts(source[from:], "--") || opensLine(source, from) {
-					second = from
-				}
-			}
-			colon = at
 		case c == ':':
+			if colon >= 0 && second < 0 {
+				second = secondProperty(source, start, colon, at)
+			}
 			colon = at
 		case c == '{' || c == ';' || c == '}':
 			if c != '{' && second >= 0 && !yield(second, "a declaration with no ; before it") {
@@ -106,4 +100,17 @@ func unpartedDeclarations(source []byte, yield func(int, string) bool) {
 			start, colon, second = -1, -1, -1
 		}
 	}
+}
+
+// secondProperty returns where a property's name stands between two colons of the declaration at start, or -1.
+func secondProperty(source []byte, start, colon, next int) int {
+	name := laterProperty().FindSubmatchIndex(source[colon+1 : next])
+	if name == nil || freeValue().Match(source[start:colon]) {
+		return -1
+	}
+	from := colon + 1 + name[2]
+	if starts(source[start:], "--") && !starts(source[from:], "--") && !opensLine(source, from) {
+		return -1 // a custom property may hold anything
+	}
+	return from
 }

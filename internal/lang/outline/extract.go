@@ -217,7 +217,7 @@ func (x *extractor) declare(s *Symbol) *facts.Draft {
 	switch {
 	case kind == facts.Resource && s.Qualifier != "" && s.Body.Start == s.Own.Start:
 		listed.Signature = s.Qualifier + " " + s.Name
-	case !s.Body.Empty() && s.Body.Start > s.Own.Start && kind != facts.Key && !kind.IsData():
+	case s.Body.Start > s.Own.Start && kind != facts.Key && !kind.IsData():
 		listed.Signature = x.b.Signature(s.Own.Start, x.layout.tight(facts.Span{Start: s.Own.Start, End: s.Body.Start}).End)
 	}
 	if listed.Signature == "" {
