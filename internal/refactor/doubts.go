@@ -191,8 +191,10 @@ func (r *renaming) possibleUses(ctx context.Context) (map[lang.Site]bool, error)
 		}
 	}
 	for _, s := range r.spots {
+		// To other files, what a component exports is a prop.
+		isKey := r.subject.IsMember() || r.subject.Unit.Language.Embeds != nil && s.unit != r.subject.Unit
 		for _, use := range s.uses {
-			possible[use.Site] = use.Meaning.IsUnknown() && slices.Contains(offsets[s.unit], s.at) && (s.partner == nil || s.isKey == r.subject.IsMember())
+			possible[use.Site] = use.Meaning.IsUnknown() && slices.Contains(offsets[s.unit], s.at) && (s.partner == nil || s.isKey == isKey)
 		}
 	}
 	return possible, nil

@@ -30,8 +30,12 @@ func Page(html *lang.Language) *lang.Language {
 	return page
 }
 
+// embeddingVersion changes whenever the same markup would give other facts.
+const embeddingVersion = 1
+
 func embedding(name string, dialect markup.Dialect, script *lang.Language) *lang.Language {
 	language := *script
+	language.Version = script.Version*100 + embeddingVersion
 	language.Name, language.Files = name, lang.Files{Extensions: []string{"." + name}}
 	language.Embeds = &lang.Embedding{Script: script, Code: func(source []byte) []facts.Span { return markup.Scan(dialect, source).Code() }}
 	language.Prepare = func(source []byte) []byte { return prepare(markup.Scan(dialect, source).AsScript(source)) }
@@ -95,6 +99,12 @@ func extractEmbedded(b *facts.Builder, root syntax.Node, dialect markup.Dialect)
 			t.eachNodeIn(part.Span, t.statementOrComment)
 		}
 	}
+	switch dialect {
+	case markup.HTML:
+		t.markPageGlobals()
+	case markup.Svelte:
+		t.declareReactive()
+	}
 	t.inMarkup = true
 	t.block(func() {
 		for _, part := range t.Parts {
@@ -106,6 +116,35 @@ func extractEmbedded(b *facts.Builder, root syntax.Node, dialect markup.Dialect)
 		t.declareComponent()
 	}
 	t.settle()
+}
+
+// markPageGlobals flags what the scripts that are no modules declare.
+func (t *template) markPageGlobals() {
+	for _, d := range t.topLevel {
+		if !slices.ContainsFunc(t.Modules, func(module facts.Span) bool { return module.Holds(d.At) }) {
+			d.Flags |= pageGlobal
+		}
+	}
+}
+
+// pageGlobals returns the globals of pages that a name may mean. A page sees only its own.
+func (r *rules) pageGlobals(site lang.Site, name string, space facts.Space) []lang.Symbol {
+	return slices.DeleteFunc(r.Declaring(name), func(s lang.Symbol) bool {
+		return !s.Has(pageGlobal) || !s.Decl().Space.Meets(space) || site.Unit.Language.Host() != nil && site.Unit != s.Unit
+	})
+}
+
+// declareReactive declares each variable that only Svelte's "$: name = value" introduces.
+func (t *template) declareReactive() {
+	for _, n := range t.nodes {
+		assignment := n.Child("body").Part(0)
+		name := assignment.Child("left")
+		if n.Kind() == "labeled_statement" && n.Child("label").Is("$") && assignment.Kind() == "assignment_expression" &&
+			name.Kind() == "identifier" && name.Text()[0] != '$' && t.lookup(facts.FileScope, name.Text()) == nil {
+			s := t.List(t.declare(facts.Variable, name, facts.Values), facts.SpanOf(n))
+			s.Signature, s.Body = t.FirstLine(n.Start(), n.End()), facts.SpanOf(assignment.Child("right"))
+		}
+	}
 }
 
 // eachNodeIn visits the nodes that start in a span and have not been read.

@@ -88,6 +88,8 @@ const (
 	ambientModule
 	// extendsFirst: a class whose first base is extended, not implemented.
 	extendsFirst
+	// pageGlobal: a page declares it, for itself and whichever scripts it loads.
+	pageGlobal
 )
 
 // exportScope holds the names that a file exports but its own code does not see.

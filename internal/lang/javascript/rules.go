@@ -186,6 +186,9 @@ func (r *rules) global(site lang.Site, name string, space facts.Space) lang.Mean
 		return lang.Meaning{} // unchecked JSDoc names types that it does not import
 	}
 	if len(declared) == 0 {
+		if inPages := r.pageGlobals(site, name, space); len(inPages) > 0 {
+			return r.candidates(inPages)
+		}
 		// The runtime supplies the value; the workspace may add to its interface.
 		added := slices.DeleteFunc(r.Declaring(name), func(s lang.Symbol) bool { return !s.Has(global) || !isAmbient(s) || s.Kind() != facts.Interface })
 		return lang.Meaning{Symbols: added, Type: lang.OutsideType(name), Sure: !site.Unit.Partial(), Open: site.Unit.Partial()}

@@ -4,10 +4,12 @@ package markup
 
 import (
 	"bytes"
+	"html"
 	"iter"
 	"slices"
 
 	"tenon/internal/facts"
+	"tenon/internal/lazy"
 )
 
 // Dialect is a kind of file.
@@ -63,7 +65,9 @@ type Document struct {
 	Parts []Part
 	// Typed says that a script is TypeScript, and Setup that one is Vue's "script setup".
 	Typed, Setup bool
-	flaws        []flaw
+	// Modules are the scripts of that type.
+	Modules []facts.Span
+	flaws   []flaw
 }
 
 type flaw struct {
@@ -114,6 +118,9 @@ func (d *Document) AsScript(source []byte) []byte {
 			copy(after, "\n{}") // a semicolon would count as the last statement's own
 		case Expression:
 			copy(out[part.Start:], code)
+			if quote := source[part.Start-1]; quote == '"' || quote == '\'' {
+				decodeEntities(out[part.Start:part.End])
+			}
 			if copy(after, ";"); bytes.HasPrefix(bytes.TrimSpace(code), []byte("{")) {
 				out[part.Start-1] = '('
 				copy(after, ");")
@@ -123,4 +130,18 @@ func (d *Document) AsScript(source []byte) []byte {
 		}
 	}
 	return out
+}
+
+var entities = lazy.Regexp(`(?:&(?:amp|lt|gt|quot|apos|#39|#34);)+=*`)
+
+// decodeEntities respells those that stand for operators and quotes, and pads each run to its old length.
+func decodeEntities(code []byte) {
+	if bytes.IndexByte(code, '&') < 0 {
+		return
+	}
+	for _, at := range entities().FindAllIndex(code, -1) {
+		run := code[at[0]:at[1]]
+		plain := html.UnescapeString(string(run))
+		copy(run[copy(run, plain):], bytes.Repeat([]byte(" "), len(run)))
+	}
 }

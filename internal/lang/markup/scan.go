@@ -162,8 +162,13 @@ func (s *scanner) attributes(t tag) {
 	switch {
 	case s.dialect == HTML:
 		for _, a := range t.attributes {
-			if name := s.folded(a.name); strings.HasPrefix(name, "on") && !strings.Contains(name, "-") && a.quoted {
+			const scheme = "javascript:"
+			switch name, value := s.folded(a.name), s.text(a.value); {
+			case int(a.value.End) == len(s.source):
+			case strings.HasPrefix(name, "on") && !strings.Contains(name, "-") && (a.quoted || strings.HasSuffix(value, ")")):
 				s.add(Expression, a.value)
+			case name == "href" && strings.HasPrefix(value, scheme) && strings.Contains(value, "(") && !strings.Contains(value, "%"):
+				s.add(Expression, span(int(a.value.Start)+len(scheme), int(a.value.End)))
 			}
 		}
 	case s.dialect == Svelte:
@@ -190,7 +195,11 @@ func (s *scanner) rawText(t tag) facts.Span {
 
 func (s *scanner) script(t tag) {
 	content, language := s.rawText(t), strings.ToLower(s.text(t.valueOf(s, "lang")))
-	if kind := strings.ToLower(s.text(t.valueOf(s, "type"))); !lang.Among(kind, "module text/javascript application/javascript text/babel text/typescript") && kind != "" {
+	kind := strings.ToLower(s.text(t.valueOf(s, "type")))
+	if kind == "module" {
+		s.Modules = append(s.Modules, content)
+	}
+	if !lang.Among(kind, "module text/javascript application/javascript text/babel text/typescript") && kind != "" {
 		return // data, or a template
 	}
 	s.add(Source, t.valueOf(s, "src"))
