@@ -75,6 +75,10 @@ type Naming struct {
 	Pinned func(source []byte, at int) string
 	// Fixed says, as a clause, why s must keep its name or, unless sure, may have to.
 	Fixed func(r Resolver, s Symbol, source []byte) (why string, sure bool)
+	// Exposed says, as a clause, how the name of s can become data at run time, or returns "". A rename notes it.
+	Exposed func(r Resolver, s Symbol) string
+	// Guessed reports whether a use is a string that was only taken for one kind of name, and may be any other.
+	Guessed func(use Site) bool
 	// Companions returns what must share the name of s without being the same thing.
 	Companions func(r Resolver, s Symbol) []Symbol
 	// Lookalike reports whether the owners of two members of one name may stand in

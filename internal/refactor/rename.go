@@ -66,6 +66,9 @@ func planRename(ctx context.Context, d *edit.Draft, e edit.Edit) error {
 	}
 	if !r.isLocal() {
 		r.noteNewText()
+		if err := r.noteExposure(); err != nil {
+			return err
+		}
 		if skipped := r.snapshot.UnreadCode(); len(skipped) > 0 {
 			d.Note("not searched for uses of %s: %v", r.old, skipped)
 		}

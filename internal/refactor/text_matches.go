@@ -76,6 +76,18 @@ func (r *renaming) noteNewText() {
 	}
 }
 
+// noteExposure warns that the subject's name may be data too.
+func (r *renaming) noteExposure() error {
+	if r.naming.Exposed == nil {
+		return nil
+	}
+	return r.ask(func(resolver lang.Resolver) {
+		if how := r.naming.Exposed(resolver, r.subject); how != "" {
+			r.draft.Note("the name %s %s; what relies on that is not followed", r.old, how)
+		}
+	})
+}
+
 // isForeign reports whether f is in a language of another family than the subject's.
 func (r *renaming) isForeign(f *index.File) bool {
 	return f.IsCode() && familyOf(f) != r.subject.Unit.Language.Family
@@ -100,7 +112,10 @@ func (r *renaming) knownOffsets() map[string][]int {
 		known[file] = slices.Clone(offsets)
 	}
 	for _, s := range r.spots {
-		known[s.unit.Path] = append(known[s.unit.Path], int(s.at))
+		isGuess := r.naming.Guessed != nil && slices.ContainsFunc(s.uses, func(use resolve.Use) bool { return r.naming.Guessed(use.Site) })
+		if s.renamed || !isGuess {
+			known[s.unit.Path] = append(known[s.unit.Path], int(s.at))
+		}
 	}
 	return known
 }

@@ -231,8 +231,10 @@ func (x *extractor) attribute(n syntax.Node) facts.ExprID {
 		x.examples(f.arg(0))
 	case "behaviour":
 		x.module.Bases = append(x.module.Bases, x.AsBase(x.expression(f.arg(0))))
-	case "compile", "dialyzer", "optional_callbacks":
-		x.nameList(operand, x.ownModule(), facts.AsValue)
+	case "compile", "dialyzer":
+		x.nameList(operand, x.ownModule(), facts.AsValue, functions)
+	case "optional_callbacks":
+		x.nameList(operand, x.ownModule(), facts.AsValue, fields)
 	default:
 		value := x.expression(f.arg(0))
 		if !lang.Among(f.word, reservedAttributes) {

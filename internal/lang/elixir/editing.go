@@ -22,6 +22,10 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		return "may also be named by keywords, as those given to struct or raise", false
 	case d.Space == modules && (len(s.Children(facts.Module))+len(s.Children(facts.Interface)) > 0 || bytes.Contains(source, []byte("__MODULE__.")) || bytes.Contains(source, []byte("alias __MODULE__"))):
 		return "may be the start of other modules' names", false
+	case d.Space == modules:
+		return moduleLookup(r, s), false
+	case d.Space == variables && len(scripting.Noting(r, unhygienic+d.Name)) > 0:
+		return "may be shared with a macro through var!", false
 	case d.Space == attributes && len(s.Parent().Members(useDirective, aliases)) > 0 && bytes.Count(source, []byte(d.Name)) == 1:
 		return "may be read by a macro", false
 	case d.Space == variables && (bytes.Contains(source, []byte("binding(")) || d.Name == "assigns" || bytes.HasPrefix(source[d.At:], []byte(d.Name+":"))):
@@ -41,8 +45,15 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	return scripting.Composed(r, s.Name()), false
 }
 
-func namedInText(_ lang.Symbol, p lang.Passage) bool {
-	return scripting.IsInTemplate(p) || scripting.MayBeEvaluated(p, "eval_string compile_string")
+func exposure(_ lang.Resolver, s lang.Symbol) string {
+	if s.Decl().Space == modules {
+		return "also shows wherever the module's atom is printed or stored"
+	}
+	return ""
+}
+
+func namedInText(s lang.Symbol, p lang.Passage) bool {
+	return s.Decl().Space == modules && scripting.IsQuoted(p, ".") || scripting.IsInTemplate(p) || scripting.MayBeEvaluated(p, "eval_string compile_string")
 }
 
 // libraryOf returns a module from outside the workspace that module uses or is a behaviour of.

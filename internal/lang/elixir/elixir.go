@@ -13,7 +13,7 @@ import (
 // Language is Elixir.
 var Language = &lang.Language{
 	Name:    "elixir",
-	Version: 4,
+	Version: 5,
 	Family:  &lang.Family{NewRules: newRules},
 	Extract: extract,
 	IsTest:  func(file string) bool { return strings.HasSuffix(file, "_test.exs") },
@@ -23,7 +23,7 @@ var Language = &lang.Language{
 			Identifier:  lazy.Regexp(`^@?[\pL_][\pL\p{Nd}_]*[?!]?$`),
 			Reserved:    "after and catch do else end false fn in nil not or rescue true when",
 			Guests:      []string{".eex", ".heex", ".leex", ".livemd"},
-			NamedInText: namedInText, Fixed: fixedName,
+			NamedInText: namedInText, Fixed: fixedName, Exposed: exposure,
 		},
 	},
 	Flow: map[string]lang.Flow{

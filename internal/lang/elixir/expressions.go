@@ -46,8 +46,8 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 		x.block(n)
 	case "stab_clause":
 		x.clause(n)
-	case "quoted_atom":
-		scripting.NoteInterpolated(x.Builder, n, "quoted_content")
+	case "quoted_atom", "string":
+		x.noteComposed(n)
 		x.parts(n)
 	case "sigil":
 		x.sigil(n)
@@ -134,6 +134,9 @@ func (x *extractor) call(n syntax.Node, piped int) facts.ExprID {
 	if piped == 0 && (x.definition(f) || x.special(f)) {
 		return 0
 	}
+	if isConcat(n) {
+		x.notePrefixes(n.ChildOfKind("arguments"))
+	}
 	role := facts.AsCall
 	if !n.Has("arguments") && piped == 0 && !isAlias(n.Child("target").Child("left")) {
 		role = facts.AsValue
@@ -192,7 +195,7 @@ func (x *extractor) member(f form) bool {
 	case "defstruct", "defexception":
 		x.structFields(f)
 	case "defoverridable":
-		x.nameList(f.arg(0), x.Refer(x.module.Draft), facts.AsValue)
+		x.nameList(f.arg(0), x.Refer(x.module.Draft), facts.AsValue, functions)
 		x.expression(f.arg(0))
 	case "test", "describe":
 		if f.arg(0).Kind() != "string" || !f.block().Exists() {
@@ -307,6 +310,9 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 		x.pattern(left, n.End(), 0)
 	case "|>":
 		x.expression(left)
+		if isConcat(right) {
+			x.notePrefixes(left)
+		}
 		switch right.Kind() {
 		case "call":
 			x.call(right, 1)

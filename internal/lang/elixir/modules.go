@@ -197,6 +197,9 @@ func (x *extractor) bodyOf(f form) facts.Span {
 
 // quote reads code for some other module, where the functions that it defines end up.
 func (x *extractor) quote(f form) {
+	if len(x.around) == 0 {
+		x.noteShared(f.Node)
+	}
 	for _, arg := range f.args {
 		for pair := range arg.Parts() {
 			if keyOf(pair) != "do" {
@@ -286,7 +289,7 @@ func (x *extractor) directed(f form, item syntax.Node, module facts.ExprID, spec
 func (x *extractor) filters(f form, module facts.ExprID) (marks []facts.ExprID) {
 	for _, word := range []string{only, except} {
 		if list := f.option(word); list.Kind() == "list" {
-			marks = append(marks, x.Operator(word, 0, x.nameList(list, module, facts.AsImport)...))
+			marks = append(marks, x.Operator(word, 0, x.nameList(list, module, facts.AsImport, functions)...))
 		} else {
 			x.expression(list)
 		}
@@ -294,12 +297,12 @@ func (x *extractor) filters(f form, module facts.ExprID) (marks []facts.ExprID) 
 	return marks
 }
 
-// nameList reads keywords such as "[add: 2]" as uses of a module's functions, and
+// nameList reads keywords such as "[add: 2]" as uses of a module's functions or callbacks, and
 // returns a call of each.
-func (x *extractor) nameList(n syntax.Node, module facts.ExprID, role facts.Role) (calls []facts.ExprID) {
+func (x *extractor) nameList(n syntax.Node, module facts.ExprID, role facts.Role, space facts.Space) (calls []facts.ExprID) {
 	n.Walk(func(n syntax.Node) bool {
 		if key := keyOf(n); key != "" && n.Child("value").Kind() == "integer" {
-			calls = append(calls, x.withArity(x.MemberAt(module, key, n.Start(), role, functions), arityOf(n.Child("value"))))
+			calls = append(calls, x.withArity(x.MemberAt(module, key, n.Start(), role, space), arityOf(n.Child("value"))))
 		}
 		return true
 	})

@@ -225,6 +225,10 @@ func (x *extractor) assign(n, target, value syntax.Node) {
 	switch {
 	case target.Kind() == "identifier":
 		x.assignVariable(n, target, value, x.variableOf(target), variables)
+	case target.Kind() == "bracket_index_expression" && !name.Exists():
+		x.Call(x.Operator(filled, x.expression(receiver)))
+		x.expression(target.Child("field"))
+		x.expression(value)
 	case !name.Exists():
 		x.parts(target)
 		x.expression(value)

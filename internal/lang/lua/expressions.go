@@ -37,6 +37,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "nil", "false":
 		return x.Literal(null)
 	case "string":
+		scripting.NoteFormat(x.Builder, n.Child("content").Text())
 		return x.Literal("string")
 	case "binary_expression":
 		left, right := x.expression(n.Child("left")), x.expression(n.Child("right"))
@@ -142,9 +143,19 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		x.imported(n, arguments.Part(1))
 	}
 	callee := x.expression(n.Child("name"))
-	x.parts(arguments)
+	for argument := range arguments.Parts() {
+		value := x.expression(argument)
+		path, _ := pathOf(argument)
+		if isTable := path != "" && path != "self" || argument.Kind() == "table_constructor"; isTable && value != 0 && !lang.Among(n.Child("name").Text(), blindToKeys) {
+			x.Call(x.Operator(given, value, callee))
+		}
+	}
 	return x.Call(callee)
 }
+
+// blindToKeys are the functions of Lua's own that look for no field in a table, and list none.
+const blindToKeys = `assert error getmetatable ipairs print rawequal rawget rawlen rawset select tostring type unpack
+	table.concat table.insert table.remove table.sort table.unpack`
 
 func (x *extractor) imported(call, name syntax.Node) facts.ExprID {
 	specifier := name.Child("content").Text()

@@ -12,7 +12,7 @@ import (
 // Language is Lua.
 var Language = &lang.Language{
 	Name:    "lua",
-	Version: 4,
+	Version: 5,
 	Family:  &lang.Family{NewRules: newRules},
 	Prepare: prepare,
 	Extract: extract,
@@ -49,6 +49,11 @@ const (
 	selfOf = "self"
 	// required is what the module X returns.
 	required = "require"
+	// These two stand in a call, as facts keep no expression that bears on nothing.
+	// given marks the table X as an argument of a call, whose callee is the one argument.
+	given = "(given)"
+	// filled marks the table X as assigned to by a key that is worked out at run time.
+	filled = "(filled)"
 )
 
 // null is the type of nil.

@@ -164,7 +164,7 @@ func isWritten(s lang.Symbol) bool { return !s.Has(facts.Implied) && s.Kind() !=
 // plausible lets a field of any table be a local function that its file passes on.
 func plausible(use lang.Site, target lang.Symbol) bool {
 	if use.Op() != facts.OpMember {
-		return isGlobal(target) || target.IsMember() && target.Listed() != nil
+		return isGlobal(target) || target.IsMember() && (target.Listed() != nil || hasOwnGlobals(use.Unit))
 	}
 	return target.IsMember() || isGlobal(target) && hasOwnGlobals(target.Unit) || slices.ContainsFunc(target.Unit.Named(target.Name()), func(id facts.DeclID) bool {
 		return target.Unit.Decls[id].Kind == facts.Import && target.Kind().IsCallable()

@@ -328,6 +328,9 @@ func (x *extractor) parameters(function syntax.Node, kind facts.Kind, doc docCom
 		if n.Child("reference_modifier").Exists() {
 			d.Flags |= byReference
 		}
+		if kind == facts.Variable {
+			d.Flags |= ofClosure
+		}
 		x.assigned.Add(d, x.Instance(typ))
 	}
 	for _, tag := range doc.tags {

@@ -19,6 +19,7 @@ var editing = lang.Editing{
 		FreeMembers: true, QuotesMembers: true,
 		Guests: []string{".inc", ".twig", ".tpl", ".latte"}, GuestSpellings: attributeName,
 		NamedInText: namedInText, Fixed: fixedName, Clash: clashingName, Paths: fileOfClass,
+		Exposed: exposure, Guessed: isAnyArgument,
 	},
 }
 
@@ -38,11 +39,30 @@ func namedInText(_ lang.Symbol, p lang.Passage) bool {
 	return isSelected || bytes.HasPrefix(p.After, []byte("::")) || scripting.IsQuoted(p, "") || scripting.IsInTemplate(p) || scripting.MayBeEvaluated(p, "eval")
 }
 
+// isAnyArgument knows a string that was taken for a function's name merely because it is an argument.
+func isAnyArgument(use lang.Site) bool {
+	return use.Expr().Space == functions|guessed && use.X().Op() == facts.OpModule && use.X().Name() == ""
+}
+
+func exposure(_ lang.Resolver, s lang.Symbol) string {
+	switch {
+	case s.Kind() == facts.Variant:
+		return "is also the case's ->name"
+	case s.Kind() == facts.Class:
+		return "also shows in ::class, reflection and serialised objects"
+	case s.IsMember() && s.Decl().Space&variables != 0 && !s.Has(facts.Static):
+		return "is also a key where its object is encoded, cast or iterated"
+	}
+	return ""
+}
+
 // harmlessBases returns the bases that cannot have a member of a name: theirs are
 // magic or final, or few and known.
 func harmlessBases(name string) string {
-	bases := `UnitEnum Stringable Throwable Exception RuntimeException LogicException InvalidArgumentException
-		UnexpectedValueException Error stdClass Traversable`
+	bases := "UnitEnum Stringable stdClass Traversable"
+	if !lang.Among(name, "message code file line") {
+		bases += " Throwable Exception RuntimeException LogicException InvalidArgumentException UnexpectedValueException Error"
+	}
 	for base, methods := range map[string]string{
 		"Countable": "count", "IteratorAggregate": "getiterator", "JsonSerializable": "jsonserialize",
 		"Iterator": "current key next rewind valid", "ArrayAccess": "offsetexists offsetget offsetset offsetunset",
@@ -64,6 +84,8 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	switch {
 	case s.Has(topLevel):
 		return "may be shared with files that include this one, or that it includes", false
+	case s.Has(ofClosure) && isPassedByName(r, s.Name()):
+		return "may be filled by a named argument", false
 	case s.Kind() == facts.Variable || s.Kind() == facts.Parameter:
 		if exposesVariables(s, source) {
 			return "may be looked up by name, or read by an included file", false
@@ -95,6 +117,19 @@ func otherSpelling(r lang.Resolver, s lang.Symbol) string {
 		}
 	}
 	return ""
+}
+
+// isPassedByName reports whether an argument of a name goes to what is no named function or class.
+func isPassedByName(r lang.Resolver, name string) bool {
+	for _, u := range r.Mentioning(name) {
+		for id := range u.Exprs {
+			argument := u.Site(facts.ExprID(id))
+			if argument.Op() == facts.OpKeyword && argument.Name() == name && argument.User().X().Expr().Space&(functions|classes) == 0 {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // exposesVariables reports whether the function around s lets other code name its variables.

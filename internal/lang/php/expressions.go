@@ -300,6 +300,9 @@ func (x *extractor) namingArgument(callee string, n syntax.Node) {
 func (x *extractor) quoted(n syntax.Node) {
 	x.parts(n)
 	scripting.NoteInterpolated(x.Builder, n, "string_content")
+	if content, ok := stringOf(n); ok {
+		scripting.NoteFormat(x.Builder, content.Text())
+	}
 	const maxName = 200
 	if len(n.Bytes()) < 2 || len(n.Bytes()) > maxName {
 		return
@@ -314,6 +317,6 @@ func (x *extractor) quoted(n syntax.Node) {
 	end := n.Start() + 1 + uint32(len(qualified))
 	x.MemberAt(module, name, end-uint32(len(name)), facts.AsValue, classes|functions|guessed)
 	if scripting.IsWord(method) {
-		x.MemberAt(x.MemberAt(module, name, end, facts.Hidden, classes), method, end+2, facts.AsValue, functions|guessed)
+		x.MemberAt(x.MemberAt(module, name, end, facts.Hidden, classes), method, end+2, facts.AsValue, functions|constants|guessed)
 	}
 }

@@ -11,7 +11,7 @@ import (
 // Language is PHP.
 var Language = &lang.Language{
 	Name:    "php",
-	Version: 3,
+	Version: 4,
 	Family:  &lang.Family{NewRules: newRules, Keywords: true, FoldsCase: true, SelfNames: []string{"self", "static", "parent"}},
 	Extract: extract,
 	IsTest:  func(file string) bool { return strings.HasSuffix(file, "Test.php") },
@@ -63,6 +63,8 @@ const (
 	topLevel = facts.FirstOwnFlag << iota
 	// byReference flags a parameter through which its function can assign.
 	byReference
+	// ofClosure flags the variables that are the parameters of one.
+	ofClosure
 )
 
 // declarationKey is the name under which a file is found that declares a class or

@@ -2,6 +2,7 @@ package ruby
 
 import (
 	"bytes"
+	"cmp"
 	"path"
 	"slices"
 	"strings"
@@ -22,6 +23,7 @@ var editing = lang.Editing{
 		QuotesMembers: true,
 		Guests:        []string{".erb", ".haml", ".slim", ".jbuilder", ".builder", ".liquid", ".mustache", ".rbs", ".rbi"},
 		NamedInText:   namedInText, Fixed: fixedName, Lookalike: mayReplace, Companions: accessors, Clash: hiddenCall,
+		Exposed: exposure,
 	},
 }
 
@@ -40,7 +42,11 @@ const (
 
 // namedInText finds a constant that a string spells out, and any name in code or a template.
 func namedInText(s lang.Symbol, p lang.Passage) bool {
-	return s.Decl().Space == constants && scripting.IsQuoted(p, "::") || s.Decl().Space&methods != 0 && scripting.IsQuoted(p, "") ||
+	if strings.HasSuffix(p.Node.Kind(), "_variable") {
+		return false // @@size is code, and no use of size
+	}
+	isQualified := bytes.HasSuffix(p.Before, []byte("::")) || bytes.HasPrefix(p.After, []byte("::"))
+	return s.Decl().Space == constants && (isQualified || scripting.IsQuoted(p, "::")) || s.Decl().Space&methods != 0 && scripting.IsQuoted(p, "") ||
 		scripting.IsCalled(p) || scripting.IsInTemplate(p) || scripting.MayBeEvaluated(p, "eval class_eval module_eval instance_eval")
 }
 
@@ -56,7 +62,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		if isAutoloaded(r, s) {
 			return "may be loaded by the name of its file", false
 		}
-		return "", false
+		return constantLookup(r, s), false
 	case space == ivars:
 		return "", false
 	case lang.Among(s.Name(), hooks):
@@ -72,7 +78,7 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 			return "may override, or be looked up by, " + ancestor.Symbol.Name(), false
 		}
 	}
-	return scripting.Composed(r, s.Name()), false
+	return cmp.Or(scripting.Composed(r, s.Name()), suffixLookup(r, s)), false
 }
 
 // reopensLibrary reports whether a class is one of Ruby's own, or lies in a module

@@ -108,6 +108,7 @@ func (x *extractor) statement(n syntax.Node) {
 		x.block(n, n.Child("parameters"), 0)
 	case "string", "delimited_symbol":
 		scripting.NoteInterpolated(x.Builder, n, "string_content")
+		scripting.NoteFormat(x.Builder, plainText(n))
 		x.parts(n)
 	case "exception_variable":
 		x.assign(n, 0)
@@ -167,6 +168,9 @@ func (x *extractor) binary(n syntax.Node) facts.ExprID {
 	switch operator := n.Child("operator").Kind(); {
 	case operator == "||":
 		return x.Either(left, right)
+	case operator == "+":
+		scripting.NoteFragment(x.Builder, plainText(n.Child("left")), true)
+		scripting.NoteFragment(x.Builder, plainText(n.Child("right")), false)
 	case operator == "=~" && n.Child("left").Kind() == "regex":
 		x.captures(n.Child("left"))
 	}
@@ -200,6 +204,7 @@ func (x *extractor) call(n syntax.Node) facts.ExprID {
 		}
 		x.require(n, word, args)
 	}
+	x.noteLookup(object, word, args)
 	receiver, callee := x.receiver(object), facts.ExprID(0)
 	if name.Kind() == "super" {
 		callee = x.super(name)

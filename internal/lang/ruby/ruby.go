@@ -11,7 +11,7 @@ import (
 // Language is Ruby.
 var Language = &lang.Language{
 	Name:    "ruby",
-	Version: 2,
+	Version: 3,
 	Family:  &lang.Family{NewRules: newRules, Keywords: true, SelfNames: []string{"new"}},
 	Extract: extract,
 	IsTest:  isTestFile,

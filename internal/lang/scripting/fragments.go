@@ -2,20 +2,23 @@ package scripting
 
 import (
 	"slices"
+	"strings"
+	"unicode"
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/syntax"
 )
 
-// minFragment is the shortest text that is taken for part of a name.
+// minFragment is the shortest text that is taken for any part of a name. A shorter
+// one must be a word of it, as "on" is of onSave.
 const minFragment = 3
 
 // NoteFragment lets [Composed] find text that code joins to something else, and
 // that starts the result or else ends it.
 func NoteFragment(b *facts.Builder, text string, isStart bool) {
 	switch {
-	case len(text) < minFragment || !IsWord(text):
+	case len(text) < minFragment-1 || !IsWord(text):
 	case isStart:
 		b.Mention(text + "*")
 	default:
@@ -37,20 +40,32 @@ func NoteInterpolated(b *facts.Builder, n syntax.Node, textKind string) {
 	}
 }
 
+// NoteFormat is NoteFragment for the ends of a pattern such as "on_%s".
+func NoteFormat(b *facts.Builder, pattern string) {
+	if start, end, ok := strings.Cut(pattern, "%s"); ok {
+		NoteFragment(b, start, true)
+		NoteFragment(b, end, false)
+	}
+}
+
 // Composed says, as [lang.Naming.Fixed] does, where code may put a name together
 // from its start or its end. It returns "" if none does.
 func Composed(r lang.Resolver, name string) string {
 	for i := 1; i < len(name); i++ {
+		isSeam := name[i] == '_' || name[i-1] == '_' || unicode.IsUpper(rune(name[i]))
 		for _, fragment := range []string{name[:i] + "*", "*" + name[i:]} {
-			if len(fragment) <= minFragment {
+			if len(fragment) < minFragment || len(fragment) == minFragment && !isSeam {
 				continue
 			}
-			for _, u := range r.Mentioning(fragment) {
-				if slices.Contains(u.Names, fragment) {
-					return "may be the name that " + u.Path + " puts together as " + fragment
-				}
+			if units := Noting(r, fragment); len(units) > 0 {
+				return "may be the name that " + units[0].Path + " puts together as " + fragment
 			}
 		}
 	}
 	return ""
+}
+
+// Noting returns the files that gave [facts.Builder.Mention] a note.
+func Noting(r lang.Resolver, note string) []*lang.Unit {
+	return slices.DeleteFunc(slices.Clone(r.Mentioning(note)), func(u *lang.Unit) bool { return !slices.Contains(u.Names, note) })
 }

@@ -79,7 +79,11 @@ func Keep(symbols []lang.Symbol, wanted func(lang.Symbol) bool) (kept []lang.Sym
 // Without returns m less what is declared where site stands, for a name that both
 // declares a member and is a use of the earlier declarations of it.
 func Without(m lang.Meaning, site lang.Site) lang.Meaning {
-	m.Symbols = Keep(m.Symbols, func(s lang.Symbol) bool { return s.Unit != site.Unit || s.Decl().At != site.Expr().At })
+	others := Keep(m.Symbols, func(s lang.Symbol) bool { return s.Unit != site.Unit || s.Decl().At != site.Expr().At })
+	if len(others) == 0 && len(m.Symbols) > 0 && m.Type.Is(lang.Outside) {
+		m.Type = nil // or the name would pass for a library's, when only its value is
+	}
+	m.Symbols = others
 	return m
 }
 
