@@ -95,15 +95,11 @@ func (d *Draft) checkIndentation(ctx context.Context, place *target.Place, splic
 		return err
 	}
 	doc, symbol := place.Document, &outline.Symbols[place.Symbol]
-	if isInBrackets(doc, outline, symbol) {
+	column, counts := columnOf(doc, outline, symbol)
+	if !counts {
 		return nil
 	}
-	key := int(symbol.NameSpan.Start)
-	lead := bytes.TrimRight(doc.Text[doc.LineStart(doc.Line(key)):key], `"'`)
-	if len(bytes.Trim(lead, " -")) > 0 {
-		return nil
-	}
-	column, isBeside := len(lead), how == "before" || how == "after"
+	isBeside := how == "before" || how == "after"
 	isInside := !isBeside && how != "whole" && symbol.Body.Start != symbol.NameSpan.Start
 	indent, opensLine := indentBefore(doc, splice.Start)
 	for i, line := range strings.Split(indent+splice.Text, "\n") {
@@ -124,6 +120,13 @@ func (d *Draft) checkIndentation(ctx context.Context, place *target.Place, splic
 		}
 	}
 	return nil
+}
+
+// columnOf returns the indentation of a key or an item, and whether that says where it belongs.
+func columnOf(doc *text.Document, outline *facts.Outline, symbol *facts.Symbol) (column int, counts bool) {
+	key := int(symbol.NameSpan.Start)
+	lead := bytes.TrimRight(doc.Text[doc.LineStart(doc.Line(key)):key], `"'`)
+	return len(lead), len(bytes.Trim(lead, " -")) == 0 && !isInBrackets(doc, outline, symbol)
 }
 
 // isInBrackets reports whether a symbol stands in a list or a mapping whose indentation means nothing.
