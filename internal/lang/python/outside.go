@@ -68,6 +68,8 @@ func outsideAttribute(site lang.Site, t *lang.Type) *lang.Type {
 	switch {
 	case t == plainType:
 		return plainType
+	case strings.HasPrefix(name, "current_") && !isPlain(t):
+		return nil // a proxy, such as Flask-Login's current_user
 	case isPath || isPlain(t) || isClassName([]byte(name)) && !isConstantName(name) || name == "namedtuple":
 		return lang.OutsideType(t.Name + "." + name)
 	}
