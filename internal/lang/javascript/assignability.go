@@ -24,7 +24,7 @@ func primitiveOf(t *lang.Type) string {
 		return numberType
 	case t.Name == booleanType, t.Name == predicate, t.Name == thisIs, t.Name == trueLiteral, t.Name == falseLiteral:
 		return booleanType
-	case t.Name == "symbol":
+	case t.Name == symbolType:
 		return t.Name
 	}
 	return ""

@@ -115,6 +115,7 @@ const (
 	stringType   = "string"
 	numberType   = "number"
 	booleanType  = "boolean"
+	symbolType   = "symbol"
 	objectType   = "object"
 	functionType = "function" // what "typeof" calls any function
 	nullType     = "null"     // undefined, void and never too

@@ -148,6 +148,11 @@ func (r *rules) subscripted(object *lang.Type, key lang.Site) *lang.Type {
 	if key.Op() == facts.OpMember {
 		name = key.X().Name() + " " + name
 	}
+	if t := r.apparent(m.Type); t.IsBuiltin(symbolType) && t.Arg(0) != nil {
+		if member := r.memberOf(lang.Site{}, object, "["+t.Arg(0).Name[len(stringLiteral):]+"]", facts.Values); member.Found() {
+			return member.Type
+		}
+	}
 	if key.Op() == facts.OpMember || len(m.Symbols) > 0 && m.Symbols[0].Kind() == facts.Constant {
 		if member := r.memberOf(lang.Site{}, object, "["+name+"]", facts.Values); member.Found() {
 			return member.Type

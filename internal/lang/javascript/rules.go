@@ -146,6 +146,8 @@ func (r *rules) declaration(s lang.Symbol) (*lang.Type, bool) {
 	switch d := s.Decl(); {
 	case s.Has(objectLiteral), d.Kind == facts.Variant:
 		return lang.NamedType(s), true
+	case isUniqueSymbol(s):
+		return lang.BuiltinType(symbolType, lang.BuiltinType(stringLiteral+d.Name)), true
 	case s.Has(annotated):
 		t := r.Denoted(s.Unit.Site(d.Marks[0]))
 		return t, t != nil || !d.Kind.IsCallable()
@@ -157,6 +159,17 @@ func (r *rules) declaration(s lang.Symbol) (*lang.Type, bool) {
 		return r.value(s.Unit.Site(d.Value)), true
 	}
 	return nil, false
+}
+
+// isUniqueSymbol reports whether s is a constant that holds a symbol of its own. Its type
+// carries its name, by which the members that it is the key of are found.
+func isUniqueSymbol(s lang.Symbol) bool {
+	value := s.Unit.Site(s.Decl().Value)
+	maker := value.X()
+	if maker.Name() == "for" {
+		maker = maker.X()
+	}
+	return s.Kind() == facts.Constant && value.Op() == facts.OpCall && maker.Op() == facts.OpName && maker.Name() == "Symbol"
 }
 
 func isTyped(u *lang.Unit) bool { return u.Language.Grammar() != "javascript" }
