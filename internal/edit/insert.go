@@ -82,7 +82,7 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 	case length > 0:
 		return insertAfter(doc, start+length, addition), nil
 	}
-	return insertBefore(doc, start, addition), nil
+	return insertBefore(doc, startWithComments(ctx, place, start), addition), nil
 }
 
 // insertInline adds to a body that starts on the line of its name, where that has a meaning.

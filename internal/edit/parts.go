@@ -63,6 +63,40 @@ func onOwnLines(doc *text.Document, offset int, addition string) string {
 	return "\n" + asLines(strings.TrimLeft(addition, "\r\n")) + string(indent)
 }
 
+// isDataBlock reports whether braces follow a symbol's name as those of an HCL block do, and are not its value.
+func isDataBlock(place *target.Place, symbol *facts.Symbol) bool {
+	head := bytes.TrimSpace(place.Document.Text[symbol.Range.Start:symbol.Body.Start])
+	editing := editingOf(place)
+	return editing.Lists != nil && !editing.Indented && !symbol.NameSpan.Empty() && len(head) > 0 && !isAmong(head[len(head)-1], "=:")
+}
+
+// startWithComments returns the start of a body or, if its first key has comments above it, theirs.
+func startWithComments(ctx context.Context, place *target.Place, start int) int {
+	outline, err := place.Outline(ctx)
+	if err != nil || place.Symbol+1 == len(outline.Symbols) {
+		return start
+	}
+	if first := &outline.Symbols[place.Symbol+1]; first.Parent == place.Symbol && first.Kind.IsPart() {
+		return min(start, int(first.Range.Start))
+	}
+	return start
+}
+
+var blockScalar = lazy.Regexp(`(?:^|\s)[|>][-+\d]*[ \t]*(?:#.*)?\r?\n`)
+
+// withCommentApart gives the comment after a replaced value a line of its own, where a block of text would take it in.
+func withCommentApart(place *target.Place, splice text.Splice) text.Splice {
+	doc := place.Document
+	rest, _ := restOfLine(doc, splice.End)
+	if !editingOf(place).Indented || !bytes.HasPrefix(rest, []byte("#")) || !blockScalar().MatchString(splice.Text) {
+		return splice
+	}
+	indent, _ := indentBefore(doc, place.Start)
+	splice.End += bytes.IndexByte(doc.Text[splice.End:], '#')
+	splice.Text = asLines(splice.Text) + indent
+	return splice
+}
+
 // hasEmptyBody reports whether a symbol has nothing in it, but a place for that.
 func hasEmptyBody(symbol *facts.Symbol) bool {
 	return symbol.Body.Empty() && symbol.Body.Start > 0 && (symbol.Kind.IsPart() || symbol.Kind == facts.Resource || symbol.Kind == facts.Stage)

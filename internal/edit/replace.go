@@ -41,7 +41,7 @@ func planReplace(ctx context.Context, d *Draft, e Edit) error {
 		return err
 	}
 	d.written[place.String()] = true
-	f.add(d.current, false, splice)
+	f.add(d.current, false, withCommentApart(place, splice))
 	return nil
 }
 
@@ -57,7 +57,7 @@ func (d *Draft) replaceBody(ctx context.Context, place *target.Place, body strin
 		return fill(doc, symbol, body), nil
 	case symbol.Kind == facts.Table && isBracketed(place, symbol) && !strings.HasPrefix(given, "("):
 		d.Note("the text has no brackets of its own, so it went between those of %s", place)
-	case symbol.Kind.IsData() || symbol.Kind == facts.Key || !hasBraces(place, symbol) || isBraced([]byte(given)):
+	case (symbol.Kind.IsData() || symbol.Kind == facts.Key) && !isDataBlock(place, symbol) || !hasBraces(place, symbol) || isBraced([]byte(given)):
 		return withoutRepeatedLineEnd(doc, withoutRepeatedIndent(doc, splice)), nil
 	default:
 		d.Note("the text has no braces of its own, so it went between those of %s", place)

@@ -8,8 +8,9 @@ import (
 	"tenon/internal/syntax"
 )
 
+// A "for" holds no items, so the comma makes an error of what would else join its last name.
 var hclLists = lang.Lists{
-	Kinds: "tuple object", Lined: "object", Separator: ',',
+	Kinds: "tuple object for_tuple_expr for_object_expr", Lined: "object", Separator: ',',
 	Tokens: lexer{lineComments: []string{"#", "//"}, quotes: `"`, backslashes: true}.spans,
 }
 

@@ -25,6 +25,8 @@ type Definition struct {
 	Data bool `toml:"data"`
 	// Lenient says that the grammar rejects valid files, so its errors refuse no edit.
 	Lenient bool `toml:"lenient"`
+	// Directives start the comments of data that instruct some tool, and so belong to no symbol.
+	Directives []string `toml:"directives"`
 
 	// Declarations are tried in order, and the first that finds a name is taken.
 	Declarations []Declaration `toml:"declaration"`

@@ -211,7 +211,7 @@ func (x *extractor) report() {
 func (x *extractor) declare(s *Symbol) *facts.Draft {
 	kind := s.rule.Kind.kind
 	d := x.b.DeclareAs(kind, s.Name, s.At)
-	whole, doc := x.layout.documented(s.Node, s.Own)
+	whole, doc := x.layout.documented(s.Node, s.Own, x.Directives)
 	listed := x.b.List(d, whole)
 	listed.Qualifier, listed.Doc, listed.Body = s.Qualifier, doc, s.Body
 	switch {

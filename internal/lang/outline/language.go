@@ -9,7 +9,7 @@ import (
 )
 
 // version changes whenever the same definition and bytes would give other facts.
-const version = 3
+const version = 4
 
 // Complete gives a language its extractor and its rules. It does not call definition.
 func Complete(language lang.Language, definition func() *Definition) *lang.Language {

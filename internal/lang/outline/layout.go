@@ -82,8 +82,8 @@ func (l layout) endOfIndented(span facts.Span) uint32 {
 	return end
 }
 
-// documented returns own with the comments directly above it, and their text.
-func (l layout) documented(n syntax.Node, own facts.Span) (whole facts.Span, doc string) {
+// documented returns own with the comments directly above it, up to any directive, and their text.
+func (l layout) documented(n syntax.Node, own facts.Span, directives []string) (whole facts.Span, doc string) {
 	if !l.isData {
 		whole, doc = l.b.Documented(n, nil)
 		return facts.Span{Start: min(whole.Start, own.Start), End: own.End}, doc
@@ -93,6 +93,9 @@ func (l layout) documented(n syntax.Node, own facts.Span) (whole facts.Span, doc
 		above := l.b.Trimmed(facts.Span{End: whole.Start}).End
 		start, found := l.comments[above]
 		if !found || bytes.Count(l.source[above:whole.Start], []byte("\n")) != 1 || !bytes.Equal(l.lead(start), indent) {
+			break
+		}
+		if slices.ContainsFunc(directives, func(prefix string) bool { return bytes.HasPrefix(l.source[start:], []byte(prefix)) }) {
 			break
 		}
 		whole.Start = start
