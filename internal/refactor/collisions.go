@@ -215,7 +215,10 @@ func (o *outcome) describeAfter(s lang.Symbol) string {
 func (o *outcome) changedUse(before, after *spot) string {
 	for _, use := range before.uses {
 		was, now := use.Meaning, lang.Meaning{}
-		if i := slices.IndexFunc(after.uses, func(other resolve.Use) bool { return other.Op() == use.Op() && other.Expr().Role == use.Expr().Role }); i >= 0 {
+		isAlike := func(other resolve.Use) bool {
+			return other.Op() == use.Op() && other.Expr().Role == use.Expr().Role && other.Expr().Space == use.Expr().Space
+		}
+		if i := slices.IndexFunc(after.uses, isAlike); i >= 0 {
 			now = after.uses[i].Meaning
 		}
 		meant := map[identity]bool{}

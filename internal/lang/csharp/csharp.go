@@ -16,13 +16,14 @@ var prelude string
 
 // Language is C#.
 var Language = &lang.Language{
-	Name:    "csharp",
-	Version: 2,
-	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true},
-	Prepare: prepare,
-	Extract: extract,
-	IsTest:  isTestFile,
-	Editing: editing,
+	Name:        "csharp",
+	Version:     3,
+	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true},
+	Prepare:     prepare,
+	Workarounds: []lang.Workaround{lang.Respell(`\b(allows ref struct)\b`, "class            ")},
+	Extract:     extract,
+	IsTest:      isTestFile,
+	Editing:     editing,
 	Flow: map[string]lang.Flow{
 		"if_statement": lang.Branch, "conditional_expression": lang.Branch, "catch_clause": lang.Branch, "else": lang.Else,
 		"for_statement": lang.Loop, "foreach_statement": lang.Loop, "while_statement": lang.Loop, "do_statement": lang.Loop,
@@ -78,10 +79,11 @@ const (
 	inferred = "out"
 )
 
-// Names that only the files with a global using, and those with a query, mention.
+// Names that only the files mention which have a global using, a query, or a range, "^" or list pattern.
 const (
 	globalUsing = "global using"
 	queryMark   = "from in"
+	rangeMark   = "from end"
 )
 
 const (

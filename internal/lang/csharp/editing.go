@@ -44,7 +44,18 @@ func spellings(s lang.Symbol) []string {
 // collection initialisers find by their names.
 const calledByPattern = "GetEnumerator GetAsyncEnumerator MoveNext MoveNextAsync Current GetAwaiter GetResult Deconstruct Dispose DisposeAsync GetPinnableReference"
 
-const calledByQuery = "Select SelectMany Where Join GroupJoin OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Cast"
+// implicitCaller names the syntax, if the workspace has any, that finds a member by its name.
+func implicitCaller(r lang.Resolver, s lang.Symbol) string {
+	const ofQueries = "Select SelectMany Where Join GroupJoin OrderBy OrderByDescending ThenBy ThenByDescending GroupBy Cast"
+	isIndexed := len(s.Parent().Members("this", unnamed))+len(s.Parent().Members("Slice", facts.Values)) > 0
+	switch {
+	case lang.Among(s.Name(), ofQueries) && len(r.Mentioning(queryMark)) > 0:
+		return "a query"
+	case lang.Among(s.Name(), "Slice Length Count") && isIndexed && len(r.Mentioning(rangeMark)) > 0:
+		return "a range, an index from the end or a list pattern"
+	}
+	return ""
+}
 
 func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 	switch {
@@ -67,8 +78,8 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 	case lang.Among(s.Name(), calledByPattern), s.Name() == "Add" && isCollection(r, s):
 		return "may be called without its name, as foreach, await, using and initialisers do", false
 	}
-	if lang.Among(s.Name(), calledByQuery) && len(r.Mentioning(queryMark)) > 0 {
-		return "may be called without its name by a query", false
+	if caller := implicitCaller(r, s); caller != "" {
+		return "may be called without its name by " + caller, false
 	}
 	if base := outsideInterface(r, s); base != "" && s.Has(facts.Exported) && !s.Has(facts.Static|nominal.Overrides) {
 		return "may implement a member of " + base, false

@@ -329,6 +329,9 @@ func (x *extractor) indexing(receiver facts.ExprID, list syntax.Node) facts.Expr
 	if slices.ContainsFunc(arguments, func(id facts.ExprID) bool { return x.Expr(id).Op == facts.OpKeyword }) {
 		x.Call(x.Operator(index, 0), arguments...) // a named argument needs a call to be part of
 	}
+	if list.Part(0).Has("range_expression") || list.Part(0).LastChild().FirstChild().Is("^") {
+		x.Mention(rangeMark)
+	}
 	if list.Part(0).Has("range_expression") {
 		return x.Operator(slice, receiver)
 	}

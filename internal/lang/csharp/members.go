@@ -131,6 +131,8 @@ func (c *rules) admits(site lang.Site, s lang.Symbol, space facts.Space) bool {
 		return true
 	case kind.IsType():
 		return arity(s) == given
+	case s.Has(partial) && !s.Has(facts.Forward) && slices.ContainsFunc(c.Same(s), func(part lang.Symbol) bool { return part.Has(facts.Forward) }):
+		return false // callers see the parameters' names and defaults in the other part
 	case space&constantsOnly != 0:
 		return kind == facts.Constant || kind == facts.Variant
 	case kind.IsCallable() && given == 0 && site.Call().ID != 0:

@@ -41,6 +41,7 @@ func (x *extractor) typedPattern(n syntax.Node, subject facts.ExprID) {
 		case part.Kind() == "property_pattern_clause" || part.Kind() == "positional_pattern_clause":
 			x.subpatterns(part, subject)
 		case n.Kind() == "list_pattern" && part.Kind() != "slice_pattern":
+			x.Mention(rangeMark)
 			x.pattern(part, x.Operator(element, subject))
 		default:
 			x.pattern(part, subject)

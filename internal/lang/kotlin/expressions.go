@@ -24,6 +24,7 @@ func (x *extractor) expression(n syntax.Node) facts.ExprID {
 	case "identifier":
 		return x.identifier(n, facts.Values)
 	case "this_expression":
+		x.label(n.ChildOfKind("identifier"))
 		return x.NameAt(n.Text(), n.Start(), facts.Hidden, constructors)
 	case "super_expression":
 		return x.super(n)
@@ -176,6 +177,8 @@ func (x *extractor) self() facts.ExprID {
 // super reads "super" or "super<T>". One with a label has no known type.
 func (x *extractor) super(n syntax.Node) facts.ExprID {
 	if n.Has("identifier") {
+		x.typ(n.ChildOfKind("user_type"), facts.AsType)
+		x.label(n.ChildOfKind("identifier"))
 		return x.Operator(lang.Super, 0)
 	}
 	return x.Operator(lang.Super, x.self(), x.typ(n.Part(0), facts.AsType))

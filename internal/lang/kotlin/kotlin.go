@@ -17,13 +17,14 @@ var prelude string
 
 // Language is Kotlin.
 var Language = &lang.Language{
-	Name:    "kotlin",
-	Version: 4,
-	Family:  &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this", "super"}},
-	Prepare: prepare,
-	Extract: extract,
-	IsTest:  isTestFile,
-	Editing: editing,
+	Name:        "kotlin",
+	Version:     5,
+	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this", "super"}},
+	Prepare:     prepare,
+	Workarounds: workarounds,
+	Extract:     extract,
+	IsTest:      isTestFile,
+	Editing:     editing,
 	Flow: map[string]lang.Flow{
 		"if_expression": lang.Branch, "catch_block": lang.Branch, "else": lang.Else,
 		"for_statement": lang.Loop, "while_statement": lang.Loop, "do_while_statement": lang.Loop,
@@ -49,6 +50,8 @@ const (
 	constructors = facts.Tags
 	// localOnly joins the spaces of a look-up that stops at the local scopes.
 	localOnly = facts.Macros
+	// labels is that of the name after "this@", "super@" or "return@".
+	labels = constructors | localOnly
 )
 
 // The names of built-in types that are not in the prelude, and of operators.

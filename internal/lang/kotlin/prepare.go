@@ -5,12 +5,20 @@ import (
 	"slices"
 
 	"tenon/internal/lang"
+	"tenon/internal/lang/nominal"
 )
+
+var workarounds = []lang.Workaround{
+	// A guard is read as a further condition; see [extractor.whenEntry].
+	lang.Respell(`[\w?>)"]( if) [^\n]*?->`, ",  ", "when_entry"),
+	lang.Respell(`(;) *(?:private|protected|internal) set\b`, "\n"),
+	lang.Respell(`\b(s)uspend *\{`, "_"),
+}
 
 // prepare respells what the grammar rejects, or reads as something else without an error.
 func prepare(source []byte) []byte {
 	depth := nesting{source: source}
-	source = slices.Clone(source)
+	source = slices.Clone(nominal.RespellIdeographs(source))
 	start, header := 0, -1
 	for line := range bytes.Lines(source) {
 		code, _, _ := bytes.Cut(line, []byte("//"))

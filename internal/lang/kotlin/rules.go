@@ -33,6 +33,8 @@ func (k *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 	switch x := site.Expr(); {
 	case x.Op == facts.OpEither:
 		return lang.Typed(k.Common(site.Args(), func(lang.Site) bool { return false })), true
+	case x.Op == facts.OpName && x.Space == labels:
+		return k.label(site), true
 	case x.Op == facts.OpName && x.Space == constructors:
 		return lang.Typed(k.this(site)), true
 	case x.Op == facts.OpMember && x.Space == constructors:
@@ -240,6 +242,9 @@ func (k *rules) callable(t *lang.Type) *lang.Type {
 
 // plausible also asks that the arguments fit. A bare name can reach any member.
 func (k *rules) plausible(use lang.Site, target lang.Symbol) bool {
+	if use.Expr().Space == labels {
+		_, use = labelled(use)
+	}
 	if call := use.Call(); call.ID != 0 && target.Kind().IsCallable() && !target.Has(nominal.Overrides) {
 		if _, fits := k.Match(call, nominal.Extending(k.Mean(target), nil).Type); !fits {
 			return false

@@ -130,6 +130,7 @@ func (x *extractor) expect(value, want facts.ExprID) {
 func (x *extractor) jump(n syntax.Node) facts.ExprID {
 	for part := range n.Parts() {
 		if part.Field() == "label" {
+			x.label(part)
 			continue
 		}
 		if value := x.expression(part); n.Has("return") && x.function != nil {
@@ -205,7 +206,12 @@ func (x *extractor) whenEntry(n, subject syntax.Node) (facts.ExprID, []test) {
 		return x.statement(n), nil
 	}
 	var holding, failing []test
+	var guard syntax.Node
 	for condition := range n.ChildrenIn("condition") {
+		if before := condition.Previous(); before.Kind() == "," && !before.Is(",") { // see [workarounds]
+			guard, failing = condition, nil
+			break
+		}
 		if !subject.Exists() {
 			holding, failing = x.tests(condition, true), x.tests(condition, false)
 		} else if condition.Kind() == "type_test" && condition.Has("is") {
@@ -215,7 +221,11 @@ func (x *extractor) whenEntry(n, subject syntax.Node) (facts.ExprID, []test) {
 		}
 		x.expression(condition)
 	}
-	if nextPart(n.Child("condition")).Kind() == "," { // any of several may hold
+	if guard.Exists() {
+		tested := x.tests(guard, true)
+		x.assuming(holding, guard)
+		holding = append(holding, tested...)
+	} else if nextPart(n.Child("condition")).Kind() == "," { // any of several may hold
 		for i := range holding {
 			holding[i].typ = syntax.Node{}
 		}

@@ -103,6 +103,17 @@ func (r *rules) added(site lang.Site, receiver *lang.Type, isClosed bool) lang.M
 	return lang.Join(found...).Doubted()
 }
 
+// orAdded lets a member that does not take the arguments of its call give way to one that is added.
+func (r *rules) orAdded(site lang.Site, receiver *lang.Type, member lang.Meaning) lang.Meaning {
+	call := callOf(site)
+	if len(call.Args()) > 0 && nominal.IsFunction(member) && len(r.Declaring(site.Name())) > len(member.Symbols) && r.Applies(call, member.Type) == lang.No {
+		if added := r.added(site, receiver, true); added.Found() {
+			return lang.Join(member, added).Doubted()
+		}
+	}
+	return member
+}
+
 // convert leaves open what a conversion, of the workspace's or between numbers, may allow.
 func (r *rules) convert(from, to *lang.Type) (lang.Verdict, bool) {
 	const numbers = "Char Int Long Double"

@@ -115,7 +115,6 @@ func (r *rules) ofCompanion(class *lang.Type, name string, space facts.Space) la
 
 // choose returns what site means of the members that were found.
 func (r *rules) choose(site lang.Site, all nominal.Members) lang.Meaning {
-	isMethod := func(m lang.Meaning) bool { return nominal.IsFunction(m) && m.Type.Symbol == m.Symbols[0] }
 	call, methods := callOf(site), nominal.Keep(all.Found, isMethod)
 	others := nominal.Keep(all.Found, func(m lang.Meaning) bool { return !isMethod(m) })
 	switch x := site.Expr(); {
@@ -126,11 +125,8 @@ func (r *rules) choose(site lang.Site, all nominal.Members) lang.Meaning {
 	case !x.IsUse() && len(methods) > 0:
 		return lang.Merge(methods...) // the uses of an import choose
 	case call.ID == 0 || len(call.Args()) == 0:
-		if i := slices.IndexFunc(all.Found, func(m lang.Meaning) bool { return !isMethod(m) || len(r.Parameters(m.Type)) == 0 }); i >= 0 {
-			if call.ID == 0 && len(methods) > 0 && len(all.Found) > 1 && r.mayBePassed(site) {
-				return lang.Join(all.Found...).Doubted()
-			}
-			return all.Found[i]
+		if m := r.withoutArguments(site, all.Found); !m.IsAbsent() {
+			return m
 		}
 	}
 	switch {
@@ -148,6 +144,20 @@ func (r *rules) choose(site lang.Site, all nominal.Members) lang.Meaning {
 		return m
 	}
 	return lang.Merge(methods...).Doubted() // the arguments may be taken as a tuple
+}
+
+func isMethod(m lang.Meaning) bool { return nominal.IsFunction(m) && m.Type.Symbol == m.Symbols[0] }
+
+// withoutArguments returns the first of the members that needs none, or [lang.Absent].
+func (r *rules) withoutArguments(site lang.Site, found []lang.Meaning) lang.Meaning {
+	i := slices.IndexFunc(found, func(m lang.Meaning) bool { return !isMethod(m) || len(r.Parameters(m.Type)) == 0 })
+	switch {
+	case i < 0:
+		return lang.Absent
+	case callOf(site).ID == 0 && len(found) > 1 && slices.ContainsFunc(found, isMethod) && r.mayBePassed(site):
+		return lang.Join(found...).Doubted()
+	}
+	return found[i]
 }
 
 // mayBePassed reports whether the place of a name may want a function, for which an overload with parameters will do.
@@ -202,15 +212,10 @@ func (r *rules) selected(site lang.Site, t *lang.Type) lang.Meaning {
 			return added
 		}
 	}
-	if call := callOf(site); len(call.Args()) > 0 && nominal.IsFunction(m) && len(r.Declaring(name)) > len(m.Symbols) && r.Applies(call, m.Type) == lang.No {
-		if added := r.added(site, t, true); added.Found() { // a member that does not take the arguments gives way
-			return lang.Join(m, added).Doubted()
-		}
-	}
 	if m.IsAbsent() {
 		return lang.Meaning{}
 	}
-	return m
+	return r.orAdded(site, t, m)
 }
 
 // overridden also finds what a subclass implements with the member that it inherits.

@@ -17,9 +17,9 @@ var prelude string
 // Language is Scala.
 var Language = &lang.Language{
 	Name:        "scala",
-	Version:     2,
+	Version:     3,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this"}},
-	Prepare:     joinBodies,
+	Prepare:     func(source []byte) []byte { return joinBodies(nominal.RespellIdeographs(source)) },
 	Workarounds: workarounds,
 	Extract:     extract,
 	IsTest:      isTestFile,

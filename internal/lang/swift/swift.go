@@ -20,6 +20,7 @@ var Language = &lang.Language{
 	Prepare:     blankDirectives,
 	Workarounds: workarounds,
 	Flaws:       unpairedDirectives,
+	TreeFlaws:   unclosedComments,
 	Extract:     extract,
 	IsTest:      isTestFile,
 	Editing:     editing,

@@ -1,6 +1,12 @@
 package swift
 
-import "tenon/internal/lang"
+import (
+	"bytes"
+	"iter"
+
+	"tenon/internal/lang"
+	"tenon/internal/syntax"
+)
 
 var workarounds = []lang.Workaround{
 	lang.Respell(`[(:,=]\s*(\(\))\s*[),\n]`, "0", "value_argument", "tuple_expression", "assignment", "property_declaration"),
@@ -15,4 +21,17 @@ var workarounds = []lang.Workaround{
 	lang.Respell(`\bnonisolated(\((?:unsafe|nonsending)\))`, " "),
 	lang.Respell(`\b(nonisolated\((?:unsafe|nonsending)\))`, " "),
 	lang.Respell(`(?:[:=(,]|->)\s*(sending|isolated|consume|unsafe) [\w@(\[]`, " "),
+}
+
+// unclosedComments yields each "/*" that the grammar takes for an operator.
+func unclosedComments(root syntax.Node) iter.Seq2[syntax.Node, string] {
+	return func(yield func(syntax.Node, string) bool) {
+		more := true
+		root.Walk(func(n syntax.Node) bool {
+			if more && n.Kind() == "custom_operator" && bytes.HasPrefix(n.Bytes(), []byte("/*")) {
+				more = yield(n, "the comment is not closed")
+			}
+			return more
+		})
+	}
 }
