@@ -42,6 +42,8 @@ type Language struct {
 	// Prepare, if set, returns a copy of source, of the same length, that the
 	// grammar parses better; or source itself.
 	Prepare func(source []byte) []byte
+	// NeedsLineEnd reports that the grammar misreads a last line without one, so that it is lent one.
+	NeedsLineEnd bool
 	// Workarounds are tried, in order, where the prepared source has syntax errors.
 	Workarounds []Workaround
 	// Extract reports everything under root, which may hold syntax errors.

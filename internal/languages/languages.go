@@ -79,6 +79,9 @@ func Parse(ctx context.Context, box *sandbox.Sandbox, language *lang.Language, s
 	if language.Prepare != nil {
 		prepared = language.Prepare(source)
 	}
+	if language.NeedsLineEnd && len(source) > 0 && source[len(source)-1] != '\n' {
+		prepared = append(slices.Clip(prepared), '\n')
+	}
 	tree, err := box.Parse(ctx, language.Grammar(), prepared)
 	if err == nil && len(tree.Errors()) > 0 {
 		tree, err = workAround(ctx, box, language, prepared, tree)
@@ -89,7 +92,7 @@ func Parse(ctx context.Context, box *sandbox.Sandbox, language *lang.Language, s
 	if err != nil {
 		return nil, err
 	}
-	tree.Source = source
+	tree.Reseat(source)
 	return tree, nil
 }
 

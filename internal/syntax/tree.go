@@ -127,6 +127,16 @@ func (t *Tree) Root() Node { return Node{t, 0} }
 // Records returns the flat array. The caller must not change it.
 func (t *Tree) Records() []Record { return t.records }
 
+// Reseat makes source the text of a tree that was parsed from a respelling of it, which may be longer at its end.
+func (t *Tree) Reseat(source []byte) {
+	if end := uint32(len(source)); len(t.Source) > len(source) {
+		for i := range t.records {
+			t.records[i].Start, t.records[i].End = min(t.records[i].Start, end), min(t.records[i].End, end)
+		}
+	}
+	t.Source = source
+}
+
 // Errors returns the outermost error and missing nodes, in source order.
 func (t *Tree) Errors() []Node {
 	var found []Node

@@ -24,7 +24,7 @@ const (
 
 // All is every such language. Raise a Version when its definition changes.
 var All = []*lang.Language{
-	define(lang.Language{Name: "markdown", IndexLimit: textLimit, Lenient: endsInFence, Editing: lang.Editing{Unbraced: true}}, dropClosingMarks),
+	define(lang.Language{Name: "markdown", IndexLimit: textLimit, Version: 1, NeedsLineEnd: true, Editing: lang.Editing{Unbraced: true}}, dropClosingMarks),
 	define(lang.Language{
 		Name: "json", IndexLimit: keysLimit, Prepare: prepareJSON, Lenient: hasBareTags, Flaws: repeatedKeys,
 		Editing: lang.Editing{ListTokens: jsonLexer.spans},

@@ -1,16 +1,9 @@
 package formats
 
 import (
-	"bytes"
-
 	"tenon/internal/lang/outline"
 	"tenon/internal/lazy"
 )
-
-// endsInFence knows that the grammar misses a closing fence which has no line end.
-func endsInFence(source []byte) bool {
-	return bytes.HasSuffix(source, []byte("```")) || bytes.HasSuffix(source, []byte("~~~"))
-}
 
 var closingMarks = lazy.Regexp(`[ \t]+#+$`)
 
