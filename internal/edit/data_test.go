@@ -95,6 +95,8 @@ func TestEditsByNameInDataFiles(t *testing.T) {
 		{"a.tf#variable.v", "variable \"v\" {\n  a = 1\n}\n", "replace body", "  b = 2", "variable \"v\" {\n  b = 2\n}\n"},
 		{"a.tf#m", "m = { a = 1 }\n", "replace body", "null", "m = null\n"},
 		{"a.sql#t", "VACUUM;\n-- +goose Down\n-- About t.\nCREATE TABLE t (a int);\n", "delete", "", "VACUUM;\n-- +goose Down\n"},
+		{"a.toml#a", "a = 1 #note\n", "insert after", "b = 2", "a = 1 #note\nb = 2\n"},
+		{"a.yml#a", "a:\n  b: x #note\n", "insert end", "  c: 2", "a:\n  b: x #note\n  c: 2\n"},
 		{"a.toml#t", "[t]\n[u]\n", "insert end", "a = 1", "[t]\na = 1\n[u]\n"},
 		{"a.toml#f[1]", "[[f]]\n[[f]]\n[f.p]\na = 1\n[g]\n", "delete", "", "[[f]]\n[g]\n"},
 		{"a.md#A", "# A", "insert end", "New.", "# A\nNew."},

@@ -35,10 +35,7 @@ func planInsert(ctx context.Context, d *Draft, e Edit) error {
 	case e.Where == "before" || e.Where == "start":
 		splice = insertBefore(doc, place.Start, *e.Text)
 	case place.Kind == target.Declaration:
-		splice = insertAfter(doc, place.End, *e.Text)
-		if isProse(ctx, place) && !endsLine(doc, place.End) {
-			splice = text.Splice{Start: place.End, End: place.End, Text: *e.Text} // the rest is text, whatever it looks like
-		}
+		splice = insertAfterIn(ctx, place, place.End, *e.Text)
 	default:
 		splice = insertLines(doc, place.End, *e.Text)
 	}
@@ -72,13 +69,11 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 		return insertBefore(doc, end-1, addition), nil
 	}
 	if _, ownLines := indentBefore(doc, start); !ownLines || symbol.Kind.IsData() {
-		return insertInline(place, symbol, atStart, addition)
+		return insertInline(ctx, place, symbol, atStart, addition)
 	}
 	switch length := docStringLength(symbol, body); {
-	case !atStart && symbol.Kind == facts.Element && !endsLine(doc, end):
-		return text.Splice{Start: end, End: end, Text: addition}, nil
 	case !atStart:
-		return insertAfter(doc, end, addition), nil
+		return insertAfterIn(ctx, place, end, addition), nil
 	case length > 0:
 		return insertAfter(doc, start+length, addition), nil
 	}
@@ -86,7 +81,7 @@ func insertInside(ctx context.Context, place *target.Place, atStart bool, additi
 }
 
 // insertInline adds to a body that starts on the line of its name, where that has a meaning.
-func insertInline(place *target.Place, symbol *facts.Symbol, atStart bool, addition string) (text.Splice, error) {
+func insertInline(ctx context.Context, place *target.Place, symbol *facts.Symbol, atStart bool, addition string) (text.Splice, error) {
 	doc, start, end := place.Document, int(symbol.Body.Start), int(symbol.Body.End)
 	header := bytes.IndexByte(doc.Text[start:end], '\n') // as "|" or an anchor is in YAML
 	switch isItem := symbol.NameSpan.Empty(); {
@@ -95,7 +90,7 @@ func insertInline(place *target.Place, symbol *facts.Symbol, atStart bool, addit
 	case symbol.Kind == facts.Element:
 		return text.Splice{Start: end, End: end, Text: addition}, nil
 	case editingOf(place).Indented && !atStart && (header >= 0 || isItem):
-		return insertAfter(doc, end, addition), nil
+		return insertAfterIn(ctx, place, end, addition), nil
 	case editingOf(place).Indented && header >= 0 && isAmong(doc.Text[start], "|>&!"):
 		return insertLines(doc, start+header+1, addition), nil
 	}
@@ -142,6 +137,18 @@ func insertAfter(doc *text.Document, offset int, addition string) text.Splice {
 		return insertLines(doc, next, addition)
 	}
 	return text.Splice{Start: offset, End: offset, Text: addition}
+}
+
+// insertAfterIn is insertAfter with what the format of a place says about the rest of the line.
+func insertAfterIn(ctx context.Context, place *target.Place, offset int, addition string) text.Splice {
+	doc, lists := place.Document, editingOf(place).Lists
+	switch rest, next := restOfLine(doc, offset); {
+	case len(rest) > 0 && isProse(ctx, place): // it is text, whatever it looks like
+		return text.Splice{Start: offset, End: offset, Text: addition}
+	case len(rest) > 0 && lists != nil && len(lists.Tokens(bytes.TrimPrefix(rest, []byte(",")))) == 0: // it is a comment
+		return insertLines(doc, next, addition)
+	}
+	return insertAfter(doc, offset, addition)
 }
 
 // insertLines inserts at the start of a line, or after a last line that has no end.

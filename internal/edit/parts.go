@@ -34,11 +34,6 @@ func isProse(ctx context.Context, place *target.Place) bool {
 
 func isBlank(source []byte) bool { return len(bytes.TrimSpace(source)) == 0 }
 
-func endsLine(doc *text.Document, offset int) bool {
-	rest, _ := restOfLine(doc, offset)
-	return len(rest) == 0
-}
-
 // isLines reports whether new text is written to have lines of its own.
 func isLines(addition string) bool {
 	return strings.Contains(strings.TrimSpace(addition), "\n") || strings.HasPrefix(addition, "  ") || strings.HasPrefix(addition, "\t")
