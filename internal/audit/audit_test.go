@@ -219,3 +219,38 @@ func TestAConditionalExpressionCostsTheSameInEveryLanguage(t *testing.T) {
 		t.Errorf("got %+v", scores)
 	}
 }
+
+func TestAMarkerReachesOverCommentsAndDecoratorsOnly(t *testing.T) {
+	s := indextest.Snapshot(t, `
+-- a.py --
+# tenon-ignore[eval] the text is signed,
+# and its signature was checked
+eval(a)
+eval(b)
+# tenon-ignore[eval] the default is ours
+@cached
+def f(c=eval(c)): ...
+# tenon-ignore[eval] it ends at a blank line
+
+eval(d)
+`)
+	expect(t, run(t, s, audit.Request{}).Findings, "a.py:4 eval", "a.py:10 eval")
+}
+
+func TestAProjectsRuleReplacesEvalInPatternsAlone(t *testing.T) {
+	s := indextest.Snapshot(t, `
+-- .ai-patterns.json --
+{"version": 1, "rules": [{"id": "no-eval", "type": "call_banned", "banned": ["eval"], "severity": "low"}]}
+-- a.py --
+eval(a)
+`)
+	expect(t, run(t, s, audit.Request{Checks: []audit.Check{audit.Patterns}}).Findings, "a.py:1 no-eval")
+	expect(t, run(t, s, audit.Request{}).Findings, "a.py:1 eval", "a.py:1 no-eval")
+}
+
+func TestAMisspeltSectionNamesItsLine(t *testing.T) {
+	s := indextest.Snapshot(t, "-- .ai-patterns.json --\n{\n// ours\n\"security_ignore\": []}\n-- a.py --\n")
+	if _, err := audit.Run(t.Context(), s, audit.Request{}); err == nil || !strings.Contains(err.Error(), ".ai-patterns.json:3: unknown key") {
+		t.Errorf("got %v", err)
+	}
+}

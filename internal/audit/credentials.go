@@ -60,16 +60,45 @@ func (s *source) shapedSecrets() []secret.Match {
 	return s.secrets
 }
 
-// reportNamed reports the literals that are given to a name and that isSecret accepts.
-func reportNamed(p *pass, isSecret func(name, value string) bool) {
-	for _, l := range p.namedLiterals() {
-		shaped := slices.ContainsFunc(p.shapedSecrets(), func(m secret.Match) bool { return l.span.Holds(uint32(m.Start)) })
+// literalSecrets returns the literals that are given to a name, have no form of their own, and that isSecret accepts.
+func (s *source) literalSecrets(isSecret func(name, value string) bool) []namedLiteral {
+	return slices.DeleteFunc(s.namedLiterals(), func(l namedLiteral) bool {
+		shaped := slices.ContainsFunc(s.shapedSecrets(), func(m secret.Match) bool { return l.span.Holds(uint32(m.Start)) })
 		isName := nameLike().MatchString(l.value) && secretWord().MatchString(l.value) && isSpeltAsName(l.name, l.value)
-		if snake := snakeCase(l.name); !shaped && !isName && !flagName().MatchString(snake) && !standIn().MatchString(l.value) && isSecret(snake, l.value) {
-			p.reportAt(l.at, "%s is given a literal secret", clip(l.name, 60)).about(l.name)
-		}
+		snake := snakeCase(l.name)
+		return shaped || isName || flagName().MatchString(snake) || standIn().MatchString(l.value) || !isSecret(snake, l.value)
+	})
+}
+
+func reportNamed(p *pass, isSecret func(name, value string) bool) {
+	for _, l := range p.literalSecrets(isSecret) {
+		p.reportAt(l.at, "%s is given a literal secret", clip(l.name, 60)).about(l.name)
 	}
 }
+
+var longWord = lazy.Regexp(`[^\s"'=:,;()]{6,}`)
+
+// withoutSecrets masks, in the words of a comment, the file's own secrets and what the comment may give as one.
+func (s *source) withoutSecrets(note string) string {
+	const mask = "«masked:secret»"
+	if note, _ = secret.MaskString(note); note == "" || !secretWord().Match(s.document.Text) {
+		return note
+	}
+	for _, l := range s.literalSecrets(func(name, value string) bool { return isPassword(name, value) || isKey(name, value) }) {
+		note = strings.ReplaceAll(note, l.value, mask)
+	}
+	if at := credentialWord().FindStringIndex(note); at != nil {
+		note = note[:at[1]] + longWord().ReplaceAllStringFunc(note[at[1]:], func(word string) string {
+			if alternations(word) == 0 || strings.Contains(word, "/") {
+				return word
+			}
+			return mask
+		})
+	}
+	return note
+}
+
+var credentialWord = lazy.Regexp(`(?i)passw(?:or)?d|secret|(?:api|access|private).?key|\btoken\b`)
 
 // alternations counts the places where a letter and a digit meet, which are many in random text and few in names.
 func alternations(value string) (count int) {
@@ -92,18 +121,22 @@ func isSpeltAsName(name, value string) bool {
 
 func findPasswords(p *pass) {
 	reportShaped(p, func(kind string) bool { return kind == "url-password" })
-	reportNamed(p, func(name, value string) bool {
-		return passwordName().MatchString(name) && len(value) >= 4 || shortPasswordName().MatchString(name) && len(value) >= 6 && alternations(value) > 0
-	})
+	reportNamed(p, isPassword)
+}
+
+func isPassword(name, value string) bool {
+	return passwordName().MatchString(name) && len(value) >= 4 || shortPasswordName().MatchString(name) && len(value) >= 6 && alternations(value) > 0
 }
 
 func findKeys(p *pass) {
 	reportShaped(p, func(kind string) bool { return kind != "url-password" && kind != "jwt" })
-	reportNamed(p, func(name, value string) bool {
-		looksRandom := len(value) >= 16 && strings.ContainsAny(value, "0123456789") && strings.Count(value, "_") < 3 || len(value) >= 12 && alternations(value) > 0 && !strings.ContainsAny(value, "_.")
-		return keyName().MatchString(name) && len(value) >= 8 || (strings.HasSuffix(name, "token") || name == "authorization") && looksRandom ||
-			anyKeyName().MatchString(name) && !openKeyName().MatchString(name) && len(value) >= 20 && alternations(value) >= 5
-	})
+	reportNamed(p, isKey)
+}
+
+func isKey(name, value string) bool {
+	looksRandom := len(value) >= 16 && strings.ContainsAny(value, "0123456789") && strings.Count(value, "_") < 3 || len(value) >= 12 && alternations(value) > 0 && !strings.ContainsAny(value, "_.")
+	return keyName().MatchString(name) && len(value) >= 8 || (strings.HasSuffix(name, "token") || name == "authorization") && looksRandom ||
+		anyKeyName().MatchString(name) && !openKeyName().MatchString(name) && len(value) >= 20 && alternations(value) >= 5
 }
 
 func findTokenSecrets(p *pass) {

@@ -17,6 +17,7 @@ import (
 
 	"tenon/internal/failure"
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
 
@@ -97,6 +98,9 @@ func (p *policies) read(name string) (*text.Document, error) {
 	return text.Decode(data), err
 }
 
+// sectionKey matches the names of the sections, also misspelt. Other keys may be for other tools.
+var sectionKey = lazy.Regexp(`(?i)^"(?:security[-_ ]?ignores?|rules?)"$`)
+
 func parsePolicy(name string, document *text.Document) (*policy, error) {
 	p := &policy{path: name}
 	if len(bytes.TrimSpace(document.Text)) == 0 {
@@ -110,8 +114,14 @@ func parsePolicy(name string, document *text.Document) (*policy, error) {
 		return nil, policyError(name, min(max(line, 1), document.LineCount()), errors.New("this is not valid JSON"))
 	}
 	root.Standardize()
-	if _, ok := root.Value.(*hujson.Object); !ok {
+	object, ok := root.Value.(*hujson.Object)
+	if !ok {
 		return nil, policyError(name, document.Line(root.StartOffset), errors.New("the file must hold an object"))
+	}
+	for _, member := range object.Members {
+		if key := string(bytes.TrimSpace(member.Name.Pack())); key != `"securityIgnore"` && key != `"rules"` && sectionKey().MatchString(key) {
+			return nil, policyError(name, document.Line(member.Name.StartOffset), fmt.Errorf(`unknown key %s; the sections are "securityIgnore" and "rules"`, key))
+		}
 	}
 	for _, section := range []struct {
 		key string
@@ -189,12 +199,13 @@ func (p *policy) suppression(f *Finding) *Suppression {
 	return nil
 }
 
-// amend adds the policy's rules, each in place of a pattern rule of the same id.
-func (p *policy) amend(rules []*Rule) []*Rule {
+// amend adds the policy's rules, each in place of a pattern rule of the same id, unless another wanted check has that too.
+func (p *policy) amend(rules []*Rule, wanted []Check) []*Rule {
 	if len(p.rules) == 0 {
 		return rules
 	}
 	return append(slices.DeleteFunc(slices.Clone(rules), func(builtIn *Rule) bool {
-		return slices.Equal(builtIn.Checks, in(Patterns)) && slices.ContainsFunc(p.rules, func(own *Rule) bool { return own.ID == builtIn.ID })
+		isShared := slices.ContainsFunc(builtIn.Checks, func(c Check) bool { return c != Patterns && slices.Contains(wanted, c) })
+		return !isShared && slices.ContainsFunc(p.rules, func(own *Rule) bool { return own.ID == builtIn.ID || slices.Contains(builtIn.Aliases, own.ID) })
 	}), p.rules...)
 }

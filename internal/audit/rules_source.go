@@ -38,7 +38,7 @@ func findTodos(p *pass) {
 		for _, at := range todoMark().FindAllSubmatchIndex(comment.Bytes(), -1) {
 			start := max(at[2], at[4], at[6])
 			note, _, _ := strings.Cut(string(comment.Bytes()[start:at[1]]), "\n")
-			f := p.reportAt(comment.Start()+uint32(start), "%s", clip(strings.TrimRight(note, " \t\r*/"), 160))
+			f := p.reportAt(comment.Start()+uint32(start), "%s", clip(p.withoutSecrets(strings.TrimRight(note, " \t\r*/")), 160))
 			if p.run.uncommitted()[p.file.Path] {
 				f.Severity = Medium
 			}

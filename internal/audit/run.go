@@ -144,7 +144,7 @@ func (r *run) applyRules(s *source) error {
 		if err != nil {
 			return err
 		}
-		rules = policy.amend(rules)
+		rules = policy.amend(rules, r.Checks)
 	}
 	var applied []*Rule
 	for _, rule := range rules {

@@ -215,7 +215,11 @@ func quote(n syntax.Node) string {
 	if n.Previous().Is("$") {
 		written = "$" + written
 	}
-	if cut := strings.IndexAny(written, "\"'`"); cut >= 0 {
+	ends := "\"'`"
+	if strings.HasPrefix(written, "$(") || strings.HasPrefix(written, "${") { // a shell's strings need no quotes
+		ends += " :-="
+	}
+	if cut := strings.IndexAny(written, ends); cut >= 0 {
 		written = written[:cut] + "…"
 	}
 	if written == "…" {

@@ -20,16 +20,20 @@ type Suppression struct {
 
 var ignoreMarker = lazy.Regexp(`\b((?:tenon|malong)-ignore)(?: ?\[([^\]]*)\]|$|[\s:*])(.*)`)
 
-// suppression looks for a marker on a finding's line or alone on the one above, and then at the policy.
+// preamble matches a line that belongs to the code below it: a comment, a decorator or an attribute.
+var preamble = lazy.Regexp(`^\s*(?://|#|/\*|\*[\s/]|@\w)`)
+
+// suppression looks for a marker on a finding's line or alone in the preamble above it, and then at the policy.
 func (s *source) suppression(f *Finding) *Suppression {
-	for line := f.Line; line >= max(f.Line-1, 1); line-- {
+	hasMarkers := bytes.Contains(s.document.Text[:min(int(f.offset), len(s.document.Text))], []byte("-ignore"))
+	for line := f.Line; line >= 1 && (line >= f.Line-1 || hasMarkers && s.isPreamble(line+1)); line-- {
 		text := s.document.LineText(line)
 		for _, at := range ignoreMarker().FindAllSubmatchIndex(text, -1) {
 			marker := ignoreMarker().FindSubmatch(text[at[0]:])
 			ids := strings.Fields(strings.ReplaceAll(string(marker[2]), ",", " "))
 			standsAlone := len(bytes.Trim(text[:at[0]], " \t/#*{<!-;")) == 0
 			if (line == f.Line || standsAlone) && (len(ids) == 0 || slices.ContainsFunc(ids, f.rule.answersTo)) && s.isComment(s.document.LineStart(line)+at[0]) {
-				return &Suppression{By: string(marker[1]), Reason: clip(strings.Trim(string(marker[3]), " \t\r:-*/}>"), 200), inSource: true}
+				return &Suppression{By: string(marker[1]), Reason: clip(s.withoutSecrets(strings.Trim(string(marker[3]), " \t\r:-*/}>")), 200), inSource: true}
 			}
 		}
 	}
@@ -38,6 +42,12 @@ func (s *source) suppression(f *Finding) *Suppression {
 		return nil
 	}
 	return policy.suppression(f)
+}
+
+func (s *source) isPreamble(line int) bool {
+	text := s.document.LineText(line)
+	at := preamble().FindIndex(text)
+	return at != nil && s.dialect != nil && (bytes.Contains(text[:at[1]], []byte("@")) || bytes.HasPrefix(text[at[1]:], []byte("[")) || s.isComment(s.document.LineStart(line)+at[1]-1))
 }
 
 // isComment reports whether offset lies in a comment. Without a dialect, anything may be one.
