@@ -18,7 +18,7 @@ var (
 	anyKeyName        = lazy.Regexp(`_key$`)
 	openKeyName       = lazy.Regexp(`(?:^|_)(?:pub|public|publishable|site|search|anon|client|cache|storage|idempotency|project)_`)
 	keyName           = lazy.Regexp(`(?:^|_)(?:secret|(?:api|secret|access|private|signing|encryption|jwt|hmac|aes|master)_?key|(?:api|auth|access|refresh|bearer|session|csrf|bot|secret|admin)_?token)$`)
-	vagueName         = lazy.Regexp(`(?:^|_)(?:token|signature|digest|mac|hmac)$`)
+	vagueName         = lazy.Regexp(`(?:^|_)(?:token|sig|signature|digest|mac|hmac)$`)
 	// flagName matches a name that speaks of a secret without holding it.
 	flagName = lazy.Regexp(`^(?:is|has|use|need|needs|show|hide|no|with|require|requires|invalid|missing|wrong|bad|empty|forgot|reset|change|enter|confirm|err|error|msg|label|env|header)_|(?:^|_)(?:public|hashed|masked|redacted)_`)
 )
@@ -54,10 +54,20 @@ func (s *source) shapedSecrets() []secret.Match {
 			value, after := s.document.Text[m.Start:m.End], s.document.Text[m.End:min(m.End+40, len(s.document.Text))]
 			isExample := m.Kind == "url-password" && (exampleHost().Match(after) || !bytes.ContainsAny(bytes.ReplaceAll(value, []byte("%20"), nil), "0123456789") && secretWord().Match(value))
 			rest, _, _ := bytes.Cut(s.document.Text[m.End:], []byte("\n"))
-			return isExample || disclaimer().Match(rest[:min(len(rest), 120)]) || m.Kind != "private-key" && standIn().Match(value)
+			return isExample || disclaimer().Match(rest[:min(len(rest), 120)]) || m.Kind != "private-key" && standIn().Match(value) && !s.usesAsKey(m)
 		})
 	}
 	return s.secrets
+}
+
+var keyAssignment = lazy.Regexp(`(?i)(?:key|id)["']?\s*(?::?=|:)\s*["']\z`)
+
+// usesAsKey reports whether code gives a name a key that has the full form of a real one, though it spells EXAMPLE.
+func (s *source) usesAsKey(m secret.Match) bool {
+	return s.dialect != nil && bytes.Contains(s.document.Text[m.Start:m.End], []byte("EXAMPLE")) &&
+		keyAssignment().Match(s.document.Text[max(m.Start-40, 0):m.Start]) && slices.ContainsFunc(s.view().Assignments, func(a code.Assignment) bool {
+		return int(a.Value.Start())+1 == m.Start
+	})
 }
 
 // literalSecrets returns the literals that are given to a name, have no form of their own, and that isSecret accepts.

@@ -37,6 +37,9 @@ func (s *source) namedLiterals() (found []namedLiteral) {
 	for _, a := range v.Assignments {
 		if name := v.NameOf(a.Target); secretWord().MatchString(name) {
 			add(name, a.Target, a.Value)
+			if pattern := v.Patterns["default_value"]; pattern != nil && pattern.Match(a.Value.Bytes()) {
+				found = append(found, namedLiteral{name, pattern.FindStringSubmatch(a.Value.Text())[1], a.Target.Start(), facts.SpanOf(a.Value)})
+			}
 		}
 	}
 	for _, c := range v.Calls {
@@ -68,7 +71,9 @@ func defaultOf(v *code.File, n syntax.Node) syntax.Node {
 var (
 	settingsFile = lazy.Regexp(`\.(?:ya?ml|json|toml|ini|cfg|conf|properties)$|(?:^|/)Dockerfile$`)
 	// specimenFile matches where a value only shows its form, or serves a test.
-	specimenFile = lazy.Regexp(`(?i)example|sample|template|openapi|swagger|locale|i18n|(?:^|/)(?:docs?|\.github|\.circleci)/|\.gitlab-ci|lock`)
+	specimenFile = lazy.Regexp(`(?i)example|sample|template|openapi|swagger|locale|i18n|(?:^|/)(?:docs?|\.github|\.circleci)/|\.gitlab-ci|lock|(?:^|/)(?:package\.json|composer\.json|Cargo\.toml)$`)
+	// resourceName matches words and a version, as the name of a stored secret is.
+	resourceName = lazy.Regexp(`^[a-z]+(?:[-_.][a-z]+)+[-_.]?v?\d\d?$`)
 	setting      = lazy.Regexp(`([\w.-]+)["']?[ \t]*[:=][ \t]*["']?([^\s"',]{8,})["']?[ \t]*(?:[,}#\r]|$)`)
 )
 
@@ -83,7 +88,7 @@ func (s *source) settings() (found []namedLiteral) {
 			continue
 		}
 		for _, at := range setting().FindAllSubmatchIndex(line, -1) {
-			if value := string(line[at[4]:at[5]]); alternations(value) > 0 && !strings.ContainsAny(value[:1], "!&*") {
+			if value := string(line[at[4]:at[5]]); alternations(value) > 0 && !resourceName().MatchString(value) && !strings.ContainsAny(value[:1], "!&*") {
 				found = append(found, namedLiteral{string(line[at[2]:at[3]]), value, start + uint32(at[2]), facts.Span{Start: start + uint32(at[4]), End: start + uint32(at[5])}})
 			}
 		}

@@ -11,6 +11,9 @@ import (
 
 var htmlTag = lazy.Regexp(`(?i)</?(?:a|b|i|p|br|em|h[1-6]|li|td|tr|ul|div|img|pre|body|form|html|span|input|table|title|script|strong|button|option)(?:>|\s+\w|\s*/>)`)
 
+// renderer matches the name of a function that fills a template, which does its own escaping.
+var renderer = lazy.Regexp(`^render_(?:\w*template|to_string)$`)
+
 func findRawHTML(p *pass) {
 	v := p.view()
 	var seen []syntax.Node
@@ -24,6 +27,9 @@ func findRawHTML(p *pass) {
 		}
 	}
 	for _, c := range v.Calls {
+		if next := v.Chained(c); next != nil && v.Is("reads_html", next) {
+			continue
+		}
 		if at, ok := v.In("html", c); ok {
 			sink(c.At, c.Arg(at))
 		} else if v.Is("html_or_page", c) && !mayBePage(v, c.Arg(0)) {
@@ -78,7 +84,7 @@ func findRawHTMLKeys(p *pass) {
 func reportHTML(p *pass, sink, html syntax.Node) {
 	v := p.view()
 	isSafe := func(n syntax.Node) bool { // what is read from the page is HTML already
-		return v.Lists("html_properties", v.NameOf(n)) || v.CallAt(n) != nil && v.Is("escapes_html", v.CallAt(n))
+		return v.Lists("html_properties", v.NameOf(n)) || v.CallAt(n) != nil && (v.Is("escapes_html", v.CallAt(n)) || renderer().MatchString(v.CallAt(n).Name))
 	}
 	if holes := slices.DeleteFunc(v.Value(html).Holes, isSafe); len(holes) > 0 {
 		p.report(sink, "%s is taken as HTML without escaping", quote(holes[0]))

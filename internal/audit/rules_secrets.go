@@ -105,6 +105,9 @@ func checkedSecret(p *pass, own, other syntax.Node) string {
 	if role := v.Role(v.Bare(own)); !other.Exists() || role == code.String || role == code.Word || !isSecretName(name) && !vagueName().MatchString(snakeCase(name)) {
 		return ""
 	}
+	if code.Own(v.Meaning(own)).Kind() == facts.Variant {
+		return ""
+	}
 	text, isLiteral := v.Literal(other)
 	value := v.Value(other)
 	_, fromRequest := requested(v, value)

@@ -36,7 +36,7 @@ type run struct {
 var fixtureFolder = lazy.Regexp(`(?:^|/)(?:testdata|[\w-]*fixtures?(?:__)?)/|[.-]fixture\.\w+$`)
 
 var bundle = lazy.Regexp(`(?:(?:^|/)(?:dist|\.yarn)/.*|\.bundle)\.[cm]?js$|(?:^|/)(?:deps|extern|3rdparty)/.*\.(?:[ch]|cc|[ch]pp)$|` +
-	`(?:^|/)(?:_?static|assets|public|www)/(?:.*/)?(?:libs?|vendors|externals?)/.*\.js$`)
+	`(?:^|/)_vendor/|(?:^|/)(?:_?static|assets|public|www)/(?:.*/)?(?:libs?|vendors|externals?)/.*\.js$`)
 
 // isBorrowed reports whether f is vendored, generated, bundled or a fixture, so that nobody means to fix it.
 func isBorrowed(f *index.File) bool {

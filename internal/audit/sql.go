@@ -11,7 +11,7 @@ import (
 var (
 	sqlStatement = lazy.Regexp(`(?is)^(?:[\s(]|--[^\n]*\n|/\*.*?\*/)*(?:select\s.*\sfrom\s|(?:insert|replace)\s+(?:or\s+\w+\s+)?into\s|update\s.*\sset\s|delete\s+from\s|` +
 		`(?:drop|alter|create|truncate)\s+(?:unique\s+)?(?:table|index|view|database|schema|user)\s|with\s.*\sas\s*\(|(?-i:SELECT|CALL|EXEC|MERGE)\s)`)
-	sqlOpening = lazy.Regexp(`(?i)^\w{0,2}\W+(?:select|insert|update|delete)\s`)
+	sqlOpening = lazy.Regexp(`^\w{0,2}\W+(?:select|insert|update|delete|SELECT|INSERT|UPDATE|DELETE)\s`)
 	// sqlCondition tells a statement from a sentence, where no call shows what the text is for.
 	sqlCondition = lazy.Regexp(`(?is)\swhere\s.*(?:[=<>]|\slike\s)|\svalues\s*\(|\sset\s+\S+\s*=`)
 	// sqlValue matches what stands before a value, rather than before a name or a clause.

@@ -106,6 +106,15 @@ func (s *source) pathInModule(specifier string) string {
 	return ""
 }
 
+// mayMeanLibrary reports whether an import that leads into the workspace may get a published package of the same name instead.
+func (s *source) mayMeanLibrary(specifier string) bool {
+	if !s.dialect.Has("search_path") {
+		return s.dialect.Matches("package", []byte(specifier))
+	}
+	_, known := distributionOf(s.dialect, specifier)
+	return known || s.dialect.Lists("standard_modules", specifier)
+}
+
 // unboundMember returns the name that an import takes from a known module without finding it, unless the language may supply it.
 func (s *source) unboundMember(imported facts.ImportSite) (name string) {
 	s.fail(s.program.Ask(s.unit, func(r lang.Resolver) {
@@ -125,7 +134,7 @@ func reportMissingName(p *pass, imported resolve.Import) {
 		return
 	}
 	name := p.unboundMember(imported.ImportSite)
-	if name == "" {
+	if name == "" || p.mayMeanLibrary(imported.Specifier) {
 		return
 	}
 	content, err := p.run.snapshot.Document(home)

@@ -290,7 +290,7 @@ func (e *evaluation) variable(n syntax.Node) Value {
 	case whole:
 	case own.Kind() == facts.Constant && !own.Has(facts.Local), own.Kind() == facts.Macro, own.Kind() == facts.Variant,
 		constantName().MatchString(e.NameOf(n)) && !e.Has("variables_in_capitals") && !e.Lists("environment", e.Operand(n, 0).Text()) && !e.Matches("request", n.Bytes()),
-		e.Lists("constant_names", n.Text()), e.isNumeric(own):
+		e.Lists("constant_names", n.Text()), e.Role(n) == Member && e.Lists("number_members", e.NameOf(n)), e.isNumeric(own):
 		return Value{Text: fixed}
 	default:
 		v = unknown(n)
