@@ -102,8 +102,8 @@ func (s *source) isProse(offset uint32) bool {
 	}
 	number := s.document.Line(int(offset))
 	line := s.document.LineText(number)
-	// The first test spares parsing most files.
-	return commentOpening().Match(s.document.Text[s.document.LineStart(number):offset]) && !directive().Match(line) && s.isComment(int(offset))
+	// The first tests spare searching minified code, and parsing most files.
+	return len(line) < 1000 && commentOpening().Match(s.document.Text[s.document.LineStart(number):offset]) && !directive().Match(line) && s.isComment(int(offset))
 }
 
 // names reports whether the source has a word anywhere but in prose.
