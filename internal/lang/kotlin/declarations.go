@@ -2,6 +2,7 @@ package kotlin
 
 import (
 	"bytes"
+	"slices"
 	"strings"
 
 	"tenon/internal/facts"
@@ -202,7 +203,11 @@ func (x *extractor) classDeclaration(n syntax.Node) {
 		d.Visible = n.Start()
 	}
 	x.list(d, n, nominal.HeaderEnd(n, classBody(n)), classBody(n))
-	x.classParts(d, n, 0)
+	var base facts.ExprID
+	if slices.Contains(strings.Fields(n.ChildOfKind("modifiers").Text()), "annotation") {
+		base = x.Shape("Annotation")
+	}
+	x.classParts(d, n, base)
 }
 
 // classParts reads the header and the body of the class d, which may have a base already.

@@ -72,12 +72,24 @@ func (x *extractor) functionParts(d *facts.Draft, n syntax.Node) {
 		x.delegation(call)
 	}
 	if body := bodyOf(n); body.Exists() && body.Kind() != "block" {
-		d.Value = x.expression(body)
+		d.Value = x.exposed(d, x.expression(body))
 	} else if x.expression(body); d.Type == 0 {
 		d.Type = x.Shape("Unit")
 	}
 	x.Pop()
 	x.function = outer
+}
+
+// exposed returns the value of d as other code sees it: an object literal as its base, unless d is private or local.
+func (x *extractor) exposed(d *facts.Draft, value facts.ExprID) facts.ExprID {
+	class := x.Expr(x.Expr(value).X)
+	if x.Expr(value).Op != facts.OpInstance || class.Op != facts.OpDecl || d.Flags.Has(facts.Private) || x.ScopeAt(d.Scope).Kind != facts.Members {
+		return value
+	}
+	if literal := x.Draft(class.Decl()); literal.Name == "" && len(literal.Bases) == 1 {
+		return x.Instance(literal.Bases[0])
+	}
+	return value
 }
 
 func (x *extractor) declareType(d *facts.Draft, typ syntax.Node) {
@@ -154,7 +166,7 @@ func (x *extractor) property(n syntax.Node) {
 	x.modify(d, n)
 	x.listProperty(d, n)
 	if !receiverType(n).Exists() {
-		x.initialising(func() { d.Value = x.initial(value, delegate) })
+		x.initialising(func() { d.Value = x.exposed(d, x.initial(value, delegate)) })
 	}
 	x.Enter(d, facts.Block)
 	x.typeParameters(n)

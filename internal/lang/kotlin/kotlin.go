@@ -18,7 +18,7 @@ var prelude string
 // Language is Kotlin.
 var Language = &lang.Language{
 	Name:        "kotlin",
-	Version:     5,
+	Version:     6,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this", "super"}},
 	Prepare:     prepare,
 	Workarounds: workarounds,

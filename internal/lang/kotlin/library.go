@@ -17,4 +17,5 @@ const standardNames = `add addAll addFirst addLast all also any append appendLin
 	sortedByDescending sortedWith sortWith split startsWith subList subSequence substring substringAfter substringAfterLast substringBefore
 	substringBeforeLast subtract sum sumOf synchronized take takeIf takeLast takeLastWhile takeUnless takeWhile thenBy toBoolean toByte toByteArray toChar
 	toCharArray toDouble toDoubleOrNull toFloat toInt toIntOrNull toList toLong toLongOrNull toMap toMutableList toMutableMap toMutableSet toRegex toSet
-	toShort toSortedMap toSortedSet toTypedArray trim trimEnd trimIndent trimMargin trimStart union unzip uppercase use values windowed withIndex zip zipWithNext`
+	toShort toSortedMap toSortedSet toTypedArray trim trimEnd trimIndent trimMargin trimStart union unzip uppercase use values windowed withIndex zip zipWithNext
+	and or xor shl shr ushr inv times div rem mod ensureCapacity trimToSize`

@@ -61,6 +61,12 @@ func (k *rules) offer(q *nominal.Search, site lang.Site, level []lang.Meaning) {
 	classes := nominal.Keep(level, func(m lang.Meaning) bool { return m.Symbols[0].Kind().IsType() })
 	values := nominal.Keep(level, func(m lang.Meaning) bool { return !nominal.IsFunction(m) && !m.Symbols[0].Kind().IsType() })
 	call := site.Call()
+	for i, m := range functions {
+		if expected := k.expected(m.Symbols[0]); expected.Exists() {
+			fn := *m.Type
+			fn.Symbol, functions[i].Type = expected, &fn
+		}
+	}
 	if len(functions) > 0 && len(values) > 0 && call.ID == 0 {
 		q.Add(values[0], lang.Maybe) // after "::" either may be meant
 	}
@@ -190,6 +196,24 @@ func (k *rules) withDefaults(call lang.Site, receiver *lang.Type, m lang.Meaning
 	return m
 }
 
+// undecided keeps the resolver from choosing again among overloads of which one has a borrowed signature: it would drop that one.
+func undecided(m lang.Meaning) lang.Meaning {
+	if m.Type.Is(lang.Overloads) && slices.ContainsFunc(m.Type.Args, func(fn *lang.Type) bool { return !slices.Contains(m.Symbols, fn.Symbol) }) {
+		m.Type = lang.UnionType(append(slices.Clip(m.Type.Args), nil)...)
+	}
+	return m
+}
+
+// resultOfOverride gives a call the class that an override returns, where [rules.withDefaults] has lent it another signature.
+func (k *rules) resultOfOverride(call lang.Site) (lang.Meaning, bool) {
+	callee := k.Eval(call.X())
+	if !nominal.IsFunction(callee) || !callee.Symbols[0].Has(nominal.Overrides) || callee.Type.Symbol == callee.Symbols[0] {
+		return lang.Meaning{}, false
+	}
+	result := k.Result(k.Mean(callee.Symbols[0]).Type)
+	return lang.Typed(result), result.Is(lang.Named) && !result.IsParameter() && len(result.Args) == 0
+}
+
 // selected resolves "receiver.name": a member, or else an extension.
 func (k *rules) selected(site lang.Site, receiver *lang.Type) lang.Meaning {
 	name, space := site.Name(), site.Expr().Space
@@ -221,6 +245,11 @@ func (k *rules) concluded(q *nominal.Search, site lang.Site, receivers ...*lang.
 	m := q.Meaning()
 	if len(m.Symbols) > 0 || m.IsUnknown() || m.Type.Is(lang.Func) {
 		return m
+	}
+	for _, receiver := range receivers {
+		if members := k.ofOtherPlatforms(site, receiver); len(members) > 0 {
+			return k.Mean(members...).Doubted()
+		}
 	}
 	ofSubtypes := nominal.Keep(k.Declaring(site.Name()), func(s lang.Symbol) bool {
 		owner := k.OwnerOf(s)
@@ -313,7 +342,8 @@ func (k *rules) offerExtensions(q *nominal.Search, site lang.Site, receiver *lan
 // offerApplying offers extensions, of which a property will do for a call only if it can be called.
 func (k *rules) offerApplying(q *nominal.Search, site lang.Site, receiver *lang.Type, level []lang.Meaning) {
 	q.OfferExtensions(receiver, nominal.Keep(level, func(m lang.Meaning) bool {
-		return nominal.IsFunction(m) || k.canCall(site.Call(), m.Type) != lang.No
+		isOtherNumber := receiver.IsStandard("Int") && takesIntLiteral(k.Mean(nominal.ReceiverOf(m.Symbols[0])).Type) // a receiver is never converted
+		return !isOtherNumber && (nominal.IsFunction(m) || k.canCall(site.Call(), m.Type) != lang.No)
 	})...)
 }
 

@@ -3,9 +3,13 @@ package kotlin
 import (
 	"bytes"
 	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"tenon/internal/lang"
 	"tenon/internal/lang/nominal"
+	"tenon/internal/lazy"
 )
 
 var workarounds = []lang.Workaround{
@@ -26,6 +30,7 @@ func prepare(source []byte) []byte {
 			detachAnnotations(source[start:])
 		}
 		header = joinConstructor(source, header, start, line)
+		disguiseCall(source[start:])
 		listDelegate(code)
 		hardenModifiers(code)
 		markTypeArguments(code)
@@ -42,8 +47,12 @@ func isWordByte(c byte) bool {
 // word returns the letters, digits and further bytes that code starts with.
 func word(code []byte, further string) []byte {
 	end := 0
-	for end < len(code) && (isWordByte(code[end]) || bytes.IndexByte([]byte(further), code[end]) >= 0) {
-		end++
+	for end < len(code) {
+		c, size := utf8.DecodeRune(code[end:])
+		if c != '_' && !unicode.IsLetter(c) && !unicode.IsDigit(c) && !strings.ContainsRune(further, c) {
+			break
+		}
+		end += size
 	}
 	return code[:end]
 }
@@ -86,6 +95,17 @@ func joinConstructor(source []byte, header, start int, line []byte) int {
 		return start + len(bytes.TrimRight(line, "\r\n"))
 	}
 	return -1
+}
+
+var accessorHeader = lazy.Regexp(`^(?:get\(\s*\)|set\(\s*(?:@[^\s]+\s+)*[\pL\d_]+\s*(?::(?:[^()]|\([^()]*\))*)?,?\s*\))\s*[:={]`)
+
+// disguiseCall respells a call of "get" or "set" that code starts with, lest it be read as an accessor of the variable above.
+func disguiseCall(code []byte) {
+	const longest = 400
+	code = bytes.TrimLeft(code, " \t")
+	if (bytes.HasPrefix(code, []byte("get(")) || bytes.HasPrefix(code, []byte("set("))) && !accessorHeader().Match(code[:min(len(code), longest)]) {
+		code[0] = '_'
+	}
 }
 
 // listDelegate writes ": A by b {" as ": A ,  b {", lest the class's body be read as a
@@ -163,7 +183,7 @@ func hardenModifiers(line []byte) {
 	for code := bytes.TrimLeft(line, " \t"); len(code) > 0; {
 		first := word(code, "")
 		rest := code[max(1, len(first)):]
-		if hard := hardModifier(string(first)); hard != "" && bytes.HasPrefix(rest, []byte(" ")) && startsDeclaration(rest) {
+		if hard := hardModifier(string(first)); hard != "" && bytes.HasPrefix(rest, []byte(" ")) && (startsDeclaration(rest) || keywordOf(rest) == "constructor") {
 			copy(first, hard)
 		} else if len(first) >= len("open") && isOperand(rest) && string(first) != "suspend" && lang.Among(string(first), modifierWords) {
 			first[0] = '_'

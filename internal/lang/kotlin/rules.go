@@ -39,10 +39,12 @@ func (k *rules) evaluate(site lang.Site) (lang.Meaning, bool) {
 		return lang.Typed(k.this(site)), true
 	case x.Op == facts.OpMember && x.Space == constructors:
 		return lang.Typed(k.Eval(site.X()).Type.Map(k.superclass)), true
+	case x.Op == facts.OpCall:
+		return k.resultOfOverride(site)
 	case x.Op == facts.OpMember:
-		return k.underContracts(site, k.asValue(site, k.selected(site, k.Eval(site.X()).Type))), true
+		return k.underContracts(site, k.asValue(site, undecided(k.selected(site, k.Eval(site.X()).Type)))), true
 	case x.Op == facts.OpName && x.Space&facts.Functions != 0:
-		return k.called(site), true
+		return undecided(k.called(site)), true
 	case x.Op == facts.OpName:
 		return k.underContracts(site, k.asValue(site, k.Default(site))), true
 	}
@@ -197,10 +199,14 @@ func (k *rules) convert(from, to *lang.Type) (lang.Verdict, bool) {
 		return min(lang.Maybe, lang.VerdictOf(!to.Is(lang.Named) || to.IsParameter() || k.callable(to) != nil)), true
 	case to.IsStandard("Iterable") && slices.ContainsFunc(nominal.Lineage(k, from), isNoRealIterable):
 		return lang.Maybe, true
-	case from.IsStandard("Int") && (to.IsStandard("Long") || to.IsStandard("Short") || to.IsStandard("Byte")):
+	case from.IsStandard("Int") && takesIntLiteral(to):
 		return lang.Maybe, true // if it is a literal
 	}
 	return lang.No, false
+}
+
+func takesIntLiteral(t *lang.Type) bool {
+	return t.IsStandard("Long") || t.IsStandard("Short") || t.IsStandard("Byte")
 }
 
 // isNoRealIterable reports whether the prelude makes t one only to give it the same extensions.
@@ -261,33 +267,6 @@ func (k *rules) plausible(use lang.Site, target lang.Symbol) bool {
 		return !target.Kind().IsType() || use.Op() == facts.OpMember
 	}
 	return target.Listed() != nil && nominal.ReceiverOf(target).Exists() && k.isImported(use.Unit, target)
-}
-
-// same joins a constructor's parameter with its property, and "expect" with "actual".
-func (k *rules) same(s lang.Symbol) []lang.Symbol {
-	var namesakes []lang.Symbol
-	switch parent := s.Parent(); {
-	case s.Kind() == facts.Parameter && s.Has(positional):
-		return k.Same(nominal.Keep(nominal.Twins(s), lang.Symbol.IsMember)[0])
-	case s.Listed() == nil || !s.Has(platform) && !parent.Has(platform):
-		if s.Has(positional) && s.Name() != "" {
-			return nominal.Twins(s)
-		}
-		return []lang.Symbol{s}
-	case parent.Exists():
-		for _, class := range k.Same(parent) {
-			namesakes = append(namesakes, class.Members(s.Name(), s.Decl().Space)...)
-		}
-	default:
-		namesakes = nominal.Keep(k.topLevel(s.Unit.Package, s.Name()), func(other lang.Symbol) bool { return other.Has(platform) && other.Decl().Space == s.Decl().Space })
-	}
-	var same []lang.Symbol
-	for _, other := range namesakes {
-		if other.Listed() != nil && other.Listed().Overload == s.Listed().Overload {
-			same = append(same, nominal.Twins(other)...)
-		}
-	}
-	return same
 }
 
 // overridden also finds the interfaces that a subclass implements with the member it inherits.

@@ -172,10 +172,15 @@ func (k *rules) this(site lang.Site) *lang.Type {
 func (k *rules) called(site lang.Site) lang.Meaning {
 	q, name := k.Search(site.Call()), site.Name()
 	k.offer(q, site, k.Meanings(nominal.Keep(k.localsBefore(site, name, facts.Functions|facts.Types), isNoExtension)))
-	if local := k.Lookup(site, name, facts.Values|localOnly); local.Found() && site.Call().ID != 0 {
+	local := k.Lookup(site, name, facts.Values|localOnly)
+	if local.Found() && site.Call().ID != 0 {
 		q.Add(local, k.canCall(site.Call(), local.Type))
 	}
-	return k.bare(q, site, name, site.Expr().Space)
+	m := k.bare(q, site, name, site.Expr().Space)
+	if len(m.Symbols) == 0 && local.Type.Is(lang.Func) && site.Call().ID != 0 {
+		return lang.Join(local, m).Doubted() // the type of an argument may have been mistaken
+	}
+	return m
 }
 
 // localsBefore returns the local functions and classes of a name that site sees: none that is declared after it.

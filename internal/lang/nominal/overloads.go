@@ -135,12 +135,27 @@ func (c *comparison) pass(site lang.Site, wanted *lang.Type) argument {
 		return arg
 	}
 	// What a generic function returns without being told takes the type that is wanted.
-	arg.given = c.Eval(site).Type
-	if c.IsUninferred(arg.given, site) {
-		arg.given = nil
-	}
+	arg.given = c.inferredPart(c.Eval(site).Type, site, maxDepth)
 	arg.verdict = c.converts(arg.given, wanted)
 	return arg
+}
+
+// inferredPart returns t with unknown types for the type parameters in it that were not inferred, as in that of "emptyList()".
+func (s *System) inferredPart(t *lang.Type, site lang.Site, depth int) *lang.Type {
+	if s.IsUninferred(t, site) {
+		return nil
+	}
+	if !t.Is(lang.Named) || depth == 0 {
+		return t
+	}
+	for i, arg := range t.Args {
+		if part := s.inferredPart(arg, site, depth-1); part != arg {
+			changed := *t
+			changed.Args = slices.Clone(t.Args)
+			changed.Args[i], t = part, &changed
+		}
+	}
+	return t
 }
 
 // takesFunction says whether a function literal can stand for wanted. Its body is not evaluated.

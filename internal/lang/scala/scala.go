@@ -17,7 +17,7 @@ var prelude string
 // Language is Scala.
 var Language = &lang.Language{
 	Name:        "scala",
-	Version:     3,
+	Version:     4,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"this"}},
 	Prepare:     func(source []byte) []byte { return joinBodies(nominal.RespellIdeographs(source)) },
 	Workarounds: workarounds,

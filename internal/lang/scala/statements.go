@@ -104,7 +104,11 @@ func (x *extractor) comprehension(n, cases syntax.Node) {
 		}
 		x.statements(enumerator.ChildOfKind("guard"))
 	}
-	x.cases(cases, x.expression(n.Child("body")))
+	if body := n.Child("body"); body.Kind() == "for_expression" {
+		x.comprehension(body, cases)
+	} else {
+		x.cases(cases, x.expression(body))
+	}
 	x.Scope = scope
 }
 

@@ -15,7 +15,7 @@ var prelude string
 // Language is Swift.
 var Language = &lang.Language{
 	Name:        "swift",
-	Version:     2,
+	Version:     3,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{selfType}},
 	Prepare:     blankDirectives,
 	Workarounds: workarounds,

@@ -17,6 +17,7 @@ var workarounds = []lang.Workaround{
 	lang.Respell(`[=(,:]\s*(#)[A-Za-z_]\w*\s*[,)\n]`, "X"),
 	lang.Respell(`\bin (try) `, " ", "for_statement"),
 	lang.Respell(`\n\s*(<) `, "+", "additive_expression"),
+	lang.Respell(`(;) *(?:@|(?:public|private|fileprivate|internal|static|mutating|indirect|func|var|let|init|case|struct|enum|class|typealias|if|guard|for)\b)`, "\n"),
 	lang.Respell(`\breturn (\(\))`, "0"),
 	lang.Respell(`\bnonisolated(\((?:unsafe|nonsending)\))`, " "),
 	lang.Respell(`\b(nonisolated\((?:unsafe|nonsending)\))`, " "),
