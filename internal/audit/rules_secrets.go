@@ -98,6 +98,9 @@ func findSecretComparisons(p *pass) {
 	}
 }
 
+// discriminator matches the name of what tells kinds apart, so that a "SigningKey" beside it is one of those kinds.
+var discriminator = lazy.Regexp(`(?:^|_)(?:type|kind|mode|usage)$`)
+
 // checkedSecret returns the name of own if it is a secret and other could be a guess at it.
 func checkedSecret(p *pass, own, other syntax.Node) string {
 	v := p.view()
@@ -105,7 +108,7 @@ func checkedSecret(p *pass, own, other syntax.Node) string {
 	if role := v.Role(v.Bare(own)); !other.Exists() || role == code.String || role == code.Word || !isSecretName(name) && !vagueName().MatchString(snakeCase(name)) {
 		return ""
 	}
-	if code.Own(v.Meaning(own)).Kind() == facts.Variant {
+	if code.Own(v.Meaning(own)).Kind() == facts.Variant || discriminator().MatchString(snakeCase(v.NameOf(other))) {
 		return ""
 	}
 	text, isLiteral := v.Literal(other)
