@@ -80,6 +80,9 @@ type Scope struct {
 	Affected []Part
 	// Changed holds the changed files themselves: a change cannot spoil another's format.
 	Changed []Part
+
+	// filtered says that a variable leaves tests out.
+	filtered bool
 }
 
 func (s Scope) partsFor(kind Kind) []Part {

@@ -95,6 +95,14 @@ type goProgress struct {
 	output process.Capture
 	// parent says that it has subtests, and blamed that one has failed.
 	parent, blamed bool
+	// lastFailed is the subtest that failed last.
+	lastFailed goSubtest
+}
+
+// goSubtest is a failed subtest, with its output and the place of its entry among the failures.
+type goSubtest struct {
+	name, output string
+	entry        int
 }
 
 // readGoTest reads the events that `go doc test2json` describes.
@@ -139,20 +147,26 @@ func (r *report) finishGoTest(running map[goTest]*goProgress, test goTest, progr
 		}
 	}
 	delete(running, test)
+	output := progress.output.Text()
 	for name := test.name; name != ""; {
 		name = name[:max(strings.LastIndexByte(name, '/'), 0)]
 		if outer := running[goTest{test.pkg, name}]; outer != nil {
 			outer.parent, outer.blamed = true, outer.blamed || action == "fail"
+			if action == "fail" && !progress.blamed {
+				outer.lastFailed = goSubtest{test.name, output, len(r.failures)}
+			}
 		}
 	}
-	output := progress.output.Text()
+	panicked := action == "fail" && test.name != "" && strings.Contains(output, "\npanic: ")
+	r.endedEarly = r.endedEarly || panicked
 	switch {
-	// The output of a panic in a subtest goes to its parent.
-	case action == "fail" && (!progress.blamed || test.name != "" && strings.Contains(output, "\npanic: ")):
-		if test.name != "" && !progress.blamed {
+	case action == "fail" && !progress.blamed:
+		if test.name != "" {
 			r.counts.Failed++
 		}
 		r.addGoFailure(test, output)
+	case panicked:
+		r.addGoPanic(test, progress.lastFailed, output)
 	case test.name == "" || progress.parent:
 	case action == "pass":
 		r.counts.Passed++
@@ -161,11 +175,32 @@ func (r *report) finishGoTest(running map[goTest]*goProgress, test goTest, progr
 	}
 }
 
+// goCreator matches the goroutine that started the one which panicked. The main one, 1, starts no subtest.
+var goCreator = lazy.Regexp(`(?m)^created by testing\.\(\*T\)\.Run in goroutine (\d+)`)
+
+// addGoPanic adds a panic that Go printed under a test after one of its subtests had failed.
+// A panic in a subtest comes so, right after that subtest's own failure.
+func (r *report) addGoPanic(test goTest, last goSubtest, output string) {
+	creator := goCreator().FindStringSubmatch(output)
+	below := strings.Split(strings.TrimPrefix(last.name, test.name+"/"), "/")
+	switch {
+	case creator == nil || creator[1] == "1" || last.entry >= len(r.failures):
+		r.addGoFailure(test, output)
+	case len(below) > 1 && goLog().MatchString(last.output):
+		// It may have failed by what it logged, and a subtest around it have panicked.
+		r.addGoFailure(goTest{test.pkg, test.name + "/" + below[0]}, output)
+	default:
+		r.failures = slices.Delete(r.failures, last.entry, last.entry+1)
+		r.addGoFailure(goTest{test.pkg, last.name}, last.output+output)
+	}
+}
+
 // abandonGoTests fails the tests that were still running when their process ended.
 func (r *report) abandonGoTests(running map[goTest]*goProgress, ended func(goTest) bool) {
 	innermostFirst := func(x, y goTest) int { return cmp.Or(cmp.Compare(x.pkg, y.pkg), cmp.Compare(y.name, x.name)) }
 	for _, test := range slices.SortedFunc(maps.Keys(running), innermostFirst) {
 		if test.name != "" && ended(test) {
+			r.endedEarly = true
 			_, _ = running[test].output.Write([]byte("it did not finish\n")) // it cannot fail
 			r.finishGoTest(running, test, running[test], "fail")
 		}

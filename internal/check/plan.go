@@ -218,5 +218,5 @@ func (p *Plan) Preview() *Result {
 
 func (p *Plan) newResult() *Result {
 	whole := slices.ContainsFunc(p.scope.Parts, func(part Part) bool { return part.Path == "." && part.Tests == nil })
-	return &Result{Status: Skipped, Scope: p.scope.Summary, Whole: whole}
+	return &Result{Status: Skipped, Scope: p.scope.Summary, Whole: whole && !p.scope.filtered}
 }

@@ -30,6 +30,8 @@ type report struct {
 	understood, damaged bool
 	// uncompiled says that a compiler's errors are in the output.
 	uncompiled bool
+	// endedEarly says that a test took its process down.
+	endedEarly bool
 	// emptyExit is the exit status by which the runner says that it found no test.
 	emptyExit int
 }

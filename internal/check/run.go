@@ -164,6 +164,8 @@ func (r *report) judge(output string) Step {
 		r.add(Failure{Message: fmt.Sprintf("%s was killed after %g s; raise timeout, or narrow the targets", step.Program, step.Seconds)})
 	case len(r.failures) >= maxFailures:
 		step.Status, step.Reason = Failed, fmt.Sprintf("only the first %d failures are listed", maxFailures)
+	case len(r.failures) > 0 && r.endedEarly:
+		step.Status, step.Reason = Failed, "a test ended its process, so later tests of that package did not run"
 	case len(r.failures) > 0:
 		step.Status = Failed
 	case lacking != "":

@@ -67,6 +67,8 @@ type Scope struct {
 	// Narrowed says that part was left out in a way that Targets cannot tell. Such
 	// a run covers no other.
 	Narrowed bool `json:"narrowed,omitempty"`
+	// Filters names the variables that narrowed it. A repeat goes without them.
+	Filters []string `json:"filters,omitempty"`
 
 	// Timeout, InheritEnv and Env are what a repeat needs. Env holds names alone,
 	// since values may be secret.

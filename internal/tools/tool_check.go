@@ -90,7 +90,7 @@ func (c *Call) planChecks(ctx context.Context, args checkArgs) (*check.Plan, err
 	if len(args.Checks) == 0 {
 		args.Checks = []check.Kind{check.Test}
 	}
-	return checker.Plan(args.Checks, scope), nil
+	return checker.Plan(args.Checks, scope.WithVariables(args.Env)), nil
 }
 
 func (c *Call) checker(s *index.Snapshot, args checkArgs) (*check.Checker, error) {

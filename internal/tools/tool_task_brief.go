@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/internal/check"
 	"tenon/internal/failure"
 	"tenon/internal/task"
 )
@@ -147,15 +148,16 @@ func placeOf(p task.Problem) string {
 func evidenceList(t *task.Task, stamp string) Section {
 	var shown []shownEvidence
 	for _, e := range t.Standing() {
-		scope := brief(e.Scope.Targets, 5)
-		if e.Scope.Narrowed {
+		scope := cmp.Or(brief(e.Scope.Targets, 5), "everything")
+		if e.Scope.Narrowed && len(e.Scope.Filters) == 0 {
 			scope = "a part"
 		}
+		scope += check.DescribeVariables(e.Scope.Filters, e.Scope.Env)
 		status := e.Status
 		if e.Kind == "audit" {
 			status = "ran" // what it found is under problems
 		}
-		shown = append(shown, shownEvidence{e.Kind, status, cmp.Or(scope, "everything"), t.Staleness(e, stamp), firstOf(e.Commands, 3), e.Note, e.Before, e.After})
+		shown = append(shown, shownEvidence{e.Kind, status, scope, t.Staleness(e, stamp), firstOf(e.Commands, 3), e.Note, e.Before, e.After})
 	}
 	return List("evidence", shown, func(w *Writer, e shownEvidence) {
 		if e.Stale != "" {

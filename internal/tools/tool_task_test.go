@@ -2,6 +2,7 @@ package tools_test
 
 import (
 	"fmt"
+	"os"
 	"os/exec"
 	"slices"
 	"strings"
@@ -143,4 +144,48 @@ func TestANarrowerPassClearsNoWiderFailure(t *testing.T) {
 	step("audit", toolstest.Args{}, "done  <nil>")
 	p.Write("b/data.bin", "\x00\x01")
 	step("task", toolstest.Args{}, "stale check <nil>")
+}
+
+func TestAVariableThatLeavesTestsOutProvesNothing(t *testing.T) {
+	p := toolstest.New(t, "-- go.mod --\nmodule m\n\ngo 1.22\n")
+	id := callFor(p, "task", toolstest.Args{"goal": "x"}).Task
+	p.Write("a_test.go", `package m
+
+import ("os"; "testing")
+
+func TestGood(t *testing.T) {}
+
+func TestNeedy(t *testing.T) { if os.Getenv("DB") == "" { t.Fail() } }
+`)
+	callFor(p, "audit", toolstest.Args{"task": id})
+	for _, step := range []struct {
+		env, scope, progress string
+		whole                bool
+	}{
+		{"GOFLAGS=" + os.Getenv("GOFLAGS") + " -run=Good", "everything, less what GOFLAGS may leave out", "partial", false},
+		{"DB=1", "everything, with DB set", "done", true},
+	} {
+		var got struct {
+			Status, Scope, Progress string
+			Whole                   bool
+		}
+		p.JSON("check", toolstest.Args{"task": id, "env": []string{step.env}}, &got)
+		if got.Status != "passed" || got.Scope != step.scope || got.Progress != step.progress || got.Whole != step.whole {
+			t.Errorf("with %s: %+v", step.env, got)
+		}
+		if brief := p.Call("task", toolstest.Args{"task": id}).Text; !strings.Contains(brief, "test passed on "+step.scope) {
+			t.Errorf("with %s, the task says:\n%s", step.env, brief)
+		}
+	}
+}
+
+func TestThePlanOfACancelledTaskIsRefused(t *testing.T) {
+	p := toolstest.New(t, shop)
+	id := callFor(p, "task", toolstest.Args{"goal": "x"}).Task
+	edits := []toolstest.Args{{"op": "create", "target": "new.txt"}}
+	var dry struct{ Plan string }
+	p.JSON("edit", toolstest.Args{"edits": edits, "dry_run": true, "task": id}, &dry)
+	callFor(p, "task", toolstest.Args{"action": "cancel", "task": id})
+	p.Fails("edit", toolstest.Args{"plan": dry.Plan}, "cancelled")
+	p.Fails("edit", toolstest.Args{"plan": dry.Plan, "edits": edits}, "cancelled")
 }

@@ -112,7 +112,7 @@ func runTrackedRead(ctx context.Context, c *Call, args trackedReadArgs) (*Reply,
 
 // runTrackedEdit records nothing itself: the journal has the change under the task's id.
 func runTrackedEdit(ctx context.Context, c *Call, args editArgs) (*Reply, error) {
-	if args.Task == "" && len(args.Edits) == 0 && args.Plan != "" {
+	if args.Task == "" && args.Plan != "" {
 		w, err := c.Workspace()
 		if err != nil {
 			return nil, err
@@ -205,10 +205,10 @@ func kindNames(asked []check.Kind) (names []string) {
 }
 
 func recordedScope(scope check.Scope, args checkArgs) task.Scope {
-	recorded := task.Scope{Narrowed: len(scope.Parts) == 0, Timeout: args.Timeout, InheritEnv: args.InheritEnv}
-	for _, pair := range args.Env {
-		name, _, _ := strings.Cut(pair, "=")
-		recorded.Env = append(recorded.Env, name)
+	filters, others := check.Variables(args.Env)
+	recorded := task.Scope{
+		Narrowed: len(scope.Parts) == 0 || len(filters) > 0, Filters: filters,
+		Timeout: args.Timeout, InheritEnv: args.InheritEnv, Env: others,
 	}
 	for _, part := range scope.Parts {
 		if len(part.Tests) == 0 {
