@@ -40,6 +40,10 @@ func (a *app) callCommand() *cobra.Command {
 
 // readInput reads all of standard input, unless a signal comes first.
 func (a *app) readInput(ctx context.Context) ([]byte, error) {
+	if a.inputTaken { // the second reader would get an empty text
+		return nil, failure.New(failure.InvalidInput, "only one flag can take standard input")
+	}
+	a.inputTaken = true
 	var data []byte
 	done := make(chan error, 1)
 	go func() {

@@ -9,6 +9,7 @@ import (
 	"log/slog"
 	"os"
 	"os/signal"
+	"slices"
 	"strings"
 	"syscall"
 	"time"
@@ -45,7 +46,8 @@ type app struct {
 	catalog string
 	page    pageFlags
 
-	status int
+	inputTaken bool
+	status     int
 }
 
 // Main runs the command line and returns its exit status.
@@ -64,10 +66,34 @@ func Main(args []string, stdin io.Reader, stdout, stderr io.Writer) int {
 	root.SetArgs(append([]string{}, args...)) // given nil, cobra would read os.Args
 	root.SetOut(stdout)
 	root.SetErr(stderr)
+	root.InitDefaultCompletionCmd(args...)
+	refuseUnknownSubcommands(root)
+	root.SetFlagErrorFunc(func(_ *cobra.Command, err error) error {
+		a.json = a.json || asksForJSON(args) // parsing stopped at the bad flag
+		return err
+	})
 	if command, err := root.ExecuteContextC(ctx); err != nil {
+		a.json = a.json || command == root && asksForJSON(args)
 		return a.report(command, err)
 	}
 	return a.status
+}
+
+func asksForJSON(args []string) bool {
+	if end := slices.Index(args, "--"); end >= 0 {
+		args = args[:end]
+	}
+	return slices.Contains(args, "--json")
+}
+
+// refuseUnknownSubcommands makes a mistyped subcommand wrong usage. Cobra would print help and succeed.
+func refuseUnknownSubcommands(root *cobra.Command) {
+	for _, group := range root.Commands() {
+		if !group.Runnable() {
+			group.Args = cobra.NoArgs
+			group.RunE = func(command *cobra.Command, _ []string) error { return command.Help() }
+		}
+	}
 }
 
 // report prints an error and returns its exit status. Commands fail with a

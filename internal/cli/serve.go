@@ -18,6 +18,9 @@ func (a *app) serveCommand() *cobra.Command {
 		Short: "Offer the tools to an MCP client, on standard input and output or over HTTP",
 		RunE: func(command *cobra.Command, _ []string) error {
 			a.json = false // standard output belongs to the protocol
+			if command.Flags().Changed("ui-port") && !command.Flags().Changed("ui") {
+				return failure.New(failure.InvalidInput, "--ui-port needs --ui")
+			}
 			if overHTTP.address != "" {
 				return a.serveHTTP(command.Context(), overHTTP)
 			}

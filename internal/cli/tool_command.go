@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
 
 	"tenon/internal/tools"
 )
@@ -38,6 +39,11 @@ func (a *app) toolCommand(tool *tools.Tool) *cobra.Command {
 	command.Flags().SortFlags = false
 	for _, field := range form.fields {
 		addFlag(command, field.Arg)
+		for _, name := range []string{field.Name, field.Name + "-file"} {
+			if flag := command.Flags().Lookup(flagName(name)); flag != nil && field.inEntry && field.Type == tools.String {
+				flag.Value = &entryValue{Value: flag.Value, list: flagName(form.entryOf)}
+			}
+		}
 	}
 	command.ValidArgsFunction = func(_ *cobra.Command, words []string, _ string) ([]string, cobra.ShellCompDirective) {
 		if positional := form.positional(); len(words) < len(positional) && positional[len(words)].Enum != nil {
@@ -46,6 +52,21 @@ func (a *app) toolCommand(tool *tools.Tool) *cobra.Command {
 		return nil, cobra.ShellCompDirectiveDefault
 	}
 	return command
+}
+
+// entryValue is a flag of the single entry. Whoever repeats it means a second entry, and the first would be lost.
+type entryValue struct {
+	pflag.Value
+	list  string
+	given bool
+}
+
+func (v *entryValue) Set(value string) error {
+	if v.given {
+		return fmt.Errorf("it is given twice; for several entries, use --%s", v.list)
+	}
+	v.given = true
+	return v.Value.Set(value)
 }
 
 func firstSentence(summary string) string {
