@@ -3,10 +3,14 @@ package process
 import (
 	"bytes"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 
+	"golang.org/x/text/encoding/unicode"
+
 	"tenon/internal/lazy"
+	"tenon/internal/text"
 )
 
 // kept is how many bytes a Capture holds of each end of a stream.
@@ -43,10 +47,28 @@ func (c *Capture) Size() int64 {
 func (c *Capture) Text() string {
 	c.mu.Lock()
 	defer c.mu.Unlock()
+	decode := decoderFor(c.head)
 	if c.total <= 2*kept {
-		return Plain(string(c.head) + string(c.tail))
+		return Plain(decode(slices.Concat(c.head, c.tail)))
 	}
-	return Plain(splice(string(c.head), string(c.tail[len(c.tail)-kept:]), c.total))
+	head, tail := decode(c.head), decode(c.tail[len(c.tail)-kept:])
+	return Plain(splice(head, tail, c.total-2*kept+int64(len(head)+len(tail))))
+}
+
+// decoderFor returns what reads the parts of a stream that starts with head. Some programs write
+// UTF-16, in which no secret would be recognised. Only a byte order mark or a line end tells that
+// from short words with NULs between them.
+func decoderFor(head []byte) func([]byte) string {
+	const mark = "\xFF\xFE"
+	head = head[:min(len(head), text.SniffLength)]
+	if !bytes.HasPrefix(head, []byte(mark)) && !bytes.Contains(head, []byte("\x00\n\x00")) || text.Decode(head).Encoding != text.UTF16LE {
+		return func(part []byte) string { return string(part) }
+	}
+	return func(part []byte) string {
+		// The decoder replaces what is invalid, and does not fail.
+		decoded, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(part)
+		return string(decoded)
+	}
 }
 
 // splice joins the two ends of a stream of total bytes, at line ends if some are near.
@@ -64,13 +86,13 @@ func splice(head, tail string, total int64) string {
 	return strings.ToValidUTF8(fmt.Sprintf("%s[… %d bytes left out …]\n%s", head, omitted, tail), "")
 }
 
-// Excerpt shortens text to about limit bytes. It keeps more of the end, where
+// Excerpt shortens a text to about limit bytes. It keeps more of the end, where
 // programs say what went wrong. Mask text first.
-func Excerpt(text string, limit int) string {
-	if len(text) <= limit {
-		return text
+func Excerpt(whole string, limit int) string {
+	if len(whole) <= limit {
+		return whole
 	}
-	return splice(text[:limit/3], text[len(text)-limit*2/3:], int64(len(text)))
+	return splice(whole[:limit/3], whole[len(whole)-limit*2/3:], int64(len(whole)))
 }
 
 var terminalCode = lazy.Regexp(`\x1b(?:\[[0-?]*[ -/]*[@-~]|\][^\x07\x1b\n]*(?:\x07|\x1b\\))`)

@@ -101,3 +101,17 @@ func TestFramesAndClasses(t *testing.T) {
 		}
 	}
 }
+
+func TestOutputInUTF16IsRead(t *testing.T) {
+	for written, want := range map[string]string{
+		"\xff\xfeg\x00\xfc\x00":  "gü",
+		"o\x00k\x00\r\x00\n\x00": "ok\r\n",
+		"a\x00b\x00":             "a\uFFFDb\uFFFD", // names, as find -print0 ends them
+	} {
+		var output Capture
+		_, _ = output.Write([]byte(written))
+		if got := output.Text(); got != want {
+			t.Errorf("%q reads as %q, want %q", written, got, want)
+		}
+	}
+}

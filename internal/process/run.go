@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -91,6 +92,9 @@ func (o Outcome) Succeeded() bool { return !o.TimedOut && !o.Cancelled && o.Exit
 func Run(ctx context.Context, spec Spec) (Outcome, error) {
 	paths := make([]string, len(spec.Stages))
 	for i, stage := range spec.Stages {
+		if slices.ContainsFunc(slices.Concat(stage.Args, spec.Env), func(word string) bool { return strings.Contains(word, "\x00") }) {
+			return Outcome{}, failure.New(failure.InvalidInput, "an argument or variable cannot hold a NUL character")
+		}
 		var err error
 		if paths[i], err = Find(stage.Program, spec.Dir, spec.Env); err != nil {
 			return Outcome{}, err

@@ -60,6 +60,8 @@ func Find(program, dir string, env Env) (string, error) {
 		return "", failure.New(failure.NotFound, "there is no program %q; no shell reads it, so put its arguments in args", program)
 	case strings.Contains(filepath.ToSlash(program), "/"):
 		return "", failure.New(failure.NotFound, "%s is not an executable file", program)
+	case len(Which("./"+program, dir, env)) > 0:
+		return "", failure.New(failure.NotFound, "%s is not on the PATH; for the one in cwd, write ./%[1]s", program)
 	}
 	return "", failure.New(failure.NotFound, "%s is not installed, or not on the PATH", program)
 }

@@ -219,6 +219,9 @@ func coerceEntry(arg Arg, entry any, name string) (any, error) {
 	if arg.Type == Ints {
 		return coerceValue(Arg{Type: Int}, entry, name)
 	}
+	if pair, _ := scalarText(entry); arg.Type == Pairs && strings.Index(pair, "=") < 1 {
+		return nil, invalid("%s must be written NAME=value", name)
+	}
 	if arg.Type != Objects && arg.Type != Object {
 		return coerceValue(Arg{Enum: arg.Enum}, entry, name)
 	}
