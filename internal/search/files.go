@@ -6,6 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"golang.org/x/text/unicode/norm"
+
 	"tenon/internal/index"
 )
 
@@ -107,9 +109,10 @@ func pathRanker(q FileQuery, folder string, listing bool) (func(file string) int
 			return rankOf(strings.Contains(file, q.Query) || err == nil && (g.matches(file) || g.matches(strings.TrimPrefix(file, folder+"/"))))
 		}, nil
 	}
-	wanted := strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(q.Query, `\`, "/"), "./"))
+	// Names from macOS often have their accents decomposed.
+	wanted := norm.NFC.String(strings.ToLower(strings.TrimPrefix(strings.ReplaceAll(q.Query, `\`, "/"), "./")))
 	return func(file string) int {
-		file = strings.ToLower(file)
+		file = norm.NFC.String(strings.ToLower(file))
 		if !strings.Contains(file, wanted) {
 			return -1
 		}

@@ -10,6 +10,8 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"golang.org/x/text/unicode/norm"
+
 	"tenon/internal/failure"
 )
 
@@ -53,7 +55,7 @@ func newPattern(query string, regex, ignoreCase bool) (*pattern, error) {
 	}
 	source := query
 	if !regex {
-		source = strings.ReplaceAll(regexp.QuoteMeta(strings.ReplaceAll(query, "\r\n", "\n")), "\n", `\r?\n`)
+		source = quote(strings.ReplaceAll(query, "\r\n", "\n"))
 	}
 	if _, err := compile(source); err != nil {
 		return nil, err // worded without the flags
@@ -62,17 +64,21 @@ func newPattern(query string, regex, ignoreCase bool) (*pattern, error) {
 	if ignoreCase {
 		flags = "(?mi)"
 	}
-	expression, err := compile(flags + source)
+	source = flags + source
+	tree, err := syntax.Parse(source, syntax.Perl)
 	if err != nil {
 		return nil, err
 	}
-	tree, err := syntax.Parse(flags+source, syntax.Perl)
-	if err != nil {
+	p := &pattern{multiline: anyNode(tree, breaksLine)}
+	if p.multiline {
+		tree = allowingCR(tree)
+		source = tree.String()
+	}
+	if p.expression, err = compile(source); err != nil {
 		return nil, err
 	}
-	p := &pattern{expression: expression, multiline: anyNode(tree, breaksLine)}
 	p.folded = anyNode(tree, func(n *syntax.Regexp) bool { return n.Op == syntax.OpLiteral && n.Flags&syntax.FoldCase != 0 })
-	p.literal = !regex && !ignoreCase && !p.multiline
+	p.literal = !regex && !ignoreCase && !p.multiline && len(spellings(query)) == 1
 	for _, clue := range cluesOf(tree) {
 		if p.folded {
 			clue = fold(clue)
@@ -85,8 +91,56 @@ func newPattern(query string, regex, ignoreCase bool) (*pattern, error) {
 	return p, nil
 }
 
+// spellings returns a text as it is, and with its accents composed and decomposed where that differs.
+func spellings(literal string) []string {
+	return slices.Compact(slices.Sorted(slices.Values([]string{literal, norm.NFC.String(literal), norm.NFD.String(literal)})))
+}
+
+// quote returns an expression for a literal in any of its spellings.
+func quote(literal string) string {
+	all := spellings(literal)
+	for i := range all {
+		all[i] = regexp.QuoteMeta(all[i])
+	}
+	return strings.Join(all, "|")
+}
+
+// breaksLine reports whether n names a line break. A class such as \s or [^,] only happens to hold one.
 func breaksLine(n *syntax.Regexp) bool {
+	if n.Op == syntax.OpCharClass {
+		holds := func(r rune) bool {
+			return slices.ContainsFunc(slices.Collect(slices.Chunk(n.Rune, 2)), func(span []rune) bool { return span[0] <= r && r <= span[1] })
+		}
+		return holds('\n') && !holds('\f')
+	}
 	return n.Op == syntax.OpAnyChar || n.Op == syntax.OpLiteral && slices.Contains(n.Rune, '\n')
+}
+
+// allowingCR makes each \n and $ of an expression fit CRLF too, as $ does in a search by lines.
+func allowingCR(n *syntax.Regexp) *syntax.Regexp {
+	literal := func(runes ...rune) *syntax.Regexp {
+		return &syntax.Regexp{Op: syntax.OpLiteral, Flags: n.Flags, Rune: runes}
+	}
+	cr := &syntax.Regexp{Op: syntax.OpQuest, Sub: []*syntax.Regexp{literal('\r')}}
+	switch {
+	case n.Op == syntax.OpEndLine:
+		return &syntax.Regexp{Op: syntax.OpConcat, Sub: []*syntax.Regexp{cr, n}}
+	case n.Op == syntax.OpLiteral && breaksLine(n):
+		joined := &syntax.Regexp{Op: syntax.OpConcat}
+		for i, line := range strings.Split(string(n.Rune), "\n") {
+			if i > 0 {
+				joined.Sub = append(joined.Sub, cr, literal('\n'))
+			}
+			if line != "" {
+				joined.Sub = append(joined.Sub, literal([]rune(line)...))
+			}
+		}
+		return joined
+	}
+	for i, sub := range n.Sub {
+		n.Sub[i] = allowingCR(sub)
+	}
+	return n
 }
 
 func anyNode(n *syntax.Regexp, is func(*syntax.Regexp) bool) bool {

@@ -90,6 +90,12 @@ func (scope Scope) apply(s *index.Snapshot) (selection, error) {
 	return sel, nil
 }
 
+// ExcludesAll reports whether a snapshot has files, and a valid scope takes none of them.
+func (scope Scope) ExcludesAll(s *index.Snapshot) bool {
+	sel, err := scope.apply(s)
+	return err == nil && len(sel.files) == 0 && len(s.Files()) > 0
+}
+
 // explainAbsence says why a path holds no indexed file. A folder that simply has none is no error.
 func explainAbsence(s *index.Snapshot, name string) error {
 	_, err := s.Root().Stat(name)

@@ -4,8 +4,10 @@ import (
 	"context"
 	"fmt"
 	"strings"
+	"unicode/utf8"
 
 	"tenon/internal/index"
+	"tenon/internal/lazy"
 	"tenon/internal/search"
 	"tenon/internal/target"
 )
@@ -17,7 +19,7 @@ var findTool = define(Tool{
 		"- `symbol`: exact names first, then other letter cases, prefixes and substrings. `Client.Close`, `Client::Close` and `rpc.Client.Close` " +
 		"name an owner, package or folder; `*` is a wildcard. Several words, or a name that nothing has, are ranked by BM25 over split names and docs. " +
 		"A miss gives `near` names, and names the unparsed files that mention the query.\n" +
-		"- `text`: one match for each line, in every indexed text file whatever its language or size. A query with a line break matches across lines. " +
+		"- `text`: one match for each line, in every indexed text file whatever its language or size. A query with a line break matches across lines, LF or CRLF. Plain text matches accents composed or not. " +
 		"Secrets are masked before the search.\n" +
 		"- `file`: a glob matches at any depth unless it starts with `/`; anything else matches part of the path in any case.\n" +
 		"- `pattern`: code by its shape, as [Refactoring](refactoring.md#patterns) describes.\n" +
@@ -70,6 +72,8 @@ func runFind(ctx context.Context, c *Call, args findArgs) (*Reply, error) {
 	switch {
 	case args.Label != "" && args.Kind != "symbol":
 		return nil, invalid("label belongs to kind symbol")
+	case args.Count && args.Kind != "text":
+		return nil, invalid("count belongs to kind text")
 	case args.Context < 0 || args.Context > maxContext:
 		return nil, invalid("context must be from 0 to %d", maxContext)
 	case args.Kind == "symbol" && strings.TrimSpace(args.Query+args.Label+args.Path+args.Language) == "":
@@ -81,6 +85,9 @@ func runFind(ctx context.Context, c *Call, args findArgs) (*Reply, error) {
 	}
 	f := &finding{c, args, snapshot, search.Scope{Exclude: args.Exclude, Language: strings.ToLower(args.Language)}}
 	if args.Path != "" {
+		if t, err := target.Parse(snapshot.Root(), args.Path); err == nil && t.Exists && t.Form != target.PathForm && t.Form != target.NameForm {
+			return nil, invalid("path takes a folder, file or glob, such as %s, and no place inside one", t.Path)
+		}
 		if f.scope.Path, err = snapshot.Root().Rel(args.Path); err != nil {
 			return nil, err
 		}
@@ -104,6 +111,18 @@ func runFind(ctx context.Context, c *Call, args findArgs) (*Reply, error) {
 	}
 	return f.symbols(ctx)
 }
+
+// explainMiss names what, other than the files' content, may be why nothing matched.
+func (f *finding) explainMiss() {
+	if f.scope.ExcludesAll(f.snapshot) {
+		f.Limit("no file was searched: none fits the path, language and exclude given")
+	}
+	if f.Regex && asciiClass().MatchString(f.Query) && utf8.RuneCountInString(f.Query) < len(f.Query) {
+		f.Limit(`\b and \w know only ASCII letters; \pL is any letter`)
+	}
+}
+
+var asciiClass = lazy.Regexp(`\\[bBwW]`)
 
 // again returns the arguments that decide where this call looked, with some more.
 func (f *finding) again(more map[string]any) map[string]any {
@@ -155,6 +174,9 @@ func (f *finding) symbols(ctx context.Context) (*Reply, error) {
 		list = list.AtMost(symbolsPerPage)
 	}
 	reply := listOrNear(list, results.Len(), "symbol", results.Near)
+	if results.Len() == 0 {
+		f.explainMiss()
+	}
 	if results.Name != "" && results.Len() > 0 && results.At(0).Match == search.ByWords {
 		f.Limit("no symbol's name holds %s; these share its words", results.Name)
 	}
@@ -247,6 +269,9 @@ func (f *finding) text(ctx context.Context) (*Reply, error) {
 	}
 	if len(results.Skipped) > 0 {
 		f.Limit("not searched: %v", results.Skipped)
+	}
+	if results.Len() == 0 {
+		f.explainMiss()
 	}
 	summary := struct {
 		Lines int `json:"matching_lines"`
