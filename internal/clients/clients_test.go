@@ -134,6 +134,12 @@ func TestLinksAndModes(t *testing.T) {
 		}
 		must(0, os.Chmod(real, 0o664))
 	}
+	must(0, os.Link(real, real+".twin"))
+	for _, plan := range []*Plan{must(target.Install(server, receipts)), must(target.Uninstall(receipts))} {
+		if len(plan.Notes) != 1 || !strings.Contains(plan.Notes[0], "other hard links") {
+			t.Errorf("the notes on a hard-linked file that is %s: %q", plan.Changes[0].Action(), plan.Notes)
+		}
+	}
 	must(0, os.Chmod(real, 0o444))
 	if err := must(target.Uninstall(receipts)).Apply(); !failure.Is(err, failure.ReadOnly) {
 		t.Errorf("a read-only file: %v", err)

@@ -90,7 +90,16 @@ func (t Target) Install(server Server, receipts Receipts) (*Plan, error) {
 	if server.Skill {
 		err = p.addSkill(where.skills)
 	}
+	p.noteHardLinks()
 	return p, err
+}
+
+func (p *Plan) noteHardLinks() {
+	for _, c := range p.Changes {
+		if c.Action() != "unchanged" && journal.HardLinked(c.real) {
+			p.Notes = append(p.Notes, fmt.Sprintf(journal.HardLinkNote, c.path))
+		}
+	}
 }
 
 func (p *Plan) add(path string, server Server) error {
@@ -159,6 +168,7 @@ func (t Target) Uninstall(receipts Receipts) (*Plan, error) {
 		c.after, c.deleted = c.receipt.restore(left), c.receipt.Created
 		p.Changes = append(p.Changes, c)
 	}
+	p.noteHardLinks()
 	return p, nil
 }
 

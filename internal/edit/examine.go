@@ -3,6 +3,8 @@ package edit
 import (
 	"bytes"
 	"context"
+	"path"
+	"path/filepath"
 	"runtime"
 	"unicode/utf8"
 
@@ -69,8 +71,17 @@ func (d *Draft) examineText(c *change) error {
 	if d.editor.Masking && secret.CountMasks(c.after.Text) > secret.CountMasks(c.before.Text) {
 		return invalid("the new text of %s holds a mask, which would take the place of a secret; use patch to change the text around it", c.to).With("file", c.to)
 	}
+	if c.new.Kind == journal.Link && c.from != "" && d.strays(c) {
+		d.Note("%s is a relative link, and from its new place it leads elsewhere", c.to)
+	}
 	if c.old.Kind != journal.File || c.new.Kind != journal.File {
 		return nil
+	}
+	if d.editor.Masking && secret.Uncovers(c.before.Text, c.after.Text) {
+		return invalid("the edit would leave a secret in %s where it is no longer recognised and masked; keep the text that leads up to the mask, or remove the mask with it", c.to).With("file", c.to)
+	}
+	if !c.copied && journal.HardLinked(d.editor.Root.Abs(c.from)) {
+		d.Note(journal.HardLinkNote, c.from)
 	}
 	if c.after.IsBinary() && !c.before.IsBinary() {
 		return invalid("the new text of %s holds control characters that would make it a binary file; write them as escape sequences", c.to).With("file", c.to)
@@ -85,6 +96,14 @@ func (d *Draft) examineText(c *change) error {
 		}
 	}
 	return nil
+}
+
+// strays reports whether a link that was moved or copied has left its destination behind.
+func (d *Draft) strays(link *change) bool {
+	destination := filepath.ToSlash(string(link.new.Content))
+	was, now := path.Join(path.Dir(link.from), destination), path.Join(path.Dir(link.to), destination)
+	a := d.arrivals[now]
+	return was != now && !filepath.IsAbs(destination) && (a == nil || a.source == nil || a.source.path != was)
 }
 
 func beyondASCII(source []byte) int { return len(source) - utf8.RuneCount(source) }

@@ -47,6 +47,9 @@ func (d *Draft) destination(written string) (string, error) {
 	if t, err := target.Parse(d.editor.Root, written); err == nil && t.Exists && t.Form != target.PathForm && t.Form != target.NameForm {
 		return "", invalid("%s names a place inside %s, where a path is needed; to add text there, use insert", written, t.Path)
 	}
+	if strings.HasPrefix(written, "~/") && !d.isFolder("./~") {
+		return "", invalid("~ does not stand for the home folder here; give a path in the root, or ./%s for a folder named so", written)
+	}
 	rel, err := d.editor.Root.Rel(written)
 	if err != nil {
 		return "", err

@@ -25,6 +25,9 @@ const (
 // DefaultMode leaves the mode of a new file or folder to the user's umask.
 const DefaultMode = -1
 
+// HardLinkNote is the format of what to tell whoever replaces a file that is [HardLinked].
+const HardLinkNote = "%s has other hard links; they keep the old content and are no longer the same file"
+
 // State is what a path holds at one moment. The zero value is an absent path.
 type State struct {
 	Kind Kind

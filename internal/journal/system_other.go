@@ -16,3 +16,6 @@ func forbidden(string) bool { return false }
 func inherit(*os.Root, string, *os.File) {}
 
 func syncFolder(*os.Root, string) error { return nil }
+
+// HardLinked reports whether a file has other names, which is not known here.
+func HardLinked(string) bool { return false }

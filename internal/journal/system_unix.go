@@ -72,3 +72,9 @@ func syncFolder(files *os.Root, rel string) error {
 	}
 	return nil
 }
+
+// HardLinked reports whether a file has other names, which replacing it parts it from.
+func HardLinked(abs string) bool {
+	var stat unix.Stat_t
+	return unix.Lstat(abs, &stat) == nil && stat.Nlink > 1
+}
