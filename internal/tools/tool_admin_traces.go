@@ -6,7 +6,9 @@ import (
 	"fmt"
 
 	"tenon/internal/failure"
+	"tenon/internal/graph"
 	"tenon/internal/index"
+	"tenon/internal/lang"
 	"tenon/internal/target"
 	"tenon/internal/traces"
 )
@@ -144,6 +146,27 @@ func (a *asking) observedCalls(ctx context.Context, t tally, inward bool) observ
 		seen.Calls = append(seen.Calls, observedCall{n.Target, n.Count, failure.Is(err, failure.NotFound)})
 	}
 	return seen
+}
+
+// witness returns what tells a search for a path of the observed calls, or nil if there are none.
+func (a *asking) witness(ctx context.Context) graph.Witness {
+	seen, err := a.workspace.traces().AllCallers(ctx)
+	if err != nil {
+		a.Limit("the observed calls cannot be read: %v", err)
+	}
+	if err != nil || len(seen) == 0 {
+		return nil
+	}
+	return func(n graph.Node) (callers []lang.Symbol, err error) {
+		callee, err := a.target(n)
+		for _, written := range seen[callee] {
+			// A caller that is gone since calls nothing.
+			if caller, err := target.Subject(ctx, a.snapshot, written); err == nil {
+				callers = append(callers, caller)
+			}
+		}
+		return callers, err
+	}
 }
 
 func (o observed) write(w *Writer) {

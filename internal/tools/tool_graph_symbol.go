@@ -217,7 +217,7 @@ func (a *asking) path(ctx context.Context, from lang.Symbol) (*Reply, error) {
 	if err != nil {
 		return nil, err
 	}
-	steps, exhaustive, err := a.graph.Path(ctx, from, to, a.depth(graph.AnyDepth))
+	steps, exhaustive, err := a.graph.Path(ctx, from, to, a.depth(graph.AnyDepth), a.witness(ctx))
 	if err != nil {
 		return nil, err
 	}
@@ -231,7 +231,13 @@ func (a *asking) path(ctx context.Context, from lang.Symbol) (*Reply, error) {
 	} else if !head.Found {
 		a.Limit("calls through libraries, reflection and stored functions are not followed")
 	}
-	list := LazyList("steps", len(steps), func(i int) (describedSite, error) { return a.edge(steps[i]) }, func(w *Writer, s describedSite) {
+	list := LazyList("steps", len(steps), func(i int) (describedSite, error) {
+		step, err := a.edge(steps[i].Edge)
+		if steps[i].Observed {
+			step.Certainty = "observed"
+		}
+		return step, err
+	}, func(w *Writer, s describedSite) {
 		w.Line("%s -> %s%s", s.From, s.Target, bracketed(strings.TrimPrefix(s.Kind, facts.AsCall.String()), doubt(s.Certainty)))
 		w.Line("  %d: %s", s.Line, strings.TrimSpace(s.Text))
 	})

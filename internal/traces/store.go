@@ -85,6 +85,20 @@ func (s Store) Callees(ctx context.Context, targets []string) ([]Neighbour, erro
 	return s.neighbours(ctx, "SELECT callee, count FROM calls WHERE caller = ?", targets)
 }
 
+// AllCallers returns who was seen to call each callee, in order.
+func (s Store) AllCallers(ctx context.Context) (map[string][]string, error) {
+	callers := map[string][]string{}
+	if s.isMissing() {
+		return callers, nil
+	}
+	return callers, s.transact(ctx, (*store.DB).Read, func(tx *store.Tx) error {
+		return tx.Each("SELECT DISTINCT caller, callee FROM calls ORDER BY 1, 2", func(row store.Row) error {
+			callers[row.Text(1)] = append(callers[row.Text(1)], row.Text(0))
+			return nil
+		})
+	})
+}
+
 func (s Store) neighbours(ctx context.Context, query string, targets []string) (found []Neighbour, err error) {
 	if s.isMissing() {
 		return nil, nil
