@@ -53,12 +53,23 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 	}
 	base := lang.OutsideAncestor(r, s, "Any AnyRef AnyVal Serializable")
 	switch isOwn := len(nominal.Keep(r.Namesakes(s), func(other lang.Symbol) bool { return !other.Unit.Prelude })) > 0; {
-	case base == "" || isOwn:
+	case isOwn || isOfSelfType(r, s):
 		return "", false
 	case s.Has(nominal.Overrides):
 		return "it overrides a member from outside the workspace", true
+	case base == "":
+		return "", false
 	}
 	return "may implement a member of " + base, false
+}
+
+// isOfSelfType reports whether the workspace gives the self type of a member's trait a member of its name.
+func isOfSelfType(r lang.Resolver, member lang.Symbol) bool {
+	return slices.ContainsFunc(member.Unit.Sites(member.Parent().Decl().Marks), func(self lang.Site) bool {
+		return slices.ContainsFunc(r.Ancestors(r.Denoted(self)), func(t *lang.Type) bool {
+			return t.Is(lang.Named) && t.Symbol != member.Parent() && !t.Symbol.Unit.Prelude && len(t.Symbol.Members(member.Name(), member.Decl().Space)) > 0
+		})
+	})
 }
 
 // companions ties a class to the object of its name.
