@@ -10,6 +10,7 @@ import (
 	"tenon/internal/index"
 	"tenon/internal/lang"
 	"tenon/internal/lazy"
+	"tenon/internal/secret"
 	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
@@ -18,6 +19,8 @@ import (
 type Constant struct {
 	// Value is the initial value as written; it is empty if the source gives none.
 	Value string
+	// Masked is Value with its secrets hidden, also those that only the name before it gives away.
+	Masked string
 	// Copies are the literals elsewhere that spell the same value.
 	Copies []Site
 	// NotSought says why no copies were looked for, if so.
@@ -54,6 +57,8 @@ func (g *Graph) Constant(ctx context.Context, s lang.Symbol) (*Constant, error) 
 		return nil, err
 	}
 	c := &Constant{Value: strings.TrimSpace(string(document.Text[listed.Body.Start:listed.Body.End]))}
+	masked, _ := secret.MaskRange(document.Text, int(listed.Body.Start), int(listed.Body.End))
+	c.Masked = strings.TrimSpace(string(masked))
 	content, isString := literalContent(c.Value)
 	switch {
 	case content == "":

@@ -264,10 +264,13 @@ func (a *asking) constant(ctx context.Context, subject lang.Symbol) (*Reply, err
 	if a.warnOfHiding(a.graph, subject); constant.NotSought != "" {
 		a.Limit("copies were not looked for: %s", constant.NotSought)
 	}
+	if a.Masking() {
+		constant.Value = constant.Masked
+	}
 	head := struct {
 		Target string `json:"target"`
 		Value  string `json:"value"`
-	}{target.Of(a.snapshot, subject), Clip(a.Mask(constant.Value), 400)}
+	}{target.Of(a.snapshot, subject), Clip(constant.Value, 400)}
 	return &Reply{
 		Data: head,
 		Text: func(w *Writer) {

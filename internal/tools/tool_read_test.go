@@ -217,3 +217,14 @@ func BenchmarkRead(b *testing.B) {
 		}
 	}
 }
+
+func TestAValueThatOnlyItsNameMarksAsSecretStaysMasked(t *testing.T) {
+	key := strings.Repeat("Zq7X", 10)
+	p := toolstest.New(t, "")
+	p.Write("a.py", `aws_secret_key = "`+key+`"`+"\n")
+	var got struct{ Value string }
+	p.JSON("graph", `{"relation": "constant", "target": "aws_secret_key"}`, &got)
+	if got.Value != `"«masked:aws-secret-key»"` {
+		t.Errorf("the value is %s", got.Value)
+	}
+}
