@@ -4,6 +4,7 @@
 package edit
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
@@ -133,6 +134,9 @@ func (e *Editor) conclude(ctx context.Context, w *journal.Writer, d *Draft, requ
 	switch {
 	case len(d.steps) == 0:
 		d.Note("nothing to change: the files are already so")
+		if d.touchesCRLF() {
+			d.Note("new text takes the file's line ends; to convert them, delete the file and create it in the same call")
+		}
 		return result, nil
 	case request.DryRun:
 		result.Steps, result.Summary = d.steps, d.summary()
@@ -151,6 +155,16 @@ func (e *Editor) conclude(ctx context.Context, w *journal.Writer, d *Draft, requ
 		return nil, err
 	}
 	return result, nil
+}
+
+// touchesCRLF reports whether a draft's files or texts hold a CRLF, so that its edits may have been about line ends.
+func (d *Draft) touchesCRLF() bool {
+	for _, f := range d.entries {
+		if f.doc != nil && bytes.Contains(f.doc.Text, []byte("\r\n")) {
+			return true
+		}
+	}
+	return slices.ContainsFunc(d.request.Edits, func(e Edit) bool { return e.Text != nil && strings.Contains(*e.Text, "\r\n") })
 }
 
 // draft works out and checks a request without writing.

@@ -1,8 +1,10 @@
 package edit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"tenon/internal/edit/patch"
@@ -15,6 +17,9 @@ func planDiff(ctx context.Context, d *Draft, e Edit) error {
 	files, err := patch.Parse(*e.Text, e.Target)
 	if err != nil {
 		return err
+	}
+	if e.Target != "" && !slices.ContainsFunc(files, func(f patch.File) bool { return d.liesAt(f.From, e.Target) || d.liesAt(f.To, e.Target) }) {
+		return invalid("the target is %s, but the diff names %s; make them agree, or leave the target out", e.Target, cmp.Or(files[0].From, files[0].To))
 	}
 	for _, file := range files {
 		if file.From == "" {
@@ -30,6 +35,13 @@ func planDiff(ctx context.Context, d *Draft, e Edit) error {
 		d.subjects[d.current] = max(files[0].From, files[0].To)
 	}
 	return nil
+}
+
+// liesAt reports whether a file of a diff is the path that was written, or lies in it.
+func (d *Draft) liesAt(file, written string) bool {
+	inner, errInner := d.editor.Root.Rel(file)
+	outer, errOuter := d.editor.Root.Rel(written)
+	return file != "" && errInner == nil && errOuter == nil && (outer == "." || strings.HasPrefix(inner+"/", outer+"/"))
 }
 
 func (d *Draft) createFromDiff(file patch.File) error {

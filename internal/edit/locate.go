@@ -3,6 +3,7 @@ package edit
 import (
 	"context"
 	"errors"
+	"strings"
 
 	"tenon/internal/failure"
 	"tenon/internal/index"
@@ -59,6 +60,9 @@ func (d *Draft) find(ctx context.Context, written string) (*target.Place, error)
 // explainAbsence turns a missing symbol into a conflict, if the edit's version
 // shows that the caller read something that the file no longer holds.
 func (d *Draft) explainAbsence(ctx context.Context, e Edit, cause error) error {
+	if file, _, _ := strings.Cut(e.Target, "#"); d.arrivals[file] != nil && failure.Is(cause, failure.NotFound) {
+		return failure.New(failure.NotFound, "%s is made by this same call, and targets refer to the state before it; edit a moved file by its old path, and create a new one with its final text", file)
+	}
 	t, err := target.Parse(d.editor.Root, e.Target)
 	if err != nil || e.Version == "" || !t.Exists || !failure.Is(cause, failure.NotFound) || errors.Is(cause, index.ErrChanged) {
 		return cause
