@@ -91,3 +91,12 @@ func TestEveryToolHasACommandThatKeepsTheGlobalFlags(t *testing.T) {
 		}
 	}
 }
+
+func TestCallReadsArgumentsSavedAsUTF16(t *testing.T) {
+	t.Setenv("TENON_STATE_DIR", t.TempDir())
+	saved := "\xff\xfe" + strings.Join(strings.Split(`{"action": "list"}`, ""), "\x00") + "\x00"
+	var out strings.Builder
+	if status := Main([]string{"call", "history", "-", "--workspace", t.TempDir()}, strings.NewReader(saved), &out, &out); status != exitDone || out.String() != "no changes\n" {
+		t.Errorf("exit status %d: %s", status, out.String())
+	}
+}

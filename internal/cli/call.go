@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"tenon/internal/failure"
+	"tenon/internal/text"
 	"tenon/internal/tools"
 )
 
@@ -31,6 +32,9 @@ func (a *app) callCommand() *cobra.Command {
 				var err error
 				if args, err = a.readInput(command.Context()); err != nil {
 					return err
+				}
+				if document := text.Decode(args); document.HasBOM() { // as PowerShell saves it
+					args = document.Text
 				}
 			}
 			return a.call(command.Context(), words[0], args)

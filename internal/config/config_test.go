@@ -40,6 +40,8 @@ func TestBadProjectFileNamesItsLine(t *testing.T) {
 		"# x\n[index\n":                   ".tenon.toml:2:",
 		"[index]\ninclude = ['../other']": ".tenon.toml:2: include",
 		"[index]\ninclude = ['/etc']":     ".tenon.toml:2: include",
+		"[index]\ninclude = 'gen'":        ".tenon.toml:2: this setting takes a list",
+		"[index]\nparse_limit_mb = '2'":   ".tenon.toml:2: this setting takes a ",
 		"mask = false":                    ".tenon.toml:1: unknown setting",
 	} {
 		s, err := load(t, content)

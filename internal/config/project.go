@@ -2,6 +2,7 @@ package config
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -15,6 +16,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"tenon/internal/failure"
+	"tenon/internal/lazy"
 )
 
 // ProjectFile is the name of the project's settings file, at its root.
@@ -71,6 +73,11 @@ func readProjectFile(dir string) ([]byte, error) {
 	return io.ReadAll(transform.NewReader(io.LimitReader(file, maxProjectFile), unicode.BOMOverride(transform.Nop)))
 }
 
+// wrongType matches the decoder's complaint about a value's type, which it words in Go's terms.
+var wrongType = lazy.Regexp(`cannot decode TOML (.+) into struct field \S+ of type (\S+)`)
+
+var typeNames = map[string]string{"[]string": `a list such as ["a", "b"]`, "string": "a string in quotes", "int": "a whole number", "int64": "a whole number", "float64": "a number"}
+
 func parseProject(data []byte) (Project, error) {
 	var project Project
 	err := toml.NewDecoder(bytes.NewReader(data)).DisallowUnknownFields().Decode(&project)
@@ -80,6 +87,9 @@ func parseProject(data []byte) (Project, error) {
 	}
 	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
 		line, _ := malformed.Position()
+		if mismatch := wrongType().FindStringSubmatch(malformed.Error()); mismatch != nil {
+			return Project{}, projectError(line, "this setting takes %s, not a TOML %s", cmp.Or(typeNames[mismatch[2]], "a table"), mismatch[1])
+		}
 		return Project{}, projectError(line, "%s", strings.TrimPrefix(malformed.Error(), "toml: "))
 	}
 	if err != nil {

@@ -170,6 +170,9 @@ func (c *lineConn) deliver(data []byte, b *batch) (refused []byte) {
 	} else if err != nil {
 		return refusal(data, jsonrpc.CodeInvalidRequest, `not a JSON-RPC message: it needs "jsonrpc": "2.0" and a method`)
 	}
+	if request, ok := message.(*jsonrpc.Request); ok && isAltered(request.ID, data) {
+		return refusal(data, jsonrpc.CodeInvalidRequest, "an id must be a string, or a whole number of at most 2^53")
+	}
 	// A subscription is answered only when the connection ends.
 	if request, ok := message.(*jsonrpc.Request); ok && request.ID.IsValid() && request.Method != "subscriptions/listen" {
 		if refused := c.expectAnswer(request.ID, data, b); refused != nil {
@@ -181,6 +184,20 @@ func (c *lineConn) deliver(data []byte, b *batch) (refused []byte) {
 	case <-c.closed:
 	}
 	return nil
+}
+
+// isAltered reports whether decoding rounded a request's id, so that its answer would go to another request.
+func isAltered(id jsonrpc.ID, data []byte) bool {
+	decoded, isNumber := id.Raw().(int64)
+	if !isNumber {
+		return false
+	}
+	written := json.Number(requestID(data))
+	if whole, err := written.Int64(); err == nil {
+		return whole != decoded
+	}
+	value, err := written.Float64()
+	return err == nil && value != float64(decoded)
 }
 
 func nestsTooDeeply(data []byte) bool {

@@ -273,3 +273,12 @@ func FuzzLines(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAnswerNeverGoesUnderARoundedID(t *testing.T) {
+	host := toolstest.New(t, project).Host
+	for id, want := range map[string]string{"1.5": `"id":1.5,"error"`, "9007199254740993": `"id":9007199254740993,"error"`, "2.0": `"id":2,"result"`} {
+		if lines := exchange(t, host, `{"jsonrpc":"2.0","id":`+id+`,"method":"ping"}`); len(lines) != 1 || !strings.Contains(lines[0], want) {
+			t.Errorf("the id %s is answered with %q", id, lines)
+		}
+	}
+}

@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/text/unicode/norm"
 
+	"tenon/internal/failure"
 	"tenon/internal/index"
 )
 
@@ -101,7 +102,7 @@ func pathRanker(q FileQuery, folder string, listing bool) (func(file string) int
 		return func(file string) int { return rankOf(expression.MatchString(file)) }, err
 	case isGlob(q.Query):
 		g, err := newGlob(q.Query)
-		if err != nil && strings.Contains(q.Query, "*") {
+		if err != nil && strings.Contains(q.Query, "*") || failure.Is(err, failure.TooLarge) {
 			return nil, err
 		}
 		// A name such as [id].tsx is more often meant as it stands.

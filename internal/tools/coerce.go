@@ -4,85 +4,15 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"io"
 	"maps"
 	"math"
 	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
 	"tenon/internal/failure"
-	"tenon/internal/lazy"
 	"tenon/internal/text"
 )
-
-// parseArguments decodes a call's arguments, which may be absent, null, or an
-// object that was turned into a string.
-func parseArguments(raw []byte) (map[string]any, error) {
-	// Decoding would replace these, and an edit would write the replacement.
-	if !utf8.Valid(raw) {
-		return nil, invalid("the arguments are not valid UTF-8")
-	}
-	if half := loneSurrogate(raw); half != nil {
-		return nil, invalid("the arguments hold %s, which is half of a character", half)
-	}
-	raw = bytes.TrimSpace(bytes.TrimPrefix(raw, []byte("\ufeff")))
-	if len(raw) == 0 {
-		return nil, nil
-	}
-	value, err := decodeJSON(string(raw))
-	if err != nil {
-		return nil, invalid("the arguments are not valid JSON: %v", err)
-	}
-	if value == nil || value == "" {
-		return nil, nil
-	}
-	given, ok := unquote(value).(map[string]any)
-	if !ok {
-		return nil, invalid("the arguments must be a JSON object")
-	}
-	return given, nil
-}
-
-// escape matches a JSON escape, and in its group a surrogate that lacks its partner.
-var escape = lazy.Regexp(`(?i)\\ud[89ab]..\\ud[c-f]..|(\\ud[89a-f]..)|\\.`)
-
-func loneSurrogate(raw []byte) []byte {
-	if !bytes.Contains(raw, []byte(`\ud`)) && !bytes.Contains(raw, []byte(`\uD`)) {
-		return nil
-	}
-	for _, match := range escape().FindAllSubmatch(raw, -1) {
-		if match[1] != nil {
-			return match[1]
-		}
-	}
-	return nil
-}
-
-func decodeJSON(s string) (value any, err error) {
-	decoder := json.NewDecoder(strings.NewReader(s))
-	decoder.UseNumber()
-	if err := decoder.Decode(&value); err != nil {
-		return nil, err
-	}
-	if _, err := decoder.Token(); err != io.EOF {
-		return nil, fmt.Errorf("more follows the value that ends at byte %d", decoder.InputOffset())
-	}
-	return value, nil
-}
-
-// unquote decodes a string that holds a JSON array or object, and returns any
-// other value as it is.
-func unquote(value any) any {
-	if s, ok := value.(string); ok {
-		switch decoded, _ := decodeJSON(s); decoded.(type) {
-		case []any, map[string]any:
-			return decoded
-		}
-	}
-	return value
-}
 
 // coerce brings given to the declared names and types and fills in defaults.
 // where prefixes names in messages. Even on an error the result holds what was
@@ -227,7 +157,13 @@ func coerceEntry(arg Arg, entry any, name string) (any, error) {
 	}
 	fields, ok := unquote(entry).(map[string]any)
 	if !ok {
-		return nil, invalid("%s must be a JSON object with the keys %s", name, strings.Join(argNames(arg.Fields), ", "))
+		cause := ""
+		if written, _ := entry.(string); strings.ContainsAny(written, "{[") {
+			if _, err := decodeJSON(written); err != nil {
+				cause = fmt.Sprintf("; it is not valid JSON: %v", err)
+			}
+		}
+		return nil, invalid("%s must be a JSON object with the keys %s%s", name, strings.Join(argNames(arg.Fields), ", "), cause)
 	}
 	return coerce(arg.Fields, fields, name+".")
 }
@@ -245,6 +181,11 @@ func pairsOf(values map[string]any, name string) ([]any, error) {
 }
 
 func unknownArgument(args []Arg, name, where string) error {
+	for _, arg := range args {
+		if arg.Type == Objects && slices.Contains(argNames(arg.Fields), name) {
+			return invalid("%s%s belongs in an entry of %s, a list of objects with the keys %s", where, name, arg.Name, strings.Join(argNames(arg.Fields), ", "))
+		}
+	}
 	names := argNames(args)
 	return invalid("unknown argument %s%s%s The arguments are %s", where, Clip(name, 40), didYouMean(name, names), strings.Join(names, ", "))
 }

@@ -68,16 +68,24 @@ type finding struct {
 	scope    search.Scope
 }
 
-func runFind(ctx context.Context, c *Call, args findArgs) (*Reply, error) {
+// check refuses what is missing, and what the kind would ignore.
+func (a findArgs) check() error {
 	switch {
-	case args.Label != "" && args.Kind != "symbol":
-		return nil, invalid("label belongs to kind symbol")
-	case args.Count && args.Kind != "text":
-		return nil, invalid("count belongs to kind text")
-	case args.Context < 0 || args.Context > maxContext:
-		return nil, invalid("context must be from 0 to %d", maxContext)
-	case args.Kind == "symbol" && strings.TrimSpace(args.Query+args.Label+args.Path+args.Language) == "":
-		return nil, invalid("find needs a query, or a path or label whose symbols to list")
+	case a.Label != "" && a.Kind != "symbol":
+		return invalid("label belongs to kind symbol")
+	case a.Count && a.Kind != "text":
+		return invalid("count belongs to kind text")
+	case a.Context < 0 || a.Context > maxContext:
+		return invalid("context must be from 0 to %d", maxContext)
+	case a.Kind == "symbol" && strings.TrimSpace(a.Query+a.Label+a.Path+a.Language) == "":
+		return invalid("find needs a query, or a path or label whose symbols to list")
+	}
+	return nil
+}
+
+func runFind(ctx context.Context, c *Call, args findArgs) (*Reply, error) {
+	if err := args.check(); err != nil {
+		return nil, err
 	}
 	snapshot, err := c.Snapshot(ctx)
 	if err != nil {
