@@ -11,6 +11,9 @@ type Relocating struct {
 	// Reexport, if set, reports whether an import only passes a name on. It returns the
 	// statement that would pass it on from another file, or "" if there is none.
 	Reexport func(f ParsedFile, site facts.ImportSite, file string) (statement string, is bool)
+	// Registrar is set where declaring something can enter it in a table, as a decorator or a base class does.
+	// It returns the decorator of s that may, or "".
+	Registrar func(s Symbol) string
 	// RunsInOrder reports that loading a file runs it from the top, so that the order of
 	// declarations and cycles of imports matter.
 	RunsInOrder bool

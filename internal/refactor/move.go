@@ -68,6 +68,9 @@ func followMoves(ctx context.Context, d *edit.Draft, moves []edit.Move) (err err
 			}
 		}
 	}
+	if err := m.checkPaths(ctx); err != nil {
+		return err
+	}
 	for _, place := range m.broken[:min(len(m.broken), maxBroken)] {
 		doc, err := m.before.Document(m.before.File(place.path))
 		if err != nil {

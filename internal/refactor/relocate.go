@@ -38,6 +38,8 @@ type migrant struct {
 	// lines are the whole lines that it takes along, and code is their text.
 	lines facts.Span
 	code  []byte
+	// isSetUp reports that loading its file goes on to work on it.
+	isSetUp bool
 }
 
 func moveSymbols(ctx context.Context, d *edit.Draft, moves []edit.SymbolMove) error {
@@ -135,6 +137,7 @@ func (r *relocation) admit(ctx context.Context, move edit.SymbolMove) (*migrant,
 	if why != "" {
 		return nil, unmovable(move.Place, why)
 	}
+	m.isSetUp = setsUp(from, s, lines)
 	isTaken := slices.ContainsFunc(to.Listed(s.Name()), func(other lang.Symbol) bool { return qualified(other) == qualified(s) })
 	if isTaken || slices.ContainsFunc(r.migrants, func(other *migrant) bool { return other.to == m.to && qualified(other.Symbol) == qualified(s) }) {
 		return nil, failure.New(failure.NameCollision, "%s already has a %s", m.to, qualified(s))

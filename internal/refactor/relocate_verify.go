@@ -22,7 +22,7 @@ func (r *relocation) verify(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	for _, check := range []func(*index.Snapshot) error{r.compareMeanings, r.checkLoading, r.checkWildcards} {
+	for _, check := range []func(*index.Snapshot) error{r.compareMeanings, r.checkLoading, r.checkWildcards, r.checkEffects} {
 		if err := check(after); err != nil {
 			return err
 		}
@@ -100,6 +100,8 @@ func (r *relocation) gatherBindings(s *index.Snapshot, path string, into map[bin
 		why := b.name + " would mean something else"
 		if b.meaning == meansNothing {
 			why = b.name + " would not be found"
+		} else if isOfAnotherScript(use) {
+			why = b.name + " would be in another file, which this one does not import"
 		}
 		into[b] = append(into[b], doubt{path: path, at: int(at), why: why})
 		return nil
@@ -111,6 +113,8 @@ func (r *relocation) meaningOf(use resolve.Use) string {
 	switch {
 	case m.Via.Exists() && use.Expr().Role == facts.AsWrite:
 		return "an import, which cannot be assigned"
+	case isOfAnotherScript(use):
+		return "a global of " + m.Symbols[0].Unit.Path + ", if that is loaded"
 	case len(m.Symbols) > 0 && m.Symbols[0].Listed() == nil:
 		return "a local " + m.Symbols[0].Name()
 	case len(m.Symbols) > 0:
@@ -125,6 +129,14 @@ func (r *relocation) meaningOf(use resolve.Use) string {
 		return "an import of " + m.Type.Name
 	}
 	return meansNothing
+}
+
+// isOfAnotherScript reports whether a name is found in another file only because that has no
+// imports or exports, so that what it declares is global wherever it happens to be loaded.
+func isOfAnotherScript(use resolve.Use) bool {
+	m, rules := use.Meaning, use.Unit.Language.Editing.Relocating
+	return rules != nil && rules.RunsInOrder && use.Op() == facts.OpName && !m.Via.Exists() && len(m.Symbols) > 0 &&
+		!slices.ContainsFunc(m.Symbols, func(s lang.Symbol) bool { return s.Unit == use.Unit || s.Unit.Prelude })
 }
 
 func (r *relocation) identity(s lang.Symbol) string {
