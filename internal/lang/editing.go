@@ -57,7 +57,11 @@ type Naming struct {
 	// QuotesMembers reports that code can name a member by a string.
 	QuotesMembers bool
 	// NamedInText reports whether a string, or the text of a template, may run or look up s.
-	NamedInText func(s Symbol, p Passage) bool
+	// It is asked about locals only with LocalsInText.
+	NamedInText  func(s Symbol, p Passage) bool
+	LocalsInText bool
+	// Reflective reports whether libraries can reach a member by its name, so that a rename notes one which no code reads.
+	Reflective func(member Symbol) bool
 	// Destructor starts the name of a destructor, before that of its class.
 	Destructor string
 	// Guests are the extensions of files whose code can use this language's names,
@@ -96,6 +100,16 @@ type Passage struct {
 	Node syntax.Node
 	// Before and After are all of the file on either side.
 	Before, After []byte
+	Path          string
+}
+
+// Root returns the node of the whole file.
+func (p Passage) Root() syntax.Node {
+	root := p.Node
+	for root.Parent().Exists() {
+		root = root.Parent()
+	}
+	return root
 }
 
 // PathChange is a file or folder, and where it would be under another name.
@@ -130,6 +144,9 @@ func (n *Naming) OtherSpellings(s Symbol) []string {
 	}
 	return n.Spellings(s)
 }
+
+// NotPrivate reports whether code outside its type can name a member.
+func NotPrivate(member Symbol) bool { return !member.Has(facts.Private) }
 
 // Among reports whether word is one of words, which have spaces between them.
 func Among(word, words string) bool { return slices.Contains(strings.Fields(words), word) }

@@ -39,19 +39,24 @@ func (r *renaming) textMatches(ctx context.Context) (unread, mere []doubt, err e
 		if err != nil {
 			return nil, nil, err
 		}
+		offsets := slices.DeleteFunc(slices.Collect(text.Occurrences(doc.Text, r.old)), func(at int) bool {
+			return slices.Contains(known[f.Path], at) || !within.Holds(uint32(at))
+		})
+		if len(offsets) == 0 {
+			continue
+		}
 		root, err := r.rootIfTelling(ctx, f, doc)
 		if err != nil {
 			return nil, nil, err
 		}
-		for at := range text.Occurrences(doc.Text, r.old) {
+		for _, at := range offsets {
 			match := doubt{path: f.Path, at: at, why: "text that still says " + r.old, word: r.old}
 			switch {
-			case slices.Contains(known[f.Path], at) || !within.Holds(uint32(at)):
 			case !f.IsCode() && !isGuest:
 				prose = append(prose, match)
 			case isForeign && !isComment(root.Covering(uint32(at), uint32(at+len(r.old)))):
 				unread = append(unread, doubt{path: f.Path, at: at, why: "stands in another language, whose uses are not followed"})
-			case r.isQuoted(root, at), r.isNamedInText(root, doc.Text, at):
+			case r.isQuoted(root, at), r.isNamedInText(root, f.Path, doc.Text, at):
 				unread = append(unread, doubt{path: f.Path, at: at, why: "a string that may name it"})
 			case f.Status == index.Parsed || isText(root.Covering(uint32(at), uint32(at+len(r.old)))):
 				mere = append(mere, match)
@@ -84,8 +89,18 @@ func (r *renaming) noteExposure() error {
 	return r.ask(func(resolver lang.Resolver) {
 		if how := r.naming.Exposed(resolver, r.subject); how != "" {
 			r.draft.Note("the name %s %s; what relies on that is not followed", r.old, how)
+		} else if r.naming.Reflective != nil && r.naming.Reflective(r.subject) && r.isUnreadMember() {
+			r.draft.Note("no code here reads %s; a library or reflection that does so by name is not followed", r.old)
 		}
 	})
+}
+
+// isUnreadMember reports whether the subject is a member that is at most assigned. It is
+// then either dead or there for code outside the workspace.
+func (r *renaming) isUnreadMember() bool {
+	reads := func(use resolve.Use) bool { return use.Expr().Role != facts.AsWrite }
+	return r.subject.IsMember() && !r.subject.Has(facts.Test) && !r.subject.Kind().IsType() &&
+		!slices.ContainsFunc(r.spots, func(s *spot) bool { return s.renamed && slices.ContainsFunc(s.uses, reads) })
 }
 
 // isForeign reports whether f is in a language of another family than the subject's.
@@ -147,12 +162,12 @@ func (r *renaming) isQuoted(root syntax.Node, at int) bool {
 }
 
 // isNamedInText reports whether the language may run, or look up, the text at an offset.
-func (r *renaming) isNamedInText(root syntax.Node, source []byte, at int) bool {
-	if r.naming.NamedInText == nil || !root.Exists() || r.isLocal() {
+func (r *renaming) isNamedInText(root syntax.Node, path string, source []byte, at int) bool {
+	if r.naming.NamedInText == nil || !root.Exists() || r.isLocal() && !r.naming.LocalsInText {
 		return false
 	}
 	end := at + len(r.old)
-	p := lang.Passage{Node: root.Covering(uint32(at), uint32(end)), Before: source[:at], After: source[end:]}
+	p := lang.Passage{Node: root.Covering(uint32(at), uint32(end)), Before: source[:at], After: source[end:], Path: path}
 	return !isComment(p.Node) && r.naming.NamedInText(r.subject, p)
 }
 

@@ -17,6 +17,7 @@ var editing = lang.Editing{
 			package range return select struct switch type var`,
 		Guests: []string{".s", ".templ"},
 		Fixed:  fixedName, Lookalike: isConvertible, Clash: clashingName,
+		NamedInText: namedInText, Exposed: exposure, Reflective: isPublic,
 	},
 	Patterns: lang.Patterns{
 		Contexts: []string{
@@ -29,7 +30,13 @@ var editing = lang.Editing{
 	},
 }
 
-func fixedName(_ lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
+func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
+	if encoding := encodedAs(s, source); encoding != "" {
+		return "is also its key in " + encoding + ", since no tag gives another", false
+	}
+	if file := linkerSetting(r, s); file != "" {
+		return "may be the variable that " + file + " sets with -X", false
+	}
 	if s.Kind() != facts.Function || s.Listed() == nil || s.Has(facts.Local) {
 		return "", false
 	}

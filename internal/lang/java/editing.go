@@ -23,6 +23,7 @@ var editing = lang.Editing{
 			public return short static strictfp super switch synchronized this throw throws transient true try void volatile while`,
 		Guests: guests, GuestSpellings: propertyNames,
 		Fixed: fixedName, Companions: recordParts, Clash: clashingName, Paths: fileOfType,
+		NamedInText: namedInText, Exposed: exposure, Reflective: lang.NotPrivate,
 	},
 	Patterns: lang.Patterns{
 		Contexts: []string{
@@ -40,8 +41,8 @@ const harmlessBases = "Object Serializable Cloneable RandomAccess Enum Record An
 var nativeModifier = lazy.Regexp(`\bnative\b`)
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
-	if !s.IsMember() || s.Listed() == nil {
-		return "", false
+	if why := lookedUp(r, s, source); why != "" || !s.IsMember() || s.Listed() == nil {
+		return why, false
 	}
 	if lang.Among(s.Name(), "serialVersionUID serialPersistentFields") {
 		return "serialization looks it up by that name", true

@@ -23,6 +23,7 @@ var editing = lang.Editing{
 		FreeMembers: true, QuotesMembers: true,
 		Guests: []string{".vue", ".astro", ".mdx"}, GuestSpellings: inKebabCase,
 		Shorthand: spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport,
+		NamedInText: namedInText, LocalsInText: true, Exposed: exposure, Reflective: lang.NotPrivate,
 	},
 	Patterns: lang.Patterns{
 		Contexts: []string{"(%);", "%\n", "try {} %", "class C {\n%\n}", "({%});", "let x: %;"},
@@ -48,14 +49,14 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 	case s.Has(global) && isAmbient(s), s.Parent().Has(global) && isAmbient(s.Parent()):
 		return "may describe code outside the workspace", false
 	case !s.IsMember() || s.Has(facts.Private) || s.Listed() == nil:
-		return "", false
+		return lookedUp(r, s), false
 	case len(r.Namesakes(s)) == 0 && !s.Has(facts.Static) && overrideModifier().Match(source[min(s.Listed().Range.Start, s.Decl().At):s.Decl().At]):
 		return "it overrides a member from outside the workspace", true
 	}
 	if base := lang.OutsideAncestor(r, s, "Object Error"); base != "" {
 		return "may override a member of " + base, false
 	}
-	return "", false
+	return lookedUp(r, s), false
 }
 
 // hasSameShape reports whether one member's owner fits the type that declares the other.

@@ -210,6 +210,7 @@ func (x *extractor) subscript(n syntax.Node, role facts.Role) facts.ExprID {
 	if index.Kind() == "string" && content(index).Exists() {
 		return x.keyed(object, index, role)
 	}
+	x.noteLookup(object, index)
 	return x.Operator(subscript, object, x.expression(index))
 }
 

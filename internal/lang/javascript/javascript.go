@@ -28,7 +28,7 @@ var (
 func newLanguage(name string, typed bool) *lang.Language {
 	return &lang.Language{
 		Name:        name,
-		Version:     6,
+		Version:     7,
 		Family:      family,
 		Prepare:     prepare,
 		Workarounds: workarounds,

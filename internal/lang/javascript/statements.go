@@ -170,6 +170,7 @@ func (x *extractor) forIn(n syntax.Node) {
 	x.forgetAssignments()
 	switch {
 	case n.Child("operator").Kind() == "in":
+		x.noteKeys(item)
 		item = x.Literal(stringType)
 	case n.Has("await"):
 		item = x.Operator(awaitOf, x.Operator(elementOf, item))

@@ -13,13 +13,14 @@ import (
 
 var editing = lang.Editing{
 	Importing:  importing,
-	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 2, Hinders: hindersMove},
+	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 2, Hinders: hindersMove, Registrar: registrar},
 	Follow:     followMoves,
 	Naming: lang.Naming{
 		Reserved: `False None True and as assert async await break class continue def del elif else except finally for from global if
 			import in is lambda nonlocal not or pass raise return try while with yield`,
 		Guests: []string{".pyx", ".pxd", ".ipynb"},
 		Fixed:  fixedName, Lookalike: servesProtocol,
+		NamedInText: namedInText, LocalsInText: true, Exposed: exposure, Reflective: lang.NotPrivate,
 	},
 	Patterns: lang.Patterns{
 		Contexts:    []string{"%\n", "{%}\n", "f(%)\n", "%\ndef f(): pass\n", "try: pass\n%\n"},
@@ -34,11 +35,11 @@ const harmlessBases = `object ABC Generic Protocol NamedTuple TypedDict Enum Int
 	ValueError TypeError KeyError RuntimeError OSError LookupError Warning UserWarning DeprecationWarning`
 
 func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
-	switch {
-	case isDunder(s.Name()):
+	if isDunder(s.Name()) {
 		return "Python looks it up by that name", true
-	case !s.IsMember() || s.Has(facts.Test|onInstance) || strings.HasPrefix(s.Name(), "__"):
-		return "", false
+	}
+	if why := lookedUp(r, s); why != "" || !s.IsMember() || s.Has(facts.Test|onInstance) || strings.HasPrefix(s.Name(), "__") {
+		return why, false
 	}
 	if base := lang.OutsideAncestor(r, s, harmlessBases); base != "" {
 		return "may override, or be looked up by, " + base, false

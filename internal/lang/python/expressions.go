@@ -193,6 +193,7 @@ func (x *extractor) subscript(n syntax.Node) facts.ExprID {
 	}
 	x.skipped(n)
 	object, index := x.expression(n.FirstChild()), n.Child("subscript")
+	x.noteGlobal(n.FirstChild(), index)
 	var args []facts.ExprID
 	for part := range n.ChildrenIn("subscript") {
 		args = append(args, x.expression(part))

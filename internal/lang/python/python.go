@@ -19,7 +19,7 @@ var prelude string
 // Language is Python.
 var Language = &lang.Language{
 	Name:        "python",
-	Version:     5,
+	Version:     6,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"cls", "__class__"}},
 	Prepare:     spoilUnclosedBrackets,
 	Workarounds: workarounds,

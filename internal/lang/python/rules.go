@@ -142,7 +142,10 @@ func (p *rules) plausible(use lang.Site, target lang.Symbol) bool {
 	case target.Has(facts.Private) && use.Unit != target.Unit:
 		return false
 	case use.Op() == facts.OpKeyword && target.IsMember():
-		return target.Kind() == facts.Field && !target.Has(onInstance) && (target.Decl().Type != 0 || target.Parent().Has(record))
+		if target.Has(onInstance) {
+			return p.maySetByKeyword(use.User(), target)
+		}
+		return target.Kind() == facts.Field && (target.Decl().Type != 0 || target.Parent().Has(record))
 	case use.Op() == facts.OpMember && !target.IsMember() && target.Decl().Scope == facts.FileScope:
 		receiver := p.Eval(use.X())
 		isImport := receiver.Via.Exists() && len(receiver.Symbols) == 0

@@ -43,7 +43,14 @@ func (x *extractor) nameList(target, list syntax.Node) {
 // patch("package.name") names in a string.
 func (x *extractor) reflection(function, list syntax.Node, args []facts.ExprID) {
 	switch string(lastName(function).Bytes()) {
-	case "getattr", "hasattr", "setattr", "delattr", "object", "patch":
+	case "getattr", "hasattr", "setattr", "delattr":
+		if len(args) > 1 {
+			x.noteLookup(args[0], list.Part(1))
+		}
+	case "get":
+		x.noteGlobal(function.Child("object"), list.Part(0))
+		return
+	case "object", "patch":
 	default:
 		return
 	}

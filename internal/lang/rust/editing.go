@@ -43,8 +43,8 @@ func spelledOutField(source []byte, at int, key string) (text.Splice, bool) {
 var linkedByName = lazy.Regexp(`\b(?:no_mangle|proc_macro\w*)\b`)
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
-	if s.Listed() == nil {
-		return "", false
+	if why := derivedKey(s, source); why != "" || s.Listed() == nil {
+		return why, false
 	}
 	parent := s.Parent()
 	switch {

@@ -51,18 +51,29 @@ func NoteFormat(b *facts.Builder, pattern string) {
 // Composed says, as [lang.Naming.Fixed] does, where code may put a name together
 // from its start or its end. It returns "" if none does.
 func Composed(r lang.Resolver, name string) string {
-	for i := 1; i < len(name); i++ {
-		isSeam := name[i] == '_' || name[i-1] == '_' || unicode.IsUpper(rune(name[i]))
-		for _, fragment := range []string{name[:i] + "*", "*" + name[i:]} {
-			if len(fragment) < minFragment || len(fragment) == minFragment && !isSeam {
-				continue
-			}
-			if units := Noting(r, fragment); len(units) > 0 {
-				return "may be the name that " + units[0].Path + " puts together as " + fragment
-			}
+	for _, fragment := range fragmentsOf(name) {
+		if units := Noting(r, fragment); len(units) > 0 {
+			return putTogether(units[0], fragment)
 		}
 	}
 	return ""
+}
+
+func putTogether(u *lang.Unit, fragment string) string {
+	return "may be the name that " + u.Path + " puts together as " + fragment
+}
+
+// fragmentsOf returns the starts and ends of a name, with "*" for the rest.
+func fragmentsOf(name string) (fragments []string) {
+	for i := 1; i < len(name); i++ {
+		isSeam := name[i] == '_' || name[i-1] == '_' || unicode.IsUpper(rune(name[i]))
+		for _, fragment := range []string{name[:i] + "*", "*" + name[i:]} {
+			if len(fragment) > minFragment || len(fragment) == minFragment && isSeam {
+				fragments = append(fragments, fragment)
+			}
+		}
+	}
+	return fragments
 }
 
 // Noting returns the files that gave [facts.Builder.Mention] a note.
