@@ -95,6 +95,20 @@ func (s Scope) partsFor(kind Kind) []Part {
 	return s.Parts
 }
 
+// namedTests counts the tests that the caller named.
+func (s Scope) namedTests() int {
+	if s.Affected != nil {
+		return 0
+	}
+	var named []string
+	for _, part := range s.Parts {
+		for _, test := range part.Tests {
+			named = append(named, rerun(part.Path, test))
+		}
+	}
+	return len(distinct(named))
+}
+
 // Everything is the scope of the whole root.
 func Everything() Scope { return Scope{Summary: "everything", Parts: []Part{{Path: "."}}} }
 

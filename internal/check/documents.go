@@ -43,7 +43,7 @@ func (r *report) readJUnit(document []byte) error {
 		element, _ := token.(xml.StartElement)
 		switch element.Name.Local {
 		case "testsuite", "testsuites":
-			if sawSuite = true; strings.Contains(strings.Join(r.command.Args, " "), "pytest") && r.outcome.Exit().Code == pythonFoundNothing {
+			if sawSuite = true; r.isPytest() && r.outcome.Exit().Code == pythonFoundNothing {
 				r.emptyExit = pythonFoundNothing
 			}
 		case "testcase":
@@ -54,6 +54,10 @@ func (r *report) readJUnit(document []byte) error {
 			r.addJUnitCase(c)
 		}
 	}
+}
+
+func (r *report) isPytest() bool {
+	return strings.Contains(strings.Join(r.command.Args, " "), "pytest")
 }
 
 var (
@@ -71,6 +75,9 @@ func (r *report) addJUnitCase(c junitCase) {
 	switch {
 	case len(problems) > 0:
 		r.counts.Failed++
+	case c.Name == "" && r.isPytest(): // what it writes of the test that ended its session
+		r.endedEarly = true
+		return
 	case c.Skipped != nil || c.Status == "disabled" || c.Status == "notrun":
 		r.counts.Skipped++
 		return

@@ -31,6 +31,8 @@ type command struct {
 	needsBuild bool
 	// project is nil for a command from the settings.
 	project *project.Project
+	// expected is what the scope names, where the runner would not say that it left that out.
+	expected []expectation
 }
 
 // Plan is the commands of one check, in order.

@@ -32,6 +32,8 @@ type report struct {
 	uncompiled bool
 	// endedEarly says that a test took its process down.
 	endedEarly bool
+	// awaited is what the command was expected to run, and has not.
+	awaited []expectation
 	// emptyExit is the exit status by which the runner says that it found no test.
 	emptyExit int
 }

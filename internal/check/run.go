@@ -24,6 +24,8 @@ const (
 	maxMessage = 1200
 	// withSource is how many failures come with their source lines, which one place shows once.
 	withSource = 20
+
+	endedEarly = "a test ended its process, whose later tests did not run"
 )
 
 // Run runs the commands one after another. watch, if set, hears of each as it starts.
@@ -48,6 +50,7 @@ func (p *Plan) Run(ctx context.Context, watch func(command string, output *proce
 				step.Status, step.Reason = Unavailable, err.Error()
 			default:
 				step = r.judge(p.checker.Mask(output.Text()))
+				p.heedAwaited(&step, r.awaited)
 				result.Failures = append(result.Failures, r.failures...)
 			}
 		}
@@ -60,8 +63,27 @@ func (p *Plan) Run(ctx context.Context, watch func(command string, output *proce
 			f.Source = p.checker.sourceAround(f.File, f.Line)
 		}
 	}
+	if named := p.scope.namedTests(); result.Tests.Passed > 0 && result.Tests.Failed == 0 && result.Tests.Passed < named {
+		result.Scope += fmt.Sprintf("; %d tests were named, but only %d ran", named, result.Tests.Passed)
+	}
 	result.Status = verdict(p.kinds, result.Steps)
 	return result, nil
+}
+
+// heedAwaited qualifies a pass that left out tests of the scope. If the caller named them and set
+// no filter, their outcome is the very thing that was asked for, and it is unknown.
+func (p *Plan) heedAwaited(step *Step, awaited []expectation) {
+	if step.Status != Passed || len(awaited) == 0 {
+		return
+	}
+	step.Reason = awaited[0].written
+	if len(awaited) > 1 {
+		step.Reason += fmt.Sprintf(" and %d more", len(awaited)-1)
+	}
+	step.Reason += " did not run; check the name and any build constraint"
+	if p.scope.Affected == nil && !p.scope.filtered {
+		step.Status = Unavailable
+	}
 }
 
 func (f *Failure) isAtPlaceOf(other Failure) bool {
@@ -82,7 +104,7 @@ func (c *Checker) run(ctx context.Context, cmd *command, output *process.Capture
 	for i := range args {
 		args[i] = strings.ReplaceAll(args[i], reportFile, own)
 	}
-	r := &report{command: cmd, output: output, Locator: process.Locator{Root: c.Root, Dir: dir, Files: func() []string { return c.Files }}}
+	r := &report{command: cmd, output: output, awaited: slices.Clone(cmd.expected), Locator: process.Locator{Root: c.Root, Dir: dir, Files: func() []string { return c.Files }}}
 	read := formats[cmd.format](r)
 	lines := &process.Lines{Each: read.line}
 	var stdout io.Writer = lines
@@ -165,7 +187,7 @@ func (r *report) judge(output string) Step {
 	case len(r.failures) >= maxFailures:
 		step.Status, step.Reason = Failed, fmt.Sprintf("only the first %d failures are listed", maxFailures)
 	case len(r.failures) > 0 && r.endedEarly:
-		step.Status, step.Reason = Failed, "a test ended its process, so later tests of that package did not run"
+		step.Status, step.Reason = Failed, endedEarly
 	case len(r.failures) > 0:
 		step.Status = Failed
 	case lacking != "":
@@ -175,6 +197,8 @@ func (r *report) judge(output string) Step {
 		r.addTrace(Failure{Message: cmp.Or(strings.TrimSpace(withoutStack(process.Excerpt(output, maxDetail))), step.Reason)}, output)
 	case step.Check != Test || r.command.format == "exit":
 		step.Status = Passed
+	case r.endedEarly:
+		step.Status, step.Reason = Unavailable, endedEarly
 	case !r.understood || r.damaged:
 		step.Status, step.Reason = Unavailable, `it exited with 0, but no test report could be read; in .tenon.toml, name its report, or trust it with report = "exit"`
 	case r.counts.Passed == 0:
