@@ -44,6 +44,7 @@ type Request struct {
 // those that change nothing, and with the folders that new paths need. It fails
 // where Commit would refuse them.
 func (w *Writer) Complete(steps []Step) ([]Step, error) {
+	given := steps
 	steps = slices.DeleteFunc(slices.Clone(steps), Step.IsEmpty)
 	outcome := make(map[string]Kind, len(steps))
 	size := 0
@@ -58,6 +59,9 @@ func (w *Writer) Complete(steps []Step) ([]Step, error) {
 		if size += len(step.Old.Content) + len(step.New.Content); size > MaxChangeSize {
 			return nil, failure.New(failure.TooLarge, "the change holds more than the %d MB that can be kept for undo", MaxChangeSize>>20)
 		}
+	}
+	if err := checkUnchanged(given, outcome); err != nil {
+		return nil, err
 	}
 	for i := 0; i < len(steps); i++ {
 		parent := path.Dir(steps[i].Path)
@@ -78,13 +82,28 @@ func (w *Writer) Complete(steps []Step) ([]Step, error) {
 		}
 		switch kind {
 		case Absent:
-			return nil, failure.New(failure.InvalidInput, "%s would lie in %s, which the same change removes", steps[i].Path, parent)
+			return nil, inRemovedFolder(steps[i].Path)
 		case File, Link:
 			return nil, failure.New(failure.AlreadyExists, "%s cannot be made: %s is a %s, not a folder", steps[i].Path, parent, kind)
 		}
 	}
 	sortSteps(steps)
 	return steps, nil
+}
+
+// checkUnchanged refuses a path that is emptied and filled alike in a folder that goes.
+// Such a step changes nothing, and so is not among those of outcome.
+func checkUnchanged(steps []Step, outcome map[string]Kind) error {
+	for _, step := range steps {
+		if kind, changes := outcome[path.Dir(step.Path)]; changes && kind != Folder && step.IsEmpty() && step.New.Kind != Absent {
+			return inRemovedFolder(step.Path)
+		}
+	}
+	return nil
+}
+
+func inRemovedFolder(name string) error {
+	return failure.New(failure.InvalidInput, "%s would lie in %s, which the same change removes", name, path.Dir(name))
 }
 
 // Commit makes all the steps or none, and returns the change's id. Each step's
