@@ -77,6 +77,8 @@ type Naming struct {
 	Shorthand func(source []byte, at int, key string) (text.Splice, bool)
 	// Pinned says, as a clause, why the name at an offset cannot be changed where it stands, or returns "".
 	Pinned func(source []byte, at int) string
+	// Barred says, as a clause, why s could not be named at an offset of u if it had another name, or returns "".
+	Barred func(s Symbol, name string, u *Unit, at uint32) string
 	// Fixed says, as a clause, why s must keep its name or, unless sure, may have to.
 	Fixed func(r Resolver, s Symbol, source []byte) (why string, sure bool)
 	// Exposed says, as a clause, how the name of s can become data at run time, or returns "". A rename notes it.

@@ -185,6 +185,9 @@ func (o *outcome) compare(before *spot, name string) error {
 		return err
 	}
 	problem := o.changedUse(before, after)
+	if problem == "" && before.renamed && o.naming.Barred != nil {
+		problem = o.naming.Barred(o.subject, o.new, before.unit, before.at)
+	}
 	for _, d := range before.decls {
 		if problem == "" && d.Kind() != facts.Import {
 			if problem, err = o.changedDeclaration(d, after); err != nil {

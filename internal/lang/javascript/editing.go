@@ -22,7 +22,7 @@ var editing = lang.Editing{
 			switch this throw true try typeof var void while with yield`,
 		FreeMembers: true, QuotesMembers: true,
 		Guests: []string{".vue", ".astro", ".mdx"}, GuestSpellings: inKebabCase,
-		Shorthand: spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport,
+		Shorthand: spelledOutKey, Fixed: fixedName, Lookalike: hasSameShape, Clash: clashingExport, Barred: barredName,
 		NamedInText: namedInText, LocalsInText: true, Exposed: exposure, Reflective: lang.NotPrivate,
 	},
 	Patterns: lang.Patterns{
@@ -57,6 +57,21 @@ func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {
 		return "may override a member of " + base, false
 	}
 	return lookedUp(r, s), false
+}
+
+func barredName(s lang.Symbol, name string, u *lang.Unit, at uint32) string {
+	class := s.Parent()
+	switch {
+	case !s.IsMember() && (name == "arguments" || name == "eval"):
+		return "would be one that strict code cannot bind"
+	case class.Kind() == facts.Class && name == "constructor":
+		return "would be that of its class's constructor"
+	case name[0] != '#' || s.Name()[0] == '#':
+		return ""
+	case class.Kind() != facts.Class || class.Listed() != nil && (u != class.Unit || !class.Listed().Range.Holds(at)):
+		return "would be private to a class, but stands outside it"
+	}
+	return ""
 }
 
 // hasSameShape reports whether one member's owner fits the type that declares the other.

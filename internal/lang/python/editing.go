@@ -19,7 +19,7 @@ var editing = lang.Editing{
 		Reserved: `False None True and as assert async await break class continue def del elif else except finally for from global if
 			import in is lambda nonlocal not or pass raise return try while with yield`,
 		Guests: []string{".pyx", ".pxd", ".ipynb"},
-		Fixed:  fixedName, Lookalike: servesProtocol,
+		Fixed:  fixedName, Lookalike: servesProtocol, Barred: barredName,
 		NamedInText: namedInText, LocalsInText: true, Exposed: exposure, Reflective: lang.NotPrivate,
 	},
 	Patterns: lang.Patterns{
@@ -45,6 +45,26 @@ func fixedName(r lang.Resolver, s lang.Symbol, _ []byte) (string, bool) {
 		return "may override, or be looked up by, " + base, false
 	}
 	return "", false
+}
+
+// barredName knows that within a class, a name that starts with "__" takes that of the class too.
+func barredName(s lang.Symbol, name string, u *lang.Unit, at uint32) string {
+	if !strings.HasPrefix(name, "__") || isDunder(name) || !s.IsMember() && s.Decl().Scope != facts.FileScope {
+		return ""
+	}
+	var innermost lang.Symbol
+	for _, listed := range u.Symbols {
+		if class := (lang.Symbol{Unit: u, ID: listed.Decl}); class.Kind().IsType() && listed.Body.Holds(at) {
+			innermost = class
+		}
+	}
+	switch {
+	case s.IsMember() && s.Parent().Listed() != nil && innermost != s.Parent():
+		return "would be private to " + s.Parent().Name() + ", but stands outside it"
+	case !s.IsMember() && innermost.Exists():
+		return "would be taken for a private name of " + innermost.Name()
+	}
+	return ""
 }
 
 // servesProtocol reports whether one member's class has all that the other's, a Protocol, asks for.
