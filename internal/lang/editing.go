@@ -210,6 +210,8 @@ type Patterns struct {
 	Indented string
 	// Parentheses reports that they group an expression and do nothing else.
 	Parentheses bool
+	// Ungrouped reports whether an expression needs parentheses where it stands, although the grammar takes it without.
+	Ungrouped func(n syntax.Node) bool
 	// Tokens is the kind that holds code which the grammar leaves unparsed. Unfold
 	// returns a copy of source, of the same length, in which it is parsed.
 	Tokens string

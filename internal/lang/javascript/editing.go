@@ -8,6 +8,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lazy"
+	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
 
@@ -31,8 +32,32 @@ var editing = lang.Editing{
 			{"function_expression", "function_declaration"}, {"generator_function", "generator_function_declaration"},
 			{"class", "class_declaration"}, {"member_expression", "nested_type_identifier"},
 		},
-		Parentheses: true,
+		Parentheses: true, Ungrouped: needsParentheses,
 	},
+}
+
+func needsParentheses(n syntax.Node) bool {
+	parent := n.Parent()
+	own, outer := n.Child("operator").Kind(), parent.Child("operator").Kind()
+	switch {
+	case own == "??" && (outer == "&&" || outer == "||"), outer == "??" && (own == "&&" || own == "||"):
+		return true
+	case outer == "**" && n.Field() == "left":
+		return n.Kind() == "unary_expression" || n.Kind() == "await_expression"
+	case n.Kind() == "statement_block":
+		first := n.Part(0) // of an object that is taken for a block
+		return !first.Exists() || first.Kind() == "labeled_statement" || lang.Among(first.Part(0).Kind(), "identifier sequence_expression") && !first.Has(";")
+	case n.Kind() == "as_expression", n.Kind() == "satisfies_expression":
+		return lang.Among(n.Next().Kind(), ". [ ! optional_chain arguments")
+	case !bytes.HasPrefix(n.Bytes(), []byte("{")):
+		return false
+	}
+	for around := n; around.Exists() && around.Start() == n.Start(); around = around.Parent() {
+		if around.Kind() == "expression_statement" || around.Field() == "body" && around.Parent().Kind() == "arrow_function" {
+			return true
+		}
+	}
+	return false
 }
 
 func spelledOutKey(source []byte, at int, key string) (text.Splice, bool) {

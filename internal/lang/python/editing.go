@@ -9,6 +9,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lazy"
+	"tenon/internal/syntax"
 )
 
 var editing = lang.Editing{
@@ -26,8 +27,12 @@ var editing = lang.Editing{
 		Contexts:    []string{"%\n", "{%}\n", "f(%)\n", "%\ndef f(): pass\n", "try: pass\n%\n"},
 		Lists:       []string{"block"},
 		Indented:    "block",
-		Parentheses: true,
+		Parentheses: true, Ungrouped: needsParentheses,
 	},
+}
+
+func needsParentheses(n syntax.Node) bool {
+	return lang.Among(n.Kind(), "conditional_expression lambda") && n.Parent().Kind() == "conditional_expression" && n.Next().Exists()
 }
 
 // Bases that call no method of their subclasses by an ordinary name.

@@ -9,6 +9,7 @@ import (
 	"tenon/internal/facts"
 	"tenon/internal/lang"
 	"tenon/internal/lazy"
+	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
 
@@ -26,9 +27,17 @@ var editing = lang.Editing{
 			"const C: T = %;", "fn f() {\n%\n}", "fn f() {\n%;\n}", "type T = %;", "fn f() { match x {\n%\n} }", "struct S {\n%\n}", "%\nstruct S;",
 		},
 		Alike:       [][]string{{"scoped_identifier", "scoped_type_identifier"}},
-		Parentheses: true,
-		Tokens:      "token_tree", Unfold: macrosAsCalls,
+		Parentheses: true, Ungrouped: needsParentheses,
+		Tokens: "token_tree", Unfold: macrosAsCalls,
 	},
+}
+
+func needsParentheses(n syntax.Node) bool {
+	compares := func(n syntax.Node) bool { return lang.Among(n.Child("operator").Kind(), "== != < > <= >=") }
+	if n.Kind() == "type_cast_expression" {
+		return lang.Among(n.Next().Kind(), ". [ ? < << arguments")
+	}
+	return compares(n) && compares(n.Parent())
 }
 
 var bindingMode = lazy.Regexp(`\b(?:(?:ref|mut|box)\s+)+$`)

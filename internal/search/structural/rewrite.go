@@ -305,11 +305,36 @@ func (w *rewriter) regrouped(ctx context.Context) (broken []placement, err error
 		if last := len(broken) - 1; last >= 0 && p.Start <= broken[last].Start && broken[last].End <= p.End {
 			continue
 		}
-		if !p.standsIn(tree) && (unfolded == nil || !p.standsIn(unfolded)) {
+		if !w.fits(p, tree) && (unfolded == nil || !w.fits(p, unfolded)) {
 			broken = append(broken, p)
 		}
 	}
 	return broken, nil
+}
+
+// fits reports whether a placement means in tree what it does alone.
+func (w *rewriter) fits(p placement, tree *syntax.Tree) bool {
+	if !p.standsIn(tree) {
+		return false
+	}
+	n, ungrouped := tree.Root().Covering(p.Start, p.End), w.pattern.language.Editing.Patterns.Ungrouped
+	if p.isRun || n.Start() != p.Start || n.End() != p.End {
+		return true
+	}
+	if p.hole == whole && isArguments(n) && !isArguments(w.matches[p.match].Node) {
+		return false // its parentheses call what stands before it
+	}
+	was := w.matches[p.match].Node
+	if p.hole != whole {
+		was = w.matches[p.match].Capture(w.holes[p.hole].text).nodes[0]
+	}
+	return ungrouped == nil || isStatement(was) || !ungrouped(n)
+}
+
+func isArguments(n syntax.Node) bool { return strings.HasPrefix(n.Kind(), "argument") }
+
+func isStatement(n syntax.Node) bool {
+	return strings.Contains(n.Kind(), "statement") || strings.HasSuffix(n.Kind(), "declaration") || strings.HasSuffix(n.Kind(), "definition")
 }
 
 // standsIn reports whether a placement is one node, or neighbours in a list.

@@ -100,6 +100,15 @@ var rewrites = []struct {
 	{"go", "for $I := 0; $I < $N; $I++ { $$$B }", "for $I := range $N {\n\t$$$B\n}", "package p\nfunc f() {\n\tfor i := 0; i < n; i++ {\n\t\t// one\n\t\ta()\n\t\tb() // two\n\t}\n}\n",
 		"package p\nfunc f() {\n\tfor i := range n {\n\t\t// one\n\t\ta()\n\t\tb() // two\n\t}\n}\n", 0},
 	{"rust", "len($X)", "$X.len()", "fn f() { assert!(len(&a) > 0); }", "fn f() { assert!((&a).len() > 0); }", 0},
+	{"javascript", "mk($X)", "{ v: $X }", "a = () => mk(1);\nmk(2).v;\nf(mk(3));\n", "a = () => ({ v: 1 });\n({ v: 2 }).v;\nf({ v: 3 });\n", 0},
+	{"javascript", "lazy($X)", "() => $X", "a = lazy({ v });\nb = lazy({});\n", "a = () => ({ v });\nb = () => ({});\n", 0},
+	{"javascript", "log($X)", "{ a(); b($X); }", "if (on) log(1)\n", "if (on) { a(); b(1); }\n", 0},
+	{"javascript", "get($X)", "$X.value", "q = r\nget(a || b)\nget(c)\n", "q = r\nget(a || b)\nc.value\n", 1},
+	{"javascript", "or($A, $B)", "$A ?? $B", "a = or(x && y, z);\n", "a = (x && y) ?? z;\n", 0},
+	{"javascript", "pow($A, $B)", "$A ** $B", "a = pow(-x, -y);\n", "a = (-x) ** -y;\n", 0},
+	{"typescript", "len($X)", "$X.length", "a = len(x as any);\n", "a = (x as any).length;\n", 0},
+	{"python", "c($A)", "$A if k else 0", "a = p if c(x) else c(y)\n", "a = p if (x if k else 0) else y if k else 0\n", 0},
+	{"rust", "lt($A, $B)", "$A < $B", "fn f() { g(lt(x as u8, y), lt(x, y) == z); }", "fn f() { g((x as u8) < y, (x < y) == z); }", 0},
 	{"bash", "old $A", "new $A \"$HOME\"", "old x\n", "new x \"$HOME\"\n", 0},
 }
 
