@@ -19,6 +19,8 @@ type Editing struct {
 	// Unbraced reports that no body has braces of its own, so that one which starts
 	// and ends with them is a value.
 	Unbraced bool
+	// CountsOn reports whether the value of next, which follows s in the outline, depends on s being there.
+	CountsOn func(s, next *facts.Symbol, source []byte) bool
 	// Importing is nil where imports cannot be added or dropped.
 	Importing *Importing
 	// Relocating is nil where symbols cannot be moved to other files. It needs Importing.

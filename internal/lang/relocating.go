@@ -14,6 +14,8 @@ type Relocating struct {
 	// Registrar is set where declaring something can enter it in a table, as a decorator or a base class does.
 	// It returns the decorator of s that may, or "".
 	Registrar func(s Symbol) string
+	// Caveat, if set, says as a sentence what a move of s may change, or returns "".
+	Caveat func(s Symbol) string
 	// RunsInOrder reports that loading a file runs it from the top, so that the order of
 	// declarations and cycles of imports matter.
 	RunsInOrder bool

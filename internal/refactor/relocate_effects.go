@@ -17,7 +17,11 @@ import (
 // that of the symbol itself, or what its old file does to it.
 func (r *relocation) checkEffects(after *index.Snapshot) error {
 	for _, m := range r.migrants {
-		if !m.Unit.Language.Editing.Relocating.RunsInOrder {
+		rules := m.Unit.Language.Editing.Relocating
+		if rules.Caveat != nil && rules.Caveat(m.Symbol) != "" {
+			r.draft.Note("%s", rules.Caveat(m.Symbol))
+		}
+		if !rules.RunsInOrder {
 			continue
 		}
 		if err := r.checkOwnEffect(after, m); err != nil {

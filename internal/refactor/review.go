@@ -97,6 +97,11 @@ func (r *reviewer) review(ctx context.Context, s lang.Symbol, change edit.Symbol
 		}
 		what = change.Target + ", whose signature changed"
 	}
+	if isRemoved {
+		if err := r.noteRenumbering(s); err != nil {
+			return err
+		}
+	}
 	program := resolve.Of(r.before)
 	references, err := program.References(ctx, s)
 	if err != nil {
@@ -130,6 +135,24 @@ func (r *reviewer) review(ctx context.Context, s lang.Symbol, change edit.Symbol
 		mentionSome(r.draft, slices.Compact(groups[verb]), maxLeftBehind)
 	}
 	return nil
+}
+
+// noteRenumbering warns if the constant after the removed s stays, and took its value from its place.
+func (r *reviewer) noteRenumbering(s lang.Symbol) error {
+	countsOn, i := s.Unit.Language.Editing.CountsOn, int(s.Decl().Symbol)+1
+	if countsOn == nil || s.Listed() == nil || i == len(s.Unit.Symbols) {
+		return nil
+	}
+	next := &s.Unit.Symbols[i]
+	doc, err := r.before.Document(r.before.File(s.Unit.Path))
+	if err != nil || !countsOn(s.Listed(), next, doc.Text) {
+		return err
+	}
+	now, err := r.follow(s.Unit.Path, next.NameSpan, false)
+	if now != nil {
+		r.draft.Note("%s took its value from its place after %s; check it and those below", next.Name, s.Name())
+	}
+	return err
 }
 
 // leftBehind returns where a reference stands afterwards, if it needs a look.

@@ -7,11 +7,13 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/lazy"
 )
 
 var editing = lang.Editing{
 	Importing:  importing,
 	Relocating: relocating,
+	CountsOn:   countsOn,
 	Naming: lang.Naming{
 		Reserved: `_ break case chan const continue default defer else fallthrough for func go goto if import interface map
 			package range return select struct switch type var`,
@@ -28,6 +30,18 @@ var editing = lang.Editing{
 		Lists:       []string{"statement_list", "expression_list"},
 		Parentheses: true,
 	},
+}
+
+// implied matches the rest of a constant that repeats the one above, or counts.
+var implied = lazy.Regexp(`^[^=]*$|\biota\b`)
+
+var startsConstants = lazy.Regexp(`(?m)^\s*const\b`)
+
+func countsOn(s, next *facts.Symbol, source []byte) bool {
+	if s.Kind != facts.Constant || next.Kind != facts.Constant || next.Range.Start < s.Range.End {
+		return false
+	}
+	return !startsConstants().Match(source[s.Range.End:next.NameSpan.Start]) && implied().Match(source[next.NameSpan.End:next.Range.End])
 }
 
 func fixedName(r lang.Resolver, s lang.Symbol, source []byte) (string, bool) {

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"tenon/internal/facts"
 	"tenon/internal/lang"
 )
 
-var relocating = &lang.Relocating{Gap: 1, Preamble: preamble, Hinders: hinders}
+var relocating = &lang.Relocating{Caveat: initialisedInTurn, Gap: 1, Preamble: preamble, Hinders: hinders}
 
 func preamble(u *lang.Unit) string {
 	if u.Condition != "" {
@@ -41,4 +42,14 @@ func suffixesOf(file string) []string {
 		first--
 	}
 	return words[first:]
+}
+
+// initialisedInTurn warns of an init, and of a variable that a function of its package makes.
+func initialisedInTurn(s lang.Symbol) string {
+	value := s.Unit.Site(s.Decl().Value)
+	callsOwn := s.Kind() == facts.Variable && value.Op() == facts.OpCall && value.X().Op() == facts.OpName && !lang.Among(value.X().Name(), "make new len")
+	if !callsOwn && (s.Kind() != facts.Function || s.Name() != "init") {
+		return ""
+	}
+	return s.Name() + " may run earlier or later, since a package is initialised in the order of its files' names"
 }

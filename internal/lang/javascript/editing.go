@@ -16,6 +16,7 @@ var editing = lang.Editing{
 	Importing:  importing,
 	Relocating: &lang.Relocating{RunsInOrder: true, Gap: 1, Hinders: hindersMove, Reexport: reexport},
 	Follow:     followMoves,
+	CountsOn:   countsOn,
 	Naming: lang.Naming{
 		Identifier: lazy.Regexp(`^#?[\pL_$][\pL\p{Nd}_$]*$`),
 		Reserved: `await break case catch class const continue debugger default delete do else enum export extends false finally
@@ -34,6 +35,10 @@ var editing = lang.Editing{
 		},
 		Parentheses: true, Ungrouped: needsParentheses,
 	},
+}
+
+func countsOn(s, next *facts.Symbol, source []byte) bool {
+	return s.Kind == facts.Variant && next.Kind == facts.Variant && !bytes.Contains(source[next.NameSpan.End:next.Range.End], []byte("="))
 }
 
 func needsParentheses(n syntax.Node) bool {
