@@ -42,6 +42,8 @@ type Language struct {
 	// Prepare, if set, returns a copy of source, of the same length, that the
 	// grammar parses better; or source itself.
 	Prepare func(source []byte) []byte
+	// PassesOn reports whether an import is part of its file's API, where no mark on it says so.
+	PassesOn func(imported Symbol) bool
 	// NeedsLineEnd reports that the grammar misreads a last line without one, so that it is lent one.
 	NeedsLineEnd bool
 	// Workarounds are tried, in order, where the prepared source has syntax errors.

@@ -50,6 +50,16 @@ func (u *Unit) Listed(name string) (listed []Symbol) {
 	return listed
 }
 
+// FirstCall returns the first call or construction that fits, or an unknown site.
+func (u *Unit) FirstCall(fits func(call Site) bool) Site {
+	for id := range u.Exprs {
+		if call := u.Site(facts.ExprID(id)); (call.Op() == facts.OpCall || call.Op() == facts.OpNew) && fits(call) {
+			return call
+		}
+	}
+	return Site{}
+}
+
 // Symbol is one declaration. Symbols of one snapshot are comparable.
 type Symbol struct {
 	Unit *Unit
@@ -142,6 +152,14 @@ func (s Symbol) IsMember() bool {
 	return d.Kind != facts.TypeParameter && d.Kind != facts.Impl && (d.Owner != 0 || parent.IsType() || parent == facts.Impl)
 }
 
+// IsPassedOn reports whether the import s is part of its file's API.
+func (s Symbol) IsPassedOn() bool {
+	if passesOn := s.Unit.Language.PassesOn; passesOn != nil {
+		return passesOn(s)
+	}
+	return s.Has(facts.Exported)
+}
+
 // IsAnonymousRest reports whether s is a variadic parameter that no argument can
 // name. One that can be named is also [facts.Optional].
 func (s Symbol) IsAnonymousRest() bool { return s.Has(facts.Variadic) && !s.Has(facts.Optional) }
@@ -152,7 +170,7 @@ func Overlap(some, others []Symbol) bool {
 }
 
 // AppendNew appends those of more that list does not hold yet.
-func AppendNew(list []Symbol, more ...Symbol) []Symbol {
+func AppendNew[T comparable](list []T, more ...T) []T {
 	for _, s := range more {
 		if !slices.Contains(list, s) {
 			list = append(list, s)

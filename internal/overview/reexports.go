@@ -1,9 +1,7 @@
 package overview
 
 import (
-	"path"
 	"slices"
-	"strings"
 
 	"tenon/internal/facts"
 	"tenon/internal/graph"
@@ -42,7 +40,7 @@ func (r *reexports) read(f *index.File) error {
 	}
 	return program.Ask(u, func(resolver lang.Resolver) {
 		for id := range u.Decls {
-			if d := (lang.Symbol{Unit: u, ID: facts.DeclID(id)}); d.Kind() == facts.Import && isPassedOn(d) {
+			if d := (lang.Symbol{Unit: u, ID: facts.DeclID(id)}); d.Kind() == facts.Import && d.IsPassedOn() {
 				r.add(resolver.Eval(u.Site(d.Decl().Value)), imports)
 			}
 		}
@@ -65,19 +63,4 @@ func (r *reexports) add(m lang.Meaning, imports []resolve.Import) {
 			}
 		}
 	}
-}
-
-// isPassedOn reports whether an import is part of its file's API. Python has no mark for that,
-// but lists such names in __all__, or else imports them in a package's own file.
-func isPassedOn(d lang.Symbol) bool {
-	if !strings.HasPrefix(path.Ext(d.Unit.Path), ".py") {
-		return d.Has(facts.Exported)
-	}
-	if d.Decl().Scope != facts.FileScope {
-		return false
-	}
-	if lists := d.Unit.Declared(facts.FileScope, "__all__", 0); len(lists) > 0 && d.Name() != facts.Wildcard {
-		return slices.ContainsFunc(d.Unit.Sites(lists[0].Decl().Marks), func(listed lang.Site) bool { return listed.Name() == d.Name() })
-	}
-	return strings.HasPrefix(path.Base(d.Unit.Path), "__init__.") && !strings.HasPrefix(d.Name(), "_")
 }

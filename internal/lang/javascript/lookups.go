@@ -112,13 +112,12 @@ func isBuiltinMethod(r lang.Resolver, callee lang.Site) bool {
 
 // handedTo returns a call in units that fits, and one of whose arguments holds the member s.
 func handedTo(r lang.Resolver, s lang.Symbol, units []*lang.Unit, fits func(lang.Site) bool) lang.Site {
+	takes := func(call lang.Site) bool {
+		return len(call.Args()) > 0 && fits(call) && slices.ContainsFunc(call.Args(), func(arg lang.Site) bool { return holds(r, r.Eval(arg).Type, s, maxHolding) })
+	}
 	for _, u := range units {
-		for id := range u.Exprs {
-			call := u.Site(facts.ExprID(id))
-			if op := call.Op(); (op == facts.OpCall || op == facts.OpNew) && len(call.Args()) > 0 && fits(call) &&
-				slices.ContainsFunc(call.Args(), func(arg lang.Site) bool { return holds(r, r.Eval(arg).Type, s, maxHolding) }) {
-				return call
-			}
+		if call := u.FirstCall(takes); call.ID != 0 {
+			return call
 		}
 	}
 	return lang.Site{}

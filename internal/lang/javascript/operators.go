@@ -144,16 +144,17 @@ func (r *rules) element(t *lang.Type) *lang.Type {
 // subscripted returns the type of object[key]. A member whose key is computed from
 // a constant, such as a symbol, goes by the name of that constant.
 func (r *rules) subscripted(object *lang.Type, key lang.Site) *lang.Type {
-	m, name := r.Eval(key), key.Name()
-	if key.Op() == facts.OpMember {
-		name = key.X().Name() + " " + name
-	}
+	m := r.Eval(key)
+	var names []string
 	if t := r.apparent(m.Type); t.IsBuiltin(symbolType) && t.Arg(0) != nil {
-		if member := r.memberOf(lang.Site{}, object, "["+t.Arg(0).Name[len(stringLiteral):]+"]", facts.Values); member.Found() {
-			return member.Type
-		}
+		names = append(names, t.Arg(0).Name[len(stringLiteral):])
 	}
-	if key.Op() == facts.OpMember || len(m.Symbols) > 0 && m.Symbols[0].Kind() == facts.Constant {
+	if key.Op() == facts.OpMember {
+		names = append(names, key.X().Name()+" "+key.Name())
+	} else if len(m.Symbols) > 0 && m.Symbols[0].Kind() == facts.Constant {
+		names = append(names, key.Name())
+	}
+	for _, name := range names {
 		if member := r.memberOf(lang.Site{}, object, "["+name+"]", facts.Values); member.Found() {
 			return member.Type
 		}

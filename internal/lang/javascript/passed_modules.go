@@ -39,16 +39,9 @@ func (r *rules) isPassed(module *lang.Unit) bool {
 
 // passes reports whether u gives the module of a file, alone or in an object, to a function of the workspace.
 func (r *rules) passes(u *lang.Unit, file string) bool {
-	for id := range u.Exprs {
-		call := u.Site(facts.ExprID(id))
-		if op := call.Op(); op != facts.OpCall && op != facts.OpNew {
-			continue
-		}
-		if slices.ContainsFunc(call.Args(), func(arg lang.Site) bool { return r.holdsModule(arg, file) }) && r.runsOwnCode(call) {
-			return true
-		}
-	}
-	return false
+	return u.FirstCall(func(call lang.Site) bool {
+		return slices.ContainsFunc(call.Args(), func(arg lang.Site) bool { return r.holdsModule(arg, file) }) && r.runsOwnCode(call)
+	}).ID != 0
 }
 
 func (r *rules) holdsModule(arg lang.Site, file string) bool {

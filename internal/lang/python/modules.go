@@ -295,6 +295,18 @@ func offers(u *lang.Unit, name string) (offered, listed bool) {
 	return !complete && !strings.HasPrefix(name, "_"), false
 }
 
+// passesOn takes the names in __all__ for a module's API, or else what a package's own file imports.
+func passesOn(imported lang.Symbol) bool {
+	u, name := imported.Unit, imported.Name()
+	if imported.Decl().Scope != facts.FileScope {
+		return false
+	}
+	if lists := u.Declared(facts.FileScope, "__all__", 0); len(lists) > 0 && name != facts.Wildcard {
+		return slices.ContainsFunc(u.Sites(lists[0].Decl().Marks), func(listed lang.Site) bool { return listed.Name() == name })
+	}
+	return strings.HasPrefix(path.Base(u.Path), "__init__.") && !strings.HasPrefix(name, "_")
+}
+
 func (p *rules) global(site lang.Site, name string, _ facts.Space) lang.Meaning {
 	u := site.Unit
 	if builtins := p.Prelude(builtinsFile); builtins != nil {

@@ -42,10 +42,8 @@ func (p *rules) isPassed(module *lang.Unit) bool {
 			stem = path.Dir(stem)
 		}
 		for _, u := range p.Mentioning(path.Base(stem)) {
-			for id := range u.Exprs {
-				if call := u.Site(facts.ExprID(id)); call.Op() == facts.OpCall && p.passes(call, stem) {
-					return lang.Typed(nil)
-				}
+			if u.FirstCall(func(call lang.Site) bool { return p.passes(call, stem) }).ID != 0 {
+				return lang.Typed(nil)
 			}
 		}
 		return lang.Absent

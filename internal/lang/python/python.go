@@ -22,6 +22,7 @@ var Language = &lang.Language{
 	Version:     6,
 	Family:      &lang.Family{NewRules: newRules, Prelude: prelude, Keywords: true, SelfNames: []string{"cls", "__class__"}},
 	Prepare:     spoilUnclosedBrackets,
+	PassesOn:    passesOn,
 	Workarounds: workarounds,
 	Flaws:       indentationFlaws,
 	Extract:     extract,

@@ -96,11 +96,7 @@ func Near(r lang.Resolver, s lang.Symbol) []*lang.Unit {
 		if around.Name() == "" || around.Listed() == nil || around.Kind().IsCallable() {
 			continue
 		}
-		for _, u := range Noting(r, around.Name()) {
-			if !slices.Contains(units, u) {
-				units = append(units, u)
-			}
-		}
+		units = lang.AppendNew(units, Noting(r, around.Name())...)
 	}
 	return units
 }

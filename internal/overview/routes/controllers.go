@@ -2,10 +2,10 @@ package routes
 
 import (
 	"cmp"
-	"slices"
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang"
 	"tenon/internal/syntax"
 )
 
@@ -101,7 +101,7 @@ func newHierarchy(all []*controller) hierarchy {
 func (h hierarchy) prefixes(owner spot) (all []string) {
 	for _, heir := range reach(owner, func(s spot) []spot { return h.subs[s] }) {
 		if c := h.types[heir]; len(h.subs[heir]) == 0 || c != nil && c.instantiated {
-			all = appendNew(all, h.mapping(heir)...)
+			all = lang.AppendNew(all, h.mapping(heir)...)
 		}
 	}
 	return all
@@ -122,11 +122,7 @@ func (h hierarchy) mapping(heir spot) []string {
 func reach(start spot, next func(spot) []spot) []spot {
 	all := []spot{start}
 	for i := 0; i < len(all); i++ {
-		for _, s := range next(all[i]) {
-			if !slices.Contains(all, s) {
-				all = append(all, s)
-			}
-		}
+		all = lang.AppendNew(all, next(all[i])...)
 	}
 	return all
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"tenon/internal/lang"
 )
 
 // spot identifies a declaration by its name, or a call or a function literal by its extent.
@@ -154,11 +156,7 @@ type frame struct {
 
 func (t *tracer) all(v value, in frame) (found []origin) {
 	for _, s := range v {
-		for _, o := range t.one(s, in) {
-			if !slices.Contains(found, o) {
-				found = append(found, o)
-			}
-		}
+		found = lang.AppendNew(found, t.one(s, in)...)
 	}
 	return found
 }

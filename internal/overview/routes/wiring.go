@@ -3,6 +3,8 @@ package routes
 import (
 	"slices"
 	"strings"
+
+	"tenon/internal/lang"
 )
 
 // made is a router that a call makes.
@@ -91,7 +93,7 @@ func (w *wiring) prefixes(f *framework, routers []origin) (all []string) {
 			w.known[key] = nil // a router that is mounted in itself adds nothing that way
 			w.known[key] = w.prefixesOf(f, r)
 		}
-		all = appendNew(all, w.known[key]...)
+		all = lang.AppendNew(all, w.known[key]...)
 	}
 	return all[:min(len(all), maxPrefixes)]
 }
@@ -106,7 +108,7 @@ func (w *wiring) prefixesOf(f *framework, r origin) (all []string) {
 			continue
 		}
 		if way.framework.mountsOwnOnly && own.framework != way.framework {
-			all = appendNew(all, own.prefix)
+			all = lang.AppendNew(all, own.prefix)
 			continue
 		}
 		for _, outer := range w.prefixes(f, way.parents) {
@@ -114,7 +116,7 @@ func (w *wiring) prefixesOf(f *framework, r origin) (all []string) {
 			if !way.overrides {
 				prefix = f.join(prefix, own.prefix)
 			}
-			all = appendNew(all, prefix)
+			all = lang.AppendNew(all, prefix)
 		}
 	}
 	switch {
@@ -145,13 +147,4 @@ func (f *framework) join(prefix, path string) string {
 		return prefix + path
 	}
 	return strings.TrimSuffix(prefix, "/") + "/" + strings.TrimPrefix(path, "/")
-}
-
-func appendNew(list []string, more ...string) []string {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
 }
