@@ -72,7 +72,10 @@ func (s *source) usesAsKey(m secret.Match) bool {
 
 // literalSecrets returns the literals that are given to a name, have no form of their own, and that isSecret accepts.
 func (s *source) literalSecrets(isSecret func(name, value string) bool) []namedLiteral {
-	return slices.DeleteFunc(s.namedLiterals(), func(l namedLiteral) bool {
+	if s.literals == nil {
+		s.literals = append([]namedLiteral{}, s.namedLiterals()...)
+	}
+	return slices.DeleteFunc(slices.Clone(s.literals), func(l namedLiteral) bool {
 		shaped := slices.ContainsFunc(s.shapedSecrets(), func(m secret.Match) bool { return l.span.Holds(uint32(m.Start)) })
 		isName := nameLike().MatchString(l.value) && secretWord().MatchString(l.value) && isSpeltAsName(l.name, l.value)
 		snake := snakeCase(l.name)

@@ -26,8 +26,8 @@ type codeLine struct {
 	hash         uint64
 	offset, line int32
 	function     int32
-	// hasInner says that the lines of other functions may interrupt those of its own.
-	hasInner bool
+	// opensWhole says that it is the first of a function whose lines no other's interrupt.
+	opensWhole bool
 }
 
 // window is lines in a row, by the position of the first.
@@ -116,7 +116,7 @@ func windowAt(lines []codeLine, first int) (hash uint64, size int) {
 		}
 		hash, size = hash*copyWindowMix+line.hash, size+1
 	}
-	isWhole := size >= wholeLines && (first == 0 || lines[first-1].function != lines[first].function) && !lines[first].hasInner
+	isWhole := size >= wholeLines && lines[first].opensWhole
 	if repeats > copyRepeats || size < copyLines && (!isWhole || repeats > 0) {
 		return 0, 0
 	}
@@ -144,7 +144,8 @@ func substantialLines(document *text.Document, outline *facts.Outline) (lines []
 			for word := range bytes.FieldsSeq(line) {
 				sum.Write(word)
 			}
-			lines = append(lines, codeLine{sum.Sum64(), int32(offset), int32(number), int32(i), hasInner(outline, i)})
+			opens := len(lines) == 0 || lines[len(lines)-1].function != int32(i)
+			lines = append(lines, codeLine{sum.Sum64(), int32(offset), int32(number), int32(i), opens && !hasInner(outline, i)})
 		}
 	}
 	return lines

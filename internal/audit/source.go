@@ -35,6 +35,7 @@ type source struct {
 	parsed    *code.File
 	selectors []string
 	secrets   []secret.Match
+	literals  []namedLiteral
 	findings  []*Finding
 	err       error
 }

@@ -41,7 +41,12 @@ func findUnresolvedImports(ctx context.Context, r *run, rule *Rule) error {
 }
 
 func reportMissingFile(p *pass, offset uint32, specifier string) {
-	if f := p.reportAt(offset, "%s names no file", specifier).about(specifier); buildProduct().MatchString(specifier) {
+	aboutMissing(p.reportAt(offset, "%s names no file", specifier), specifier)
+}
+
+// aboutMissing names what a finding misses, and lowers it if the build may make that.
+func aboutMissing(f *Finding, name string) {
+	if f.about(name); buildProduct().MatchString(name) {
 		f.Severity, f.Message = Low, f.Message+", unless the build makes it"
 	}
 }
@@ -147,10 +152,7 @@ func reportMissingName(p *pass, imported resolve.Import) {
 		}
 	}
 	if beside := path.Join(path.Dir(home.Path), name); !p.dialect.Lists("package_files", path.Base(home.Path)) || !p.run.mayExist(beside) && !p.isIgnored(beside) {
-		f := p.reportAt(imported.Item.Start, "%s has nothing named %s", home.Path, name).about(name)
-		if buildProduct().MatchString(name) {
-			f.Severity, f.Message = Low, f.Message+", unless the build makes it"
-		}
+		aboutMissing(p.reportAt(imported.Item.Start, "%s has nothing named %s", home.Path, name), name)
 	}
 }
 
