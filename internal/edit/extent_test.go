@@ -1,6 +1,7 @@
 package edit_test
 
 import (
+	"strings"
 	"testing"
 
 	"tenon/internal/text"
@@ -72,4 +73,46 @@ func TestUnindentedTextMayNotSwallowMethods(t *testing.T) {
 	p.JSON("edit", insert("a.py#A.last", "def free():\n    pass\n"), &result{})
 	p.JSON("edit", insert("a.py#A.m", "class B:\n"), &result{})
 	wantFile(t, p, "a.py", "class A:\n    def m(self):\n        pass\nclass B:\n\n    def last(self):\n        pass\ndef free():\n    pass\n")
+}
+
+func TestStatementsWithoutSemicolonsAreNotJoined(t *testing.T) {
+	p := toolstest.New(t, "")
+	for _, c := range []struct{ target, before, op, text string }{
+		{"a.js#a", "const z = g\nfunction a() {}\n(z)()\n", "delete", ""},
+		{"a.js#a", "const z = new G\nfunction a() {}\n\n// Why.\n(z)()\n", "delete", ""},
+		{"a.ts#a", "const z = g\r\nfunction a() {}\r\n/x/g.test(s)\r\n", "delete", ""},
+		{"a.js#a", "function a() {}\n`x`.length\n", "replace whole", "const a = g"},
+		{"a.js#a", "const z = 0\nconst a = 1\n", "insert before", "[1].map(f)"},
+		{"a.js#f", "const f = wrap(() => {\n  if (x) y = g\n})\n", "replace whole", "const f = wrap(() => {\n  if (x) y = g\n  [a, b] = [b, a]\n})"},
+		{"a.js#A.a", "class A {\n  z = g\n  a() {}\n  [k] = 2\n}\n", "delete", ""},
+		{"a.vue#a", "<script>\n  const z = g\n  function a() {}\n  +function () {}()\n</script>\n", "delete", ""},
+		{"a.lua#a", "local z = g\nlocal function a() end\n(z)()\n", "delete", ""},
+	} {
+		file, _, _ := strings.Cut(c.target, "#")
+		p.Write(file, c.before)
+		if reply := p.Fails("edit", edits(byName(c.target, c.before, c.op, c.text)), "syntax_error"); !strings.Contains(reply, "would continue") {
+			t.Errorf("%q: %s", c.before, reply)
+		}
+	}
+	for _, continued := range []string{"x = a\n  + b\n", "x = g\n  (a)\n", "f(a\n+ b)\n", "x = a[b\n- 1]\n", "x = a\n.b\n", "for (a\n+ b;;) {}\n", "x = `${a\n+ b}`\n"} {
+		p.Write("b.js", "old()\n")
+		p.JSON("edit", edits(patch("b.js", "old()\n", continued)), &result{})
+		wantFile(t, p, "b.js", continued)
+	}
+}
+
+func TestASemicolonStaysWithTheLineThatItGuards(t *testing.T) {
+	p := toolstest.New(t, "-- lib.js --\nexport function zip() {}\n")
+	for before, after := range map[string]string{
+		"'use strict'\nimport a from 'a'\n\n// Why.\n;(f)()\n": "'use strict'\n\n// Why.\n;(f)()\n",
+		"import a from 'a'\n;[a].map(zip)\n":                   "import a from 'a'\nimport { zip } from './lib.js'\n;[a].map(zip)\n",
+		"'use strict'\n;[1].map(zip)\n":                        "'use strict'\n\nimport { zip } from './lib.js';\n\n;[1].map(zip)\n",
+	} {
+		p.Write("a.js", before)
+		p.JSON("edit", edits(args{"op": "imports", "target": "a.js"}), &result{})
+		wantFile(t, p, "a.js", after)
+	}
+	p.Write("a.js", "const z = g\nexport const a = 1\n;(z)()\n")
+	p.JSON("edit", edits(args{"op": "move", "target": "a.js#a", "to": "b.js"}), &result{})
+	wantFile(t, p, "a.js", "const z = g\n;(z)()\n")
 }

@@ -74,7 +74,7 @@ func (b *importBlock) cuts() (merged []text.Splice) {
 		for facts.SpanOf(n) != site.Statement && n.Parent() != b.Root && !holdsKept(n.Parent()) {
 			n = n.Parent()
 		}
-		start, end := int(n.Start()), int(n.End())
+		start, end := int(n.Start()), int(lang.EndBeforeGuard(n))
 		following := n.Next()
 		for following.Exists() && !holdsKept(following) {
 			following = following.Next()
@@ -165,7 +165,7 @@ func (b *importBlock) insertions(home syntax.Node, cuts []text.Splice) (splices 
 			anchor = kept[i].Statement
 		}
 		indent := string(b.Source[b.lineStart(int(anchor.Start)):anchor.Start])
-		at, isClear := b.lineEnd(int(anchor.End))
+		at, isClear := b.lineEnd(int(min(anchor.End, lang.EndBeforeGuard(b.Node(anchor)))))
 		switch {
 		case i < 0 && b.Unit.Decls[kept[0].Decl].Name != "" && b.startsLine(int(first.Start())) && !b.isHeaded(first):
 			at = b.lineStart(int(first.Start()))
@@ -230,7 +230,7 @@ func (b *importBlock) firstImports(home, header syntax.Node, leading []syntax.No
 	if !header.Exists() {
 		return text.Splice{Text: lines + "\n"}
 	}
-	end := int(header.Start()) + len(bytes.TrimRight(header.Bytes(), "\r\n"))
+	end := len(bytes.TrimRight(b.Source[:lang.EndBeforeGuard(header)], "\r\n"))
 	at, isClear := b.lineEnd(end)
 	if !isClear {
 		at = end

@@ -191,7 +191,7 @@ func ownLines(f lang.ParsedFile, s lang.Symbol) (lines facts.Span, why string) {
 		end++
 	}
 	end, isClear := block.lineEnd(end)
-	if own.Start > statement.Start || int(statement.End) > end {
+	if own.Start > statement.Start || int(lang.EndBeforeGuard(f.Node(statement))) > end {
 		return lines, "it is not a whole declaration at the top of its file"
 	}
 	for _, other := range f.Unit.Symbols {

@@ -74,6 +74,14 @@ func (n Node) Bytes() []byte {
 	return n.tree.Source[r.Start:r.End]
 }
 
+// Source returns the whole text that n is a part of.
+func (n Node) Source() []byte {
+	if n.tree == nil {
+		return nil
+	}
+	return n.tree.Source
+}
+
 // Text returns a copy of the node's source.
 func (n Node) Text() string { return string(n.Bytes()) }
 

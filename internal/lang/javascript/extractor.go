@@ -1,10 +1,10 @@
 package javascript
 
 import (
-	"slices"
 	"strings"
 
 	"tenon/internal/facts"
+	"tenon/internal/lang"
 	"tenon/internal/syntax"
 )
 
@@ -194,7 +194,9 @@ func (x *extractor) list(d *facts.Draft, n, body syntax.Node) {
 	if next := n.Next(); next.Kind() == ";" && next.Start() == n.End() && (!body.Exists() || body.Kind() != "statement_block") {
 		whole.End = next.End()
 	}
-	whole.End = x.endBeforeGuard(n, whole.End)
+	if end := lang.EndBeforeGuard(n); end < n.End() {
+		whole.End = end
+	}
 	start := n.FirstChild()
 	for isDecorator(start) || start.IsExtra() {
 		start = start.Next()
@@ -210,25 +212,6 @@ func (x *extractor) list(d *facts.Draft, n, body syntax.Node) {
 	s.Signature = strings.TrimSuffix(signature(from, to), ";")
 	s.Doc, s.Body = doc, facts.SpanOf(body)
 	x.listed = append(x.listed, d)
-}
-
-// endBeforeGuard returns end, unless the statement n ends in a semicolon that starts
-// a later line, as in ";(…)". That one keeps what follows from joining what precedes.
-func (x *extractor) endBeforeGuard(n syntax.Node, end uint32) uint32 {
-	last := n
-	for last.FirstChild().Exists() {
-		last = last.LastChild()
-	}
-	code := last.Previous()
-	for code.IsExtra() {
-		code = code.Previous()
-	}
-	if last.Kind() == ";" && code.Exists() && slices.Contains(x.Source()[code.End():last.Start()], '\n') {
-		if rest := x.Source()[last.End():]; len(rest) > 0 && rest[0] != '\n' && rest[0] != '\r' {
-			return code.End()
-		}
-	}
-	return end
 }
 
 // publish lists d, which the statement n declares, and exports it if n says so.

@@ -199,7 +199,7 @@ func importStatement(f lang.ParsedFile, s lang.Supply) string {
 		if strings.Contains(model, `"`) {
 			quote = `"`
 		}
-		if !strings.HasSuffix(model, ";") {
+		if !strings.HasSuffix(model, ";") || strings.HasSuffix(model, "\n;") { // the latter guards the next line
 			end = ""
 		}
 	}

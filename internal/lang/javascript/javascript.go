@@ -33,6 +33,7 @@ func newLanguage(name string, typed bool) *lang.Language {
 		Prepare:     prepare,
 		Workarounds: workarounds,
 		Extract:     func(b *facts.Builder, root syntax.Node) { extract(b, root, typed) },
+		TreeFlaws:   lang.RunOns("program statement_block class_body switch_case switch_default", joint),
 		IsTest:      isTestFile,
 		Editing:     editing,
 		Flow: map[string]lang.Flow{
@@ -52,6 +53,21 @@ func prepare(source []byte) []byte {
 		return source
 	}
 	return bytes.ReplaceAll(source, []byte(unknown), []byte(known))
+}
+
+// joint returns the child of n that would start a statement or a member, were there a ";" before it.
+func joint(n syntax.Node) syntax.Node {
+	switch n.Kind() {
+	case "call_expression", "new_expression":
+		return n.Child("arguments")
+	case "subscript_expression":
+		return n.ChildOfKind("[")
+	case "binary_expression":
+		if operator := n.Child("operator"); lang.Among(operator.Kind(), "+ - / <") {
+			return operator
+		}
+	}
+	return syntax.Node{}
 }
 
 func isTestFile(file string) bool {

@@ -7,16 +7,18 @@ import (
 
 	"tenon/internal/facts"
 	"tenon/internal/lang"
+	"tenon/internal/syntax"
 )
 
 // Language is Lua.
 var Language = &lang.Language{
-	Name:    "lua",
-	Version: 5,
-	Family:  &lang.Family{NewRules: newRules},
-	Prepare: prepare,
-	Extract: extract,
-	IsTest:  isTestFile,
+	Name:      "lua",
+	Version:   5,
+	Family:    &lang.Family{NewRules: newRules},
+	Prepare:   prepare,
+	Extract:   extract,
+	TreeFlaws: lang.RunOns("chunk block", joint),
+	IsTest:    isTestFile,
 	Editing: lang.Editing{Naming: lang.Naming{
 		Reserved:      "and break do else elseif end false for function goto if in local nil not or repeat return then true until while",
 		QuotesMembers: true,
@@ -27,6 +29,14 @@ var Language = &lang.Language{
 		"for_statement": lang.Loop, "while_statement": lang.Loop, "repeat_statement": lang.Loop,
 		"function_definition": lang.Closure, "and": lang.Logical, "or": lang.Logical,
 	},
+}
+
+// joint returns the arguments of a call, if they would start a statement after a ";".
+func joint(n syntax.Node) syntax.Node {
+	if n.Kind() == "function_call" && n.Child("arguments").FirstChild().Is("(") {
+		return n.Child("arguments")
+	}
+	return syntax.Node{}
 }
 
 func isTestFile(file string) bool {
