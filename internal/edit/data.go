@@ -32,8 +32,8 @@ func (d *Draft) isBulkyData(c *change) bool {
 // guardData asks a format's own parser if there is one, and else the grammar.
 func (d *Draft) guardData(ctx context.Context, c *change, before, after parsed) (found findings, err error) {
 	defer func() {
-		if len(found.errors) == 0 {
-			found.errors = d.displaced(c, before, after)
+		if len(found.errors) == 0 && err == nil {
+			found.errors, err = d.displaced(ctx, c, before, after)
 		}
 	}()
 	var checked bool

@@ -15,8 +15,8 @@ import (
 	"tenon/internal/text"
 )
 
-// Data and markup can be misread without a syntax error: new text lands under another key, or takes
-// its neighbours along. This file keeps an edit by name to the part of the file that it names.
+// Data and markup can be misread without a syntax error, as when new text lands under another key.
+// This file lays out an edit by name so that it stays in the part of the file that it names.
 
 // editingOf returns the rules of a symbol's language, or none for any other place.
 func editingOf(place *target.Place) *lang.Editing {
@@ -166,51 +166,4 @@ func isInBrackets(doc *text.Document, outline *facts.Outline, symbol *facts.Symb
 		}
 	}
 	return bytes.HasPrefix(doc.Text, []byte("{"))
-}
-
-// displaced reports a symbol that edits by name did not touch, and that is gone or under another key for all that.
-func (d *Draft) displaced(c *change, before, after parsed) []syntaxError {
-	f := d.entries[c.from]
-	if f == nil || len(f.claims) == 0 || before.outline == nil || before.outline.ErrorCount+after.outline.ErrorCount > 0 ||
-		before.file.Language != after.file.Language || slices.ContainsFunc(f.claims, func(c claim) bool { return !d.byName[c.edit] }) {
-		return nil
-	}
-	left := map[string]int{}
-	for _, address := range addresses(after.outline) {
-		left[address]++
-	}
-	for i, address := range addresses(before.outline) {
-		symbol := &before.outline.Symbols[i]
-		if slices.ContainsFunc(f.claims, func(c claim) bool { return c.Start < int(symbol.Range.End) && int(symbol.Range.Start) < c.End }) || isWholeDocument(symbol) {
-			continue
-		}
-		if left[address]--; left[address] < 0 {
-			problem := "this would run into " + before.outline.Selector(i) + ", or put it under another key"
-			return []syntaxError{d.errorAt(c.to, c.after, min(c.lines[0].Start, len(c.after.Text)), problem)}
-		}
-	}
-	return nil
-}
-
-// isWholeDocument reports whether a resource takes its name from the keys in it.
-func isWholeDocument(symbol *facts.Symbol) bool {
-	return symbol.Kind == facts.Resource && symbol.Body.Start == symbol.NameSpan.Start
-}
-
-// addresses returns the names of symbols, less positions. A key's has those of the keys around it.
-func addresses(outline *facts.Outline) []string {
-	all := make([]string, len(outline.Symbols))
-	for i := range outline.Symbols {
-		symbol := &outline.Symbols[i]
-		if isWholeDocument(symbol) {
-			continue
-		}
-		if symbol.Parent != facts.NoSymbol && (symbol.Kind == facts.Key || symbol.Kind == facts.Resource) {
-			all[i] = all[symbol.Parent]
-		}
-		if all[i] += "\n" + symbol.Qualifier + "."; strings.Trim(symbol.Name, "0123456789") != "" {
-			all[i] += symbol.Name
-		}
-	}
-	return all
 }

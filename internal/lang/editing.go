@@ -32,9 +32,19 @@ type Editing struct {
 	Lists *Lists
 	// Indented reports that indentation alone says which key holds which, and that "#" starts a comment.
 	Indented bool
+	// TextBlocks, if set, returns in order the values that nothing closes, and that the lines after them can alter.
+	TextBlocks func(root syntax.Node) []TextBlock
 	// Follow, if set, returns a function that respells the imports of one file so
 	// that they lead to the same code once files have moved.
 	Follow func(m Relocation) func(u *Unit, source []byte) []text.Splice
+}
+
+// TextBlock is a value such as YAML's block scalar.
+type TextBlock struct {
+	// Text runs from its header to the last that is not white space.
+	Text facts.Span
+	// Tail holds the blank lines after that which are part of the value.
+	Tail []byte
 }
 
 // Lists describes the brackets of a data format in which an inserted item needs a separator.

@@ -31,7 +31,7 @@ var All = []*lang.Language{
 	}, nil),
 	define(lang.Language{
 		Name: "yaml", IndexLimit: keysLimit, Prepare: maskTemplateTags, Lenient: hasTagLines, TreeFlaws: danglingAliases,
-		Editing: lang.Editing{Indented: true, Lists: &yamlLists},
+		Editing: lang.Editing{Indented: true, Lists: &yamlLists, TextBlocks: blockScalars},
 	}, openNullValues),
 	define(lang.Language{Name: "toml", IndexLimit: keysLimit, Lenient: hasTagLines, Editing: lang.Editing{Lists: &tomlLists}}, nestTables),
 	HTML,

@@ -1,6 +1,7 @@
 package formats
 
 import (
+	"bytes"
 	"iter"
 
 	"tenon/internal/lang"
@@ -27,6 +28,38 @@ func openNullValues(source []byte, symbols []outline.Symbol) {
 			openBody(s)
 		}
 	}
+}
+
+func blockScalars(root syntax.Node) (blocks []lang.TextBlock) {
+	root.Walk(func(n syntax.Node) bool {
+		if n.Kind() == "block_scalar" {
+			blocks = append(blocks, blockScalar(n))
+		}
+		return true
+	})
+	return blocks
+}
+
+// blockScalar takes as the tail all blank lines after a header with "+", and otherwise
+// those up to the last that is wider than the text is indented.
+func blockScalar(n syntax.Node) lang.TextBlock {
+	source := n.Source()
+	block := lang.TextBlock{Text: trimmed(source, n.Start(), n.End())}
+	header, text, _ := bytes.Cut(source[block.Text.Start:block.Text.End], []byte("\n"))
+	keeps := bytes.Contains(bytes.Fields(header)[0], []byte("+"))
+	lead := text[:len(text)-len(bytes.TrimLeft(text, " \r\n"))]
+	indent := len(lead) - bytes.LastIndexByte(lead, '\n') - 1
+	_, below, _ := bytes.Cut(source[block.Text.End:], []byte("\n"))
+	length := 0
+	for line := range bytes.Lines(below) {
+		if len(bytes.TrimSpace(line)) > 0 {
+			break
+		}
+		if length += len(line); keeps || len(text) > 0 && len(bytes.TrimRight(line, "\r\n")) > indent {
+			block.Tail = below[:length]
+		}
+	}
+	return block
 }
 
 // danglingAliases yields each alias that no earlier anchor of its document defines.
