@@ -54,7 +54,7 @@ func (s *source) shapedSecrets() []secret.Match {
 			value, after := s.document.Text[m.Start:m.End], s.document.Text[m.End:min(m.End+40, len(s.document.Text))]
 			isExample := m.Kind == "url-password" && (exampleHost().Match(after) || !bytes.ContainsAny(bytes.ReplaceAll(value, []byte("%20"), nil), "0123456789") && secretWord().Match(value))
 			rest, _, _ := bytes.Cut(s.document.Text[m.End:], []byte("\n"))
-			return isExample || disclaimer().Match(rest[:min(len(rest), 120)]) || m.Kind != "private-key" && standIn().Match(value) && !s.usesAsKey(m)
+			return isExample || m.Kind == secret.Shortened || disclaimer().Match(rest[:min(len(rest), 120)]) || m.Kind != "private-key" && standIn().Match(value) && !s.usesAsKey(m)
 		})
 	}
 	return s.secrets

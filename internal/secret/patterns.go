@@ -48,6 +48,16 @@ var patterns = []pattern{
 	{kind: "azure-storage-key", prefixes: []string{"AccountKey="}, rest: `([A-Za-z0-9+/]{86}==)`},
 	{kind: "jwt", prefixes: []string{"eyJ"}, rest: `[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}`},
 	{
+		// Test runners such as pytest cut the middle out of a long value, and leave much of it.
+		kind: Shortened,
+		prefixes: []string{
+			"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xapp-",
+			"sk-", "sk_live_", "rk_live_", "sk_test_", "whsec_", "AIza", "GOCSPX-", "npm_", "pypi-AgE", "hf_",
+		},
+		rest:   `[\w-]{0,40}(?:\.\.\.|…|\[\d+ chars\])[\w-]{8,}`,
+		accept: func(token []byte) bool { return looksRandom().Match(token) },
+	},
+	{
 		kind:     "private-key",
 		prefixes: []string{"-----BEGIN "},
 		// The body, also when it is quoted, joined or commented line by line.
@@ -63,6 +73,12 @@ var patterns = []pattern{
 		accept:      func(password []byte) bool { return !placeholder().Match(password) },
 	},
 }
+
+// Shortened is the kind of a token that lacks its middle, and so is of no use as it stands.
+const Shortened = "shortened-token"
+
+// looksRandom matches a last word with a digit or a capital beyond its start.
+var looksRandom = lazy.Regexp(`[\w-][A-Z\d][\w-]*$`)
 
 const keyGap = `(?:\\[rn]|[\s"',+#*\\]|//)*`
 

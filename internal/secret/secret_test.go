@@ -32,6 +32,8 @@ func TestMasksEachKind(t *testing.T) {
 		{"AccountKey=", filler(86) + "==", ";", "azure-storage-key"},
 		{"Bearer ", "eyJ" + filler(20) + ".eyJ" + filler(20) + "." + filler(43), "", "jwt"},
 		{`"-----BEGIN PRIVATE KEY-----\n`, filler(64) + `\n` + filler(64) + `\nAb==`, `\n-----END PRIVATE KEY-----"`, "private-key"},
+		{"assert '", "ghp_" + filler(8) + "..." + filler(13), "' == 'x'", "shortened-token"},
+		{"'", "sk-ant-[60 chars]" + filler(9), "' != 'x'", "shortened-token"},
 		{"postgres://app:", "hunter22", "@db/app", "url-password"},
 	} {
 		covered[c.kind] = true
@@ -52,7 +54,7 @@ func TestLeavesLookAlikes(t *testing.T) {
 		"task-" + filler(40), "ASIA_PACIFIC", "npm_config_registry", "sk-spinner-double-bounce-animation-delay",
 		"https://user:password@host/", "https://host:8080/a@b", "postgres://app:${PASSWORD}@db", `"%s://%s:%s@%s"`,
 		`header := "-----BEGIN RSA PRIVATE KEY-----"` + "\nreturn parse(header)", "-----BEGIN CERTIFICATE-----\n" + filler(64),
-		"aws_secret_access_key = settings.secret", "", "sk",
+		"aws_secret_access_key = settings.secret", "", "sk", "ghp_abc...xyz", "npm_config...something",
 	} {
 		if got, masked := MaskString(text); masked {
 			t.Errorf("%q became %q", text, got)
