@@ -95,7 +95,8 @@ func (r *report) finishGoTest(running map[goTest]*goProgress, test goTest, progr
 			}
 		}
 	}
-	panicked := action == "fail" && test.name != "" && strings.Contains(output, "\npanic: ")
+	testFailed := action == "fail" && test.name != ""
+	panicked := testFailed && strings.Contains(output, "\npanic: ")
 	r.endedEarly = r.endedEarly || panicked
 	switch {
 	case action == "fail" && !progress.blamed:
@@ -105,11 +106,21 @@ func (r *report) finishGoTest(running map[goTest]*goProgress, test goTest, progr
 		r.addGoFailure(test, output)
 	case panicked:
 		r.addGoPanic(test, progress.lastFailed, output)
+	case testFailed:
+		r.addGoParentLog(test, progress.lastFailed, output)
 	case test.name == "" || progress.parent:
 	case action == "pass":
 		r.counts.Passed++
 	case action == "skip":
 		r.counts.Skipped++
+	}
+}
+
+// addGoParentLog shows, under a failed subtest, what a test around it logged. Go does not say whether that failed it too.
+func (r *report) addGoParentLog(test goTest, last goSubtest, output string) {
+	if goLog().MatchString(output) && last.entry < len(r.failures) && r.failures[last.entry].Test == last.name {
+		logged := strings.TrimSpace(goNoise().ReplaceAllString(output, ""))
+		r.failures[last.entry].Message += "\n" + test.name + " itself logged, and may have failed by: " + logged
 	}
 }
 

@@ -54,6 +54,21 @@ func TestAPanicIsListedUnderTheSubtestThatRaisedIt(t *testing.T) {
 	}
 }
 
+func TestWhatAGoTestLogsIsShownThoughItsSubtestFailed(t *testing.T) {
+	need(t, "go")
+	p := toolstest.New(t, "")
+	p.Write("go.mod", "module m\n")
+	p.Write("a_test.go", "package m\n\nimport \"testing\"\n\nfunc TestP(t *testing.T) {\n"+
+		"t.Run(\"a\", func(t *testing.T) { t.Error(\"inner\") })\nt.Error(\"outer\")\n}\n")
+	var r struct {
+		Failures []struct{ Test, Message string }
+	}
+	p.JSON("check", `{}`, &r)
+	if len(r.Failures) != 1 || r.Failures[0].Message != "inner\nTestP itself logged, and may have failed by: a_test.go:7: outer" {
+		t.Errorf("the failures are %+v", r.Failures)
+	}
+}
+
 func TestAGoTestThatWasAskedForAndDidNotRunHasNotPassed(t *testing.T) {
 	need(t, "go")
 	const head = "package m\n\nimport \"testing\"\n\n"
