@@ -147,10 +147,27 @@ func (s *symbolSearch) run(ctx context.Context, q SymbolQuery) (err error) {
 	case q.Regex:
 		err = s.addByRegex(ctx, q.Query)
 	default:
-		err = s.addByQuery(ctx, q.Query)
+		err = s.addByQuery(ctx, s.spellingInUse(q.Query))
 	}
 	slices.Sort(s.order)
 	return err
+}
+
+// spellingInUse returns the query with its accents composed or decomposed, if only that way it fits a name.
+func (s *symbolSearch) spellingInUse(query string) string {
+	others := slices.DeleteFunc(spellings(query), func(other string) bool { return other == query })
+	if len(others) == 0 {
+		return query
+	}
+	for _, spelling := range slices.Insert(others, 0, query) {
+		name, _ := parseName(spelling)
+		trial := *s
+		trial.SymbolResults = &SymbolResults{files: s.files}
+		if trial.addByName(name); name.last != "" && trial.Len() > 0 {
+			return spelling
+		}
+	}
+	return query
 }
 
 func (s *symbolSearch) addByQuery(ctx context.Context, query string) error {

@@ -73,3 +73,13 @@ func TestFindPagesThroughAllMatchesAcrossARestart(t *testing.T) {
 		t.Errorf("%d symbols on %d pages", len(seen), pages)
 	}
 }
+
+func TestFindTakesAccentsComposedOrNot(t *testing.T) {
+	p := toolstest.New(t, "-- a.py --\ndef cafe\u0301(): pass\ndef na\u00efve(): pass\n")
+	for query, want := range map[string]string{"caf\u00e9": "cafe\u0301", "nai\u0308ve": "na\u00efve"} {
+		var found struct{ Symbols []struct{ Name string } }
+		if p.JSON("find", toolstest.Args{"query": query}, &found); len(found.Symbols) != 1 || found.Symbols[0].Name != want {
+			t.Errorf("%+q finds %+q", query, found.Symbols)
+		}
+	}
+}

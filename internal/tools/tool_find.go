@@ -17,7 +17,7 @@ var findTool = define(Tool{
 	Summary: "Find where something is. symbol: declarations by name, part of one, Type.member, or words of their names and docs. text: lines, like grep, by enclosing symbol. file: by glob or name; no query lists a folder. pattern: code with $X, $$$XS holes. test: the tests of a target.",
 	Help: "Source comes before tests, generated and vendored code.\n\n" +
 		"- `symbol`: exact names first, then other letter cases, prefixes and substrings. `Client.Close`, `Client::Close` and `rpc.Client.Close` " +
-		"name an owner, package or folder; `*` is a wildcard. Several words, or a name that nothing has, are ranked by BM25 over split names and docs. " +
+		"name an owner, package or folder; `*` is a wildcard. Accents may be composed or not. Several words, or a name that nothing has, are ranked by BM25 over split names and docs. " +
 		"A miss gives `near` names, and names the unparsed files that mention the query.\n" +
 		"- `text`: one match for each line, in every indexed text file whatever its language or size. A query with a line break matches across lines, LF or CRLF. Plain text matches accents composed or not. " +
 		"Secrets are masked before the search.\n" +
