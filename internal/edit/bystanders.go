@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"context"
 	"slices"
 	"strings"
 
@@ -12,7 +11,7 @@ import (
 )
 
 // displaced reports what edits by name did not touch in a data file, and changed for all that.
-func (d *Draft) displaced(ctx context.Context, c *change, before, after parsed) ([]syntaxError, error) {
+func (d *Draft) displaced(c *change, before, after parsed) ([]syntaxError, error) {
 	f := d.entries[c.from]
 	if f == nil || len(f.claims) == 0 || before.outline == nil || before.outline.ErrorCount+after.outline.ErrorCount > 0 ||
 		before.file.Language != after.file.Language || slices.ContainsFunc(f.claims, func(c claim) bool { return !d.byName[c.edit] }) {
@@ -31,7 +30,7 @@ func (d *Draft) displaced(ctx context.Context, c *change, before, after parsed) 
 	if i := adopted(f, moves, before.outline, after.outline); i != facts.NoSymbol {
 		return refuse("this would part " + before.outline.Selector(i) + " from the item that it belongs to")
 	}
-	at, err := d.alteredBlock(ctx, f, moves, before, after)
+	at, err := d.alteredBlock(f, moves, before, after)
 	if at < 0 || err != nil {
 		return nil, err
 	}
@@ -94,37 +93,37 @@ func itemsOf(outline *facts.Outline) []int {
 				items[i] = symbol.Parent
 			}
 		}
-		for key := range strings.FieldsFuncSeq(symbol.Qualifier, func(r rune) bool { return r == '.' }) {
-			if item, found := lastItem[path]; found {
+		keys := strings.FieldsFunc(symbol.Qualifier, func(r rune) bool { return r == '.' })
+		isArrayTable := isItem(symbol) && symbol.Qualifier != "" // its number is no part of a path
+		if !isArrayTable {
+			keys = append(keys, symbol.Name)
+		}
+		for _, key := range keys {
+			if item, found := lastItem[path]; found && symbol.Qualifier != "" {
 				items[i] = max(items[i], item)
 			}
 			path += "." + key
 		}
-		if isItem(symbol) && symbol.Qualifier != "" {
-			paths[i], lastItem[path] = path, i
-			continue
+		if paths[i] = path; isArrayTable {
+			lastItem[path] = i
 		}
-		if item, found := lastItem[path]; found && symbol.Qualifier != "" {
-			items[i] = max(items[i], item)
-		}
-		paths[i] = path + "." + symbol.Name
 	}
 	return items
 }
 
-func isItem(symbol *facts.Symbol) bool {
-	return symbol.Kind == facts.Key && strings.Trim(symbol.Name, "0123456789") == ""
-}
+func isItem(symbol *facts.Symbol) bool { return symbol.Kind == facts.Key && isPosition(symbol.Name) }
+
+func isPosition(name string) bool { return strings.Trim(name, "0123456789") == "" }
 
 // alteredBlock returns the new offset of an untouched block of text whose last lines have changed, or -1.
-func (d *Draft) alteredBlock(ctx context.Context, f *entry, moves offsets, before, after parsed) (int, error) {
+func (d *Draft) alteredBlock(f *entry, moves offsets, before, after parsed) (int, error) {
 	language := languages.Named(after.file.Language)
 	if language.Editing.TextBlocks == nil || !blockScalar().Match(before.doc.Text) {
 		return -1, nil
 	}
 	var blocks [2][]lang.TextBlock
 	for i, side := range []parsed{before, after} {
-		tree, err := languages.Parse(ctx, d.editor.Sandbox, language, side.doc.Text)
+		tree, err := side.tree()
 		if err != nil {
 			return -1, err
 		}
@@ -164,7 +163,7 @@ func addresses(outline *facts.Outline) []string {
 		if symbol.Parent != facts.NoSymbol && (symbol.Kind == facts.Key || symbol.Kind == facts.Resource) {
 			all[i] = all[symbol.Parent]
 		}
-		if all[i] += "\n" + symbol.Qualifier + "."; strings.Trim(symbol.Name, "0123456789") != "" {
+		if all[i] += "\n" + symbol.Qualifier + "."; !isPosition(symbol.Name) {
 			all[i] += symbol.Name
 		}
 	}

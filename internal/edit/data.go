@@ -1,7 +1,6 @@
 package edit
 
 import (
-	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -30,10 +29,10 @@ func (d *Draft) isBulkyData(c *change) bool {
 }
 
 // guardData asks a format's own parser if there is one, and else the grammar.
-func (d *Draft) guardData(ctx context.Context, c *change, before, after parsed) (found findings, err error) {
+func (d *Draft) guardData(c *change, before, after parsed) (found findings, err error) {
 	defer func() {
 		if len(found.errors) == 0 && err == nil {
-			found.errors, err = d.displaced(ctx, c, before, after)
+			found.errors, err = d.displaced(c, before, after)
 		}
 	}()
 	var checked bool
@@ -43,7 +42,7 @@ func (d *Draft) guardData(ctx context.Context, c *change, before, after parsed) 
 		}
 		return found, nil
 	}
-	if found.errors, err = d.addedErrors(ctx, c, before, after); before.outline != nil && before.outline.ErrorCount > 0 {
+	if found.errors, err = d.addedErrors(c, before, after); before.outline != nil && before.outline.ErrorCount > 0 {
 		// It is a template or a dialect, and its tree no guide.
 		found.limit = c.to + " did not parse in full before this change, so a new syntax error could go unnoticed"
 		found.errors = slices.DeleteFunc(found.errors, func(e syntaxError) bool { return e.inTree })

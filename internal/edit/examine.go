@@ -6,6 +6,7 @@ import (
 	"path"
 	"path/filepath"
 	"runtime"
+	"sync"
 	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
@@ -14,7 +15,9 @@ import (
 	"tenon/internal/failure"
 	"tenon/internal/index"
 	"tenon/internal/journal"
+	"tenon/internal/languages"
 	"tenon/internal/secret"
+	"tenon/internal/syntax"
 	"tenon/internal/text"
 )
 
@@ -135,6 +138,8 @@ type parsed struct {
 	doc     *text.Document
 	file    *index.File
 	outline *facts.Outline
+	// tree parses it, once. It is set where there is a file with an outline.
+	tree func() (*syntax.Tree, error)
 }
 
 func (d *Draft) parse(ctx context.Context, c *change) (found findings, err error) {
@@ -160,9 +165,9 @@ func (d *Draft) parse(ctx context.Context, c *change) (found findings, err error
 	case err != nil:
 		return found, err
 	case after.outline != nil && after.file != nil && after.file.Data:
-		found, err = d.guardData(ctx, c, before, after)
+		found, err = d.guardData(c, before, after)
 	case after.outline != nil:
-		found.errors, err = d.addedErrors(ctx, c, before, after)
+		found.errors, err = d.addedErrors(c, before, after)
 		found.errors = append(found.errors, d.evictions(c, before, after)...)
 		if found.excuse(after); found.limit == "" && len(found.errors) == 0 && after.outline.ErrorCount > 0 {
 			found.limit = c.to + " had syntax errors before this change and still has, so a new one among them could go unnoticed"
@@ -198,6 +203,13 @@ func (d *Draft) parseSide(ctx context.Context, path string, doc *text.Document) 
 	snapshot, file, err := d.overlay(ctx, path, doc.Raw)
 	if side.file = file; err == nil && file.Status.HasOutline() {
 		side.outline, err = snapshot.Outline(file)
+		side.tree = sync.OnceValues(func() (*syntax.Tree, error) {
+			tree, err := languages.Parse(ctx, d.editor.Sandbox, languages.Named(file.Language), doc.Text)
+			if err != nil {
+				return nil, failure.New(failure.Unavailable, "%s could not be checked for syntax errors: %w", path, err)
+			}
+			return tree, nil
+		})
 	}
 	return side, err
 }

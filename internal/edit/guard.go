@@ -2,7 +2,6 @@ package edit
 
 import (
 	"bytes"
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -55,12 +54,12 @@ type fault struct {
 
 // addedErrors returns the syntax errors that the file did not have before. Old
 // ones, which may be valid code that the grammar rejects, never block an edit.
-func (d *Draft) addedErrors(ctx context.Context, c *change, before, after parsed) ([]syntaxError, error) {
-	now, err := d.faults(ctx, after)
+func (d *Draft) addedErrors(c *change, before, after parsed) ([]syntaxError, error) {
+	now, err := faultsOf(after)
 	if err != nil || len(now) == 0 {
 		return nil, err
 	}
-	earlier, err := d.faults(ctx, before)
+	earlier, err := faultsOf(before)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +93,7 @@ func (d *Draft) addedErrors(ctx context.Context, c *change, before, after parsed
 	return added, nil
 }
 
-func (d *Draft) faults(ctx context.Context, side parsed) ([]fault, error) {
+func faultsOf(side parsed) ([]fault, error) {
 	if side.outline == nil || side.file == nil {
 		return nil, nil
 	}
@@ -115,9 +114,9 @@ func (d *Draft) faults(ctx context.Context, side parsed) ([]fault, error) {
 	if side.outline.ErrorCount == 0 && language.TreeFlaws == nil {
 		return faults, nil
 	}
-	tree, err := languages.Parse(ctx, d.editor.Sandbox, language, side.doc.Text)
+	tree, err := side.tree()
 	if err != nil {
-		return nil, failure.New(failure.Unavailable, "%s could not be checked for syntax errors: %w", side.path, err)
+		return nil, err
 	}
 	if inTree = true; language.TreeFlaws != nil {
 		for node, problem := range language.TreeFlaws(tree.Root()) {
