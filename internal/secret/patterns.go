@@ -2,6 +2,7 @@ package secret
 
 import (
 	"bytes"
+	"slices"
 
 	"tenon/internal/lazy"
 )
@@ -23,19 +24,12 @@ type pattern struct {
 	accept func(secret []byte) bool
 }
 
-var patterns = []pattern{
-	{kind: "aws-access-key", prefixes: []string{"AKIA", "ASIA"}, rest: `[0-9A-Z]{16}\b`},
-	{
-		kind:     "aws-secret-key",
-		prefixes: []string{"aws_secret", "AWS_SECRET", "awsSecret", "secretAccessKey", "SecretAccessKey"},
-		rest:     `\w{0,12}["']?[ \t]*(?::=|[:=])[ \t]*["']?([A-Za-z0-9/+]{40})(?:[^A-Za-z0-9/+]|$)`,
-		accept:   hasDigit,
-	},
+// tokens are the patterns of one long word, whose prefix tells enough even if its middle is missing.
+var tokens = []pattern{
 	{kind: "github-token", prefixes: []string{"ghp_", "gho_", "ghu_", "ghs_", "ghr_"}, rest: `[A-Za-z0-9]{30,}`},
 	{kind: "github-token", prefixes: []string{"github_pat_"}, rest: `\w{50,}`},
 	{kind: "gitlab-token", prefixes: []string{"glpat-"}, rest: `[\w-]{20,}`},
 	{kind: "slack-token", prefixes: []string{"xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xapp-"}, rest: `\d[A-Za-z0-9-]{16,}`},
-	{kind: "slack-webhook", prefixes: []string{"hooks.slack.com/services/"}, rest: `T\w+/B\w+/(\w{20,})`},
 	{kind: "stripe-key", prefixes: []string{"sk_live_", "rk_live_", "sk_test_", "whsec_"}, rest: `[A-Za-z0-9]{20,}`},
 	{kind: "anthropic-key", prefixes: []string{"sk-ant-"}, rest: `[\w-]{24,}`, accept: hasDigit},
 	{kind: "openai-key", prefixes: []string{"sk-"}, rest: `(?:proj|svcacct|admin)-[\w-]{24,}|[A-Za-z0-9]{32,}`, accept: hasDigit},
@@ -44,18 +38,26 @@ var patterns = []pattern{
 	{kind: "npm-token", prefixes: []string{"npm_"}, rest: `[A-Za-z0-9]{36}\b`},
 	{kind: "pypi-token", prefixes: []string{"pypi-AgE"}, rest: `[\w-]{50,}`},
 	{kind: "huggingface-token", prefixes: []string{"hf_"}, rest: `[A-Za-z0-9]{34}\b`},
+}
+
+var patterns = slices.Concat(tokens, []pattern{
+	{kind: "aws-access-key", prefixes: []string{"AKIA", "ASIA"}, rest: `[0-9A-Z]{16}\b`},
+	{
+		kind:     "aws-secret-key",
+		prefixes: []string{"aws_secret", "AWS_SECRET", "awsSecret", "secretAccessKey", "SecretAccessKey"},
+		rest:     `\w{0,12}["']?[ \t]*(?::=|[:=])[ \t]*["']?([A-Za-z0-9/+]{40})(?:[^A-Za-z0-9/+]|$)`,
+		accept:   hasDigit,
+	},
+	{kind: "slack-webhook", prefixes: []string{"hooks.slack.com/services/"}, rest: `T\w+/B\w+/(\w{20,})`},
 	{kind: "sendgrid-key", prefixes: []string{"SG."}, rest: `[\w-]{22}\.[\w-]{43}`},
 	{kind: "azure-storage-key", prefixes: []string{"AccountKey="}, rest: `([A-Za-z0-9+/]{86}==)`},
 	{kind: "jwt", prefixes: []string{"eyJ"}, rest: `[\w-]{10,}\.eyJ[\w-]{10,}\.[\w-]{16,}`},
 	{
 		// Test runners such as pytest cut the middle out of a long value, and leave much of it.
-		kind: Shortened,
-		prefixes: []string{
-			"ghp_", "gho_", "ghu_", "ghs_", "ghr_", "github_pat_", "glpat-", "xoxb-", "xoxp-", "xoxa-", "xoxr-", "xoxs-", "xapp-",
-			"sk-", "sk_live_", "rk_live_", "sk_test_", "whsec_", "AIza", "GOCSPX-", "npm_", "pypi-AgE", "hf_",
-		},
-		rest:   `[\w-]{0,40}(?:\.\.\.|…|\[\d+ chars\])[\w-]{8,}`,
-		accept: func(token []byte) bool { return looksRandom().Match(token) },
+		kind:     Shortened,
+		prefixes: prefixesOf(tokens),
+		rest:     `[\w-]{0,40}(?:\.\.\.|…|\[\d+ chars\])[\w-]{8,}`,
+		accept:   func(token []byte) bool { return looksRandom().Match(token) },
 	},
 	{
 		kind:     "private-key",
@@ -72,6 +74,13 @@ var patterns = []pattern{
 		worthTrying: func(rest []byte) bool { return bytes.IndexByte(rest[:min(len(rest), 200)], '@') >= 0 },
 		accept:      func(password []byte) bool { return !placeholder().Match(password) },
 	},
+})
+
+func prefixesOf(patterns []pattern) (all []string) {
+	for _, p := range patterns {
+		all = append(all, p.prefixes...)
+	}
+	return all
 }
 
 // Shortened is the kind of a token that lacks its middle, and so is of no use as it stands.
