@@ -1,7 +1,6 @@
 package lang
 
 import (
-	"bytes"
 	"iter"
 	"slices"
 
@@ -18,20 +17,11 @@ func EndBeforeGuard(n syntax.Node) uint32 {
 	for last.FirstChild().Exists() {
 		last = last.LastChild()
 	}
-	code, rest := codeBefore(last), source[last.End():]
+	code, rest := last.PreviousCode(), source[last.End():]
 	if last.Kind() == ";" && code.Exists() && slices.Contains(source[code.End():last.Start()], '\n') && len(rest) > 0 && rest[0] != '\n' && rest[0] != '\r' {
 		return code.End()
 	}
 	return n.End()
-}
-
-// codeBefore returns the previous sibling that is no comment.
-func codeBefore(n syntax.Node) syntax.Node {
-	code := n.Previous()
-	for code.IsExtra() {
-		code = code.Previous()
-	}
-	return code
 }
 
 // RunOns returns the TreeFlaws of the lines that are laid out as statements of their own, and
@@ -53,7 +43,7 @@ func RunOns(blocks string, joint func(n syntax.Node) syntax.Node) func(root synt
 
 // looksLikeStatement reports whether part opens a line, outside all brackets of its statement and no further in than that.
 func looksLikeStatement(part syntax.Node, blocks string) bool {
-	indent, opensLine := indentAt(part)
+	indent, opensLine := part.Indent()
 	if !opensLine {
 		return false
 	}
@@ -66,8 +56,8 @@ func looksLikeStatement(part syntax.Node, blocks string) bool {
 	if !statement.Exists() || statement.HasError() {
 		return false
 	}
-	outer, _ := indentAt(statement)
-	return indent <= outer
+	outer, _ := statement.Indent()
+	return len(indent) <= len(outer)
 }
 
 // isInBrackets reports whether the parent of n opens a bracket before it, and closes that after it.
@@ -83,15 +73,4 @@ func isInBrackets(n syntax.Node) (open bool) {
 		}
 	}
 	return open
-}
-
-// indentAt returns the indentation of the line on which n starts, and whether nothing else precedes n there.
-// It looks back only so far, for the sake of minified code.
-func indentAt(n syntax.Node) (indent int, opensLine bool) {
-	const reach = 200
-	above := n.Source()[:n.Start()]
-	above = above[max(0, len(above)-reach):]
-	lead := above[bytes.LastIndexByte(above, '\n')+1:]
-	code := bytes.TrimLeft(lead, " \t")
-	return len(lead) - len(code), len(code) == 0
 }

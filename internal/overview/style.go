@@ -96,10 +96,10 @@ func (t tally) file(ctx context.Context, s *index.Snapshot, f *index.File) error
 	t.names(outline)
 	indents, choices := map[string]int{}, optional[f.Language]
 	tree.Root().Walk(func(n syntax.Node) bool {
-		if step := indentStep(tree.Source, n); step != "" {
+		if step := indentStep(n); step != "" {
 			indents[step]++
 		}
-		t.punctuation(tree.Source, n, choices)
+		t.punctuation(n, choices)
 		return true
 	})
 	if len(indents) > 0 {
@@ -165,25 +165,15 @@ func casing(name string) string {
 	return ""
 }
 
-// indentOf returns the white space that starts the line of an offset, and whether only that precedes it.
-func indentOf(source []byte, offset uint32) (indent []byte, leads bool) {
-	const longestLine = 1000
-	from := max(0, int(offset)-longestLine)
-	line := source[from:offset]
-	line = line[bytes.LastIndexByte(line, '\n')+1:]
-	rest := bytes.TrimLeft(line, " \t")
-	return line[:len(line)-len(rest)], len(rest) == 0
-}
-
 // indentStep returns how much deeper than its owner a block's content stands. Going by
 // blocks leaves out comments, strings and continued lines.
-func indentStep(source []byte, n syntax.Node) string {
+func indentStep(n syntax.Node) string {
 	kind := n.Kind()
 	if !strings.HasSuffix(kind, "block") && !strings.HasSuffix(kind, "_body") && !strings.HasSuffix(kind, "declaration_list") && kind != "compound_statement" && kind != "do_group" {
 		return ""
 	}
-	inner, leads := indentOf(source, n.Part(0).Start())
-	outer, _ := indentOf(source, n.Parent().Start())
+	inner, leads := n.Part(0).Indent()
+	outer, _ := n.Parent().Indent()
 	step, deeper := bytes.CutPrefix(inner, outer)
 	switch {
 	case !n.Part(0).Exists() || !leads || !deeper || len(step) == 0:
@@ -203,7 +193,7 @@ var optional = map[string]choices{
 	"c": {braces: true}, "cpp": {braces: true}, "java": {braces: true},
 }
 
-func (t tally) punctuation(source []byte, n syntax.Node, free choices) {
+func (t tally) punctuation(n syntax.Node, free choices) {
 	switch n.Kind() {
 	case "string":
 		// A string that holds a quote has a reason of its own, and so has an attribute.
@@ -216,19 +206,16 @@ func (t tally) punctuation(source []byte, n syntax.Node, free choices) {
 			t.either("semicolons after statements", bytes.HasSuffix(n.Bytes(), []byte(";")), "present", "absent")
 		}
 	case "object", "array", "arguments", "formal_parameters", "list", "dictionary", "argument_list", "parameters", "field_initializer_list", "array_expression":
-		if _, leads := indentOf(source, n.LastChild().Start()); free.commas && leads && n.Part(0).Exists() {
-			last := n.LastChild().Previous()
-			for last.IsExtra() {
-				last = last.Previous()
-			}
+		if _, leads := n.LastChild().Indent(); free.commas && leads && n.Part(0).Exists() {
+			last := n.LastChild().PreviousCode()
 			// A list that is only wrapped, with its items on one line, follows other rules.
-			if _, stacked := indentOf(source, n.Part(1).Start()); stacked && n.Part(1).Exists() {
+			if _, stacked := n.Part(1).Indent(); stacked && n.Part(1).Exists() {
 				t.either("trailing commas in multi-line lists", last.Kind() == ",", "present", "absent")
 			}
 		}
 	case "function_definition", "function_declaration", "function_item", "method_declaration", "method_definition":
 		if body := n.Child("body"); free.braces && body.FirstChild().Kind() == "{" {
-			_, leads := indentOf(source, body.Start())
+			_, leads := body.Indent()
 			t.either("opening braces of functions", leads, "own line", "same line")
 		}
 	}

@@ -1,6 +1,7 @@
 package syntax
 
 import (
+	"bytes"
 	"iter"
 	"strings"
 )
@@ -82,6 +83,16 @@ func (n Node) Source() []byte {
 	return n.tree.Source
 }
 
+// Indent returns the white space that starts the first line of n, and whether only that precedes it.
+// It looks back only so far, for the sake of minified code.
+func (n Node) Indent() (indent []byte, leads bool) {
+	const longestLine = 1000
+	line := n.Source()[max(0, int(n.Start())-longestLine):n.Start()]
+	line = line[bytes.LastIndexByte(line, '\n')+1:]
+	rest := bytes.TrimLeft(line, " \t")
+	return line[:len(line)-len(rest)], len(rest) == 0
+}
+
 // Text returns a copy of the node's source.
 func (n Node) Text() string { return string(n.Bytes()) }
 
@@ -140,6 +151,15 @@ func (n Node) Previous() Node {
 		return Node{}
 	}
 	return parent.childAround(n.index - 1)
+}
+
+// PreviousCode returns the nearest preceding sibling that is no comment or other extra.
+func (n Node) PreviousCode() Node {
+	code := n.Previous()
+	for code.IsExtra() {
+		code = code.Previous()
+	}
+	return code
 }
 
 // Children yields every child, tokens and comments included.

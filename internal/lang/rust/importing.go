@@ -80,11 +80,7 @@ func keepsImport(f lang.ParsedFile, site facts.ImportSite) bool {
 func namesFixture(f lang.ParsedFile, name string) (found bool) {
 	f.Root.Walk(func(n syntax.Node) bool {
 		if n.Kind() == "parameter" && strings.TrimPrefix(n.Child("pattern").Text(), "_") == name {
-			above := n.Parent().Parent().Previous()
-			for above.IsExtra() {
-				above = above.Previous()
-			}
-			found = found || above.Kind() == "attribute_item"
+			found = found || n.Parent().Parent().PreviousCode().Kind() == "attribute_item"
 		}
 		return !found
 	})
